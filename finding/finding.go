@@ -1,0 +1,128 @@
+package finding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Severity says how much a finding matters.
+type Severity string
+
+const (
+	// Error means that the real system refuses the document, or that it cannot work.
+	Error Severity = "error"
+	// Warning means that the document is accepted but holds a known trap.
+	Warning Severity = "warning"
+	// Note is advice. It never fails a run.
+	Note Severity = "note"
+)
+
+// Rule is one thing that a validator checks.
+type Rule struct {
+	// ID is stable across releases, such as "field/required".
+	ID string `json:"id"`
+	// Severity is that of every finding of the rule.
+	Severity Severity `json:"severity"`
+	// Summary says in one line what trips the rule.
+	Summary string `json:"summary"`
+	// Explanation says what would happen, and how to put it right.
+	Explanation string `json:"explanation"`
+}
+
+// At returns a finding of the rule. A nil path means the whole document.
+// The message is formatted as by [fmt.Sprintf]; a very long one loses its middle.
+func (r Rule) At(path *field.Path, format string, args ...any) Finding {
+	return Finding{Rule: r.ID, Severity: r.Severity, Path: pathString(path), Message: sentence(format, args...)}
+}
+
+// Finding is one problem in one document.
+type Finding struct {
+	// Rule is the ID of the rule that was broken.
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Path is the field at fault, as [field.Path] prints it, or "" for the whole
+	// document. A missing field has the path where it belongs.
+	Path string `json:"path"`
+	// Message never holds a Secret's value, user data or a token.
+	Message string `json:"message"`
+	// Hint is the fix, or "" when none is known.
+	Hint string `json:"hint"`
+	// Related are the other fields of the same object that the finding concerns.
+	Related []string `json:"related,omitempty"`
+	// Object is the object that the paths lead into. It is zero when that is the
+	// one object that was being validated.
+	Object Object `json:"object,omitzero"`
+}
+
+// WithHint returns a copy of f with a hint, formatted as by [fmt.Sprintf].
+func (f Finding) WithHint(format string, args ...any) Finding {
+	f.Hint = sentence(format, args...)
+	return f
+}
+
+// WithRelated returns a copy of f that also concerns the given fields.
+func (f Finding) WithRelated(paths ...*field.Path) Finding {
+	f.Related = slices.Clip(f.Related)
+	for _, path := range paths {
+		f.Related = append(f.Related, pathString(path))
+	}
+	return f
+}
+
+// String returns the object, path, message, hint and rule on one line.
+func (f Finding) String() string {
+	if place := f.place(); place != "" {
+		return place + ": " + f.detail()
+	}
+	return f.detail()
+}
+
+func (f Finding) place() string {
+	if f.Object == (Object{}) {
+		return f.Path
+	}
+	return strings.TrimSpace(f.Object.String() + " " + f.Path)
+}
+
+func (f Finding) detail() string {
+	if f.Hint == "" {
+		return fmt.Sprintf("%s [%s]", f.Message, f.Rule)
+	}
+	return fmt.Sprintf("%s (hint: %s) [%s]", f.Message, f.Hint, f.Rule)
+}
+
+// Object names a Kubernetes object. Namespace is "" for a cluster-scoped one.
+type Object struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// String returns "Kind name" or "Kind namespace/name".
+func (o Object) String() string {
+	if o.Namespace == "" {
+		return o.Kind + " " + o.Name
+	}
+	return o.Kind + " " + o.Namespace + "/" + o.Name
+}
+
+func pathString(path *field.Path) string {
+	if path == nil {
+		return ""
+	}
+	return path.String()
+}
+
+// sentence keeps both ends of a long text, since the value that made it long
+// stands between the field's name and what is wrong with it.
+func sentence(format string, args ...any) string {
+	const end = 400
+	text := fmt.Sprintf(format, args...)
+	if len(text) <= 2*end {
+		return text
+	}
+	return strings.ToValidUTF8(text[:end]+"…"+text[len(text)-end:], "")
+}

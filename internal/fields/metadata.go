@@ -1,0 +1,95 @@
+package fields
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/rules"
+)
+
+// Scope says whether the objects of a kind live in a namespace.
+type Scope bool
+
+// The two scopes.
+const (
+	Namespaced    Scope = true
+	ClusterScoped Scope = false
+)
+
+// Metadata checks an object's metadata as the API server would, except that a
+// namespace may be left to kubectl.
+func Metadata(meta *metav1.ObjectMeta, scope Scope) finding.List {
+	path := field.NewPath("metadata")
+	findings := names(meta, path)
+	switch {
+	case meta.Namespace == "":
+	case scope == Namespaced:
+		findings = append(findings, Format(path.Child("namespace"), meta.Namespace, "dns-label")...)
+	default:
+		findings = append(findings, rules.NeedlessNamespace.At(path.Child("namespace"),
+			"namespace %q has no effect, as this kind is cluster-scoped", meta.Namespace).WithHint("remove it"))
+	}
+	findings = append(findings, Labels(meta.Labels, path.Child("labels"))...)
+	findings = append(findings, Annotations(meta.Annotations, path.Child("annotations"))...)
+
+	errs := apivalidation.ValidateNonnegativeField(meta.Generation, path.Child("generation"))
+	errs = append(errs, apivalidation.ValidateOwnerReferences(meta.OwnerReferences, path.Child("ownerReferences"))...)
+	errs = append(errs, apivalidation.ValidateFinalizers(meta.Finalizers, path.Child("finalizers"))...)
+	for _, err := range errs {
+		f := rules.Metadata.At(nil, "the API server refuses %s: %s", err.Field, cmp.Or(err.Detail, "it must not be empty"))
+		f.Path = err.Field
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func names(meta *metav1.ObjectMeta, path *field.Path) finding.List {
+	var findings finding.List
+	if meta.Name != "" {
+		findings = Format(path.Child("name"), meta.Name, "dns-subdomain")
+	} else if meta.GenerateName == "" {
+		findings = finding.List{Required(path.Child("name"))}
+	}
+	if meta.GenerateName != "" && len(apivalidation.NameIsDNSSubdomain(meta.GenerateName, true)) > 0 {
+		findings = append(findings, misshapen(path.Child("generateName"), "generateName", meta.GenerateName, formats.Get("dns-subdomain")))
+	}
+	return findings
+}
+
+// Labels checks the keys and values of Kubernetes labels.
+func Labels(labels map[string]string, path *field.Path) finding.List {
+	var findings finding.List
+	keyFormat, valueFormat := formats.Get("label-key"), formats.Get("label-value")
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if !keyFormat.Match(key) {
+			findings = append(findings, misshapen(path.Key(key), "the key", key, keyFormat))
+		}
+		if !valueFormat.Match(labels[key]) {
+			findings = append(findings, misshapen(path.Key(key), "the value", labels[key], valueFormat))
+		}
+	}
+	return findings
+}
+
+// Annotations checks the keys and the total size of Kubernetes annotations.
+func Annotations(annotations map[string]string, path *field.Path) finding.List {
+	var findings finding.List
+	format := formats.Get("label-key")
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		if !format.Match(strings.ToLower(key)) {
+			findings = append(findings, rules.Format.At(path.Key(key), "the key %q is not an annotation key", key).WithHint("%s", format.Hint))
+		}
+	}
+	if err := apivalidation.ValidateAnnotationsSize(annotations); err != nil {
+		findings = append(findings, rules.Metadata.At(path, "the API server refuses these annotations: %v", err))
+	}
+	return findings
+}

@@ -1,0 +1,54 @@
+package formats
+
+import (
+	"net"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+)
+
+const (
+	dnsLabel     = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
+	dnsSubdomain = dnsLabel + `(\.` + dnsLabel + `)*`
+	labelName    = `[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?`
+)
+
+func common() []Format {
+	return []Format{
+		{
+			Name: "uuid", Noun: "a UUID",
+			Hint:    "write 8-4-4-4-12 hexadecimal digits, with no braces",
+			Pattern: `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`,
+		},
+		{
+			Name: "cidr", Noun: "a CIDR",
+			Hint:    "write an address and a prefix length, such as 10.0.0.0/24, or 10.0.0.7/32 for one address",
+			Pattern: `^[0-9a-fA-F:.]+/[0-9]+$`,
+			Match:   func(text string) bool { _, _, err := net.ParseCIDR(text); return err == nil },
+		},
+		{
+			Name: "dns-label", Noun: "a DNS label",
+			Hint:    "use up to 63 lower-case letters, digits and dashes, with no dash at either end",
+			Pattern: `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`, Match: passes(content.IsDNS1123Label),
+		},
+		{
+			Name: "dns-subdomain", Noun: "a DNS subdomain",
+			Hint:    "use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at both ends of each part",
+			Pattern: `^` + dnsSubdomain + `$`, Match: passes(content.IsDNS1123Subdomain),
+		},
+		{
+			Name: "label-key", Noun: "a label key",
+			Hint:    `after an optional "dns.subdomain/", use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
+			Pattern: `^(` + dnsSubdomain + `/)?` + labelName + `$`, Match: passes(content.IsLabelKey),
+		},
+		{
+			Name: "label-value", Noun: "a label value",
+			Hint:    `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
+			Pattern: `^(` + labelName + `)?$`, Match: passes(content.IsLabelValue),
+		},
+	}
+}
+
+// passes adapts one of apimachinery's checks, which return their complaints.
+func passes(check func(string) []string) func(string) bool {
+	return func(text string) bool { return len(check(text)) == 0 }
+}

@@ -1,0 +1,3 @@
+package formats
+
+func cpms() []Format { return nil }

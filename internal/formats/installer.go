@@ -1,0 +1,3 @@
+package formats
+
+func installer() []Format { return nil }

@@ -1,0 +1,93 @@
+package tree
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/rules"
+)
+
+// explainYAMLError turns the parser's complaint into the likely cause. It quotes
+// nothing from the text, which may be a Secret.
+func (b *builder) explainYAMLError(err error) {
+	parse, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		parse = &yaml.LoadError{Message: err.Error()}
+	}
+	at := b.position(parse.Mark.Line, parse.Mark.Column)
+	switch {
+	case errors.Is(err, errTooDeep) || parse.Message == errTooDeep.Error():
+		b.tooDeep(at)
+	case errors.Is(err, errSecondDocument):
+		b.fail(at, rules.Syntax.At(nil, "a second document starts here, which kubectl drops because its lines do not end with LF").
+			WithHint("save the file with LF or CRLF line ends"))
+	case strings.HasPrefix(parse.Message, "unknown anchor"):
+		b.fail(at, rules.Syntax.At(nil, "this alias has no anchor earlier in the same document").
+			WithHint(`anchors do not reach across "---"; put the value in quotes if the * is text`))
+	case parse.Stage == yaml.ReaderStage:
+		b.fail(b.firstControlCharacter(), rules.Syntax.At(nil, "the text holds a control character, which YAML does not allow").
+			WithHint("remove it, or write it as an escape inside double quotes"))
+	default:
+		b.failSyntax(b.likelyCause(parse, at))
+	}
+}
+
+func (b *builder) likelyCause(parse *yaml.LoadError, at Position) (Position, finding.Finding) {
+	line := 0
+	for text := range strings.Lines(b.chunk.Text) {
+		line++
+		if line != parse.Mark.Line {
+			continue
+		}
+		indent := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))]
+		if column := strings.IndexByte(indent, '\t'); column >= 0 {
+			return b.position(line, column+1), rules.Syntax.At(nil, "this line is indented with a tab, which YAML does not allow").
+				WithHint("indent with spaces")
+		}
+	}
+	problem := rules.Syntax.At(nil, "the YAML does not parse: %s", parse.Message)
+	if parse.ContextMsg != "" && parse.ContextMark.Line > 0 {
+		problem = rules.Syntax.At(nil, "the YAML does not parse: %s %s that starts on line %d",
+			parse.Message, parse.ContextMsg, b.position(parse.ContextMark.Line, 1).Line)
+	}
+	return at, problem.WithHint(`look for uneven indentation, an unclosed quote or bracket, or an unquoted value that holds ": "`)
+}
+
+func (b *builder) firstControlCharacter() Position {
+	offset := strings.IndexFunc(b.chunk.Text, func(r rune) bool {
+		return unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\v' || r == '\f' || r == 0xFFFE || r == 0xFFFF
+	})
+	return b.offsetPosition(max(offset, 0))
+}
+
+func (b *builder) offsetPosition(offset int) Position {
+	before := b.chunk.Text[:offset]
+	return b.position(strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1)
+}
+
+// failSyntax fails with f, unless a template action at or before that line is the
+// likelier cause.
+func (b *builder) failSyntax(at Position, f finding.Finding) {
+	line := 0
+	for text := range strings.Lines(b.chunk.Text) {
+		line++
+		before, _, found := strings.Cut(text, "{{")
+		start := b.position(line, utf8.RuneCountInString(before)+1)
+		if start.Line > at.Line {
+			break
+		}
+		// Further up, "{{" in a comment or inside a value is only text.
+		bare := strings.Trim(before, " \t-") == "" || strings.HasSuffix(before, ": ")
+		if found && (start.Line == at.Line || bare && start.Line >= at.Line-2) {
+			b.fail(start, rules.Template.At(nil, "this is a template that has not been rendered").
+				WithHint("pipe the rendered chart in: helm template CHART | machinespec check -"))
+			return
+		}
+	}
+	b.fail(at, f)
+}
