@@ -37,9 +37,13 @@ type model struct {
 }
 
 func drawModel(t *rapid.T) (model, netplan.Set[int]) {
-	m := model{world: rapid.SampledFrom(worlds).Draw(t, "world")}
+	anyWorld := rapid.IntRange(0, len(worlds)-1)
+	m := model{world: worlds[anyWorld.Draw(t, "world")]}
 	for i := range rapid.IntRange(0, 24).Draw(t, "entries") {
-		world := rapid.OneOf(rapid.Just(m.world), rapid.SampledFrom(worlds)).Draw(t, "entry's world")
+		world := m.world
+		if rapid.Bool().Draw(t, "elsewhere") {
+			world = worlds[anyWorld.Draw(t, "entry's world")]
+		}
 		m.entries = append(m.entries, netplan.RangeEntry(drawRange(t, world, rapid.SampledFrom([]int{1, 1, 3, 8, 64}).Draw(t, "longest")), i))
 	}
 	cut := rapid.IntRange(0, len(m.entries)).Draw(t, "cut")

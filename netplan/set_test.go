@@ -10,11 +10,12 @@ import (
 	"go4.org/netipx"
 	"pgregory.net/rapid"
 
+	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/netplan"
 )
 
 func TestOverlapsMatchTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		r := drawRange(t, m.world, 64)
 		want := m.overlapping(r)
@@ -31,7 +32,7 @@ func TestOverlapsMatchTheModel(t *testing.T) {
 }
 
 func TestPairsMatchTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		var want, got [][2]int
 		for i, a := range m.entries {
@@ -56,7 +57,7 @@ func TestPairsMatchTheModel(t *testing.T) {
 }
 
 func TestFreeMatchesTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		within := drawRange(t, m.world, 64)
 		want, free := m.freeAddrs(within), set.Free(within)

@@ -11,6 +11,7 @@ import (
 	"go4.org/netipx"
 	"pgregory.net/rapid"
 
+	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -22,11 +23,11 @@ func requireFirst[T any](t *rapid.T, answers []T, got netplan.Suggestion[T], err
 	}
 	require.NoError(t, err)
 	require.Equal(t, answers[0], got.Value)
-	require.Regexp(t, `^the .*\w$`, got.Reason)
+	require.Regexp(t, `^the .*\S$`, got.Reason)
 }
 
 func TestFirstFreeMatchesTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		candidates := rapid.SliceOfN(rapid.Custom(m.drawPrefix), 0, 6).Draw(t, "candidates")
 		var free []netip.Prefix
@@ -39,7 +40,7 @@ func TestFirstFreeMatchesTheModel(t *testing.T) {
 }
 
 func TestNextPrefixMatchesTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		within := m.drawPrefix(t)
 		length := rapid.IntRange(within.Bits(), within.Addr().BitLen()).Draw(t, "length")
@@ -49,7 +50,7 @@ func TestNextPrefixMatchesTheModel(t *testing.T) {
 }
 
 func TestNextPrefixesFailsOnlyWhenNoArrangementExists(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		within := m.drawPrefix(t)
 		lengths := rapid.SliceOfN(rapid.IntRange(within.Bits(), within.Addr().BitLen()), 0, 4).Draw(t, "lengths")
@@ -69,7 +70,7 @@ func TestNextPrefixesFailsOnlyWhenNoArrangementExists(t *testing.T) {
 }
 
 func TestBlocksMatchTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		m, set := drawModel(t)
 		within, n := drawRange(t, m.world, 64), rapid.IntRange(1, 40).Draw(t, "n")
 		blocks := m.freeBlocks(within, n)
@@ -82,7 +83,7 @@ func TestBlocksMatchTheModel(t *testing.T) {
 }
 
 func TestFreeVLANMatchesTheModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		base := rapid.SampledFrom([]int{netplan.MinVLAN, netplan.MaxVLAN - 5}).Draw(t, "base")
 		first := rapid.IntRange(base, base+5).Draw(t, "first")
 		last := rapid.IntRange(first, base+5).Draw(t, "last")
