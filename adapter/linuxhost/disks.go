@@ -1,0 +1,106 @@
+package linuxhost
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/machinespec/machinespec/installer"
+)
+
+var systemMounts = []string{"/", "/boot", "/boot/efi"}
+
+func (r *reader) disks(ctx context.Context) []installer.Disk {
+	devices, err := r.lsblk(ctx)
+	if err != nil {
+		r.note("disk signatures and transports", err)
+		devices = fact(r, "disks", r.sysBlock)
+	}
+	r.shareBtrfsMounts(devices)
+	ids := r.diskIDs()
+	disks := []installer.Disk{}
+	for _, device := range devices {
+		if device.Type != "disk" || device.Size <= 0 || strings.HasPrefix(device.Name, "zram") {
+			continue
+		}
+		disk := installer.Disk{
+			Name:       device.Name,
+			SizeBytes:  int64(device.Size),
+			Model:      strings.TrimSpace(device.Model),
+			Transport:  device.Transport,
+			ByID:       ids[device.Name],
+			Rotational: bool(device.Rotational),
+			Removable:  bool(device.Removable),
+			ReadOnly:   bool(device.ReadOnly),
+		}
+		addUse(&disk, &device)
+		disks = append(disks, disk)
+	}
+	return disks
+}
+
+// addUse records what lies on a disk, at any depth.
+func addUse(disk *installer.Disk, root *blockDevice) {
+	root.walk(func(device *blockDevice) {
+		for _, signature := range []string{device.PTType, device.FSType} {
+			if signature != "" && !slices.Contains(disk.Signatures, signature) {
+				disk.Signatures = append(disk.Signatures, signature)
+			}
+		}
+		for _, point := range device.mounts() {
+			disk.InUse = true
+			disk.OS = disk.OS || slices.Contains(systemMounts, point)
+		}
+		disk.InUse = disk.InUse || device != root && device.Type != "part"
+	})
+}
+
+// shareBtrfsMounts gives every member of a Btrfs file system the mounts that
+// the kernel shows on just one of them. The others would look unused.
+func (r *reader) shareBtrfsMounts(devices []blockDevice) {
+	filesystemOf := map[string]string{}
+	for _, member := range r.glob("sys/fs/btrfs/*/devices/*") {
+		filesystemOf[path.Base(member)] = path.Dir(member)
+	}
+	mounts := map[string][]string{}
+	var members []*blockDevice
+	(&blockDevice{Children: devices}).walk(func(device *blockDevice) {
+		if filesystem, ok := filesystemOf[device.Name]; ok {
+			mounts[filesystem] = append(mounts[filesystem], device.mounts()...)
+			members = append(members, device)
+		}
+	})
+	for _, member := range members {
+		member.Mountpoints = mounts[filesystemOf[member.Name]]
+	}
+}
+
+// diskIDs lists the stable paths of each device, those that the maker
+// guarantees to be unique first. A machine without udev has none.
+func (r *reader) diskIDs() map[string][]string {
+	const dir = "dev/disk/by-id"
+	entries, err := fs.ReadDir(r.files, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		r.note("disk IDs", fileError("/"+dir, err))
+	}
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(idRank(a.Name()), idRank(b.Name())) })
+	ids := map[string][]string{}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if target, err := fs.ReadLink(r.files, name); err == nil {
+			ids[path.Base(target)] = append(ids[path.Base(target)], "/"+name)
+		}
+	}
+	return ids
+}
+
+func idRank(id string) int {
+	if strings.HasPrefix(id, "wwn-") || strings.HasPrefix(id, "nvme-eui.") {
+		return 0
+	}
+	return 1
+}

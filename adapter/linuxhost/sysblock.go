@@ -1,0 +1,105 @@
+package linuxhost
+
+import (
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// sysfs counts in 512-byte units whatever a disk's sector size.
+	sysfsSectorBytes = 512
+	// maxStacking bounds the walk from a disk up through its holders.
+	maxStacking = 16
+)
+
+// sysBlock builds what lsblk would report, short of signatures and transports.
+// Without the mount table it reports nothing: the system's own disk would look
+// free.
+func (r *reader) sysBlock() ([]blockDevice, error) {
+	mounts, err := r.mountTable()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := fs.ReadDir(r.files, "sys/block")
+	if err != nil {
+		return nil, fileError("/sys/block", err)
+	}
+	var disks []blockDevice
+	for _, entry := range entries {
+		dir := path.Join("sys/block", entry.Name())
+		if !r.isDisk(dir) {
+			continue
+		}
+		sectors, err := strconv.ParseInt(r.attribute(dir, "size"), 10, 64)
+		if err != nil || sectors > math.MaxInt64/sysfsSectorBytes {
+			r.note("disk "+entry.Name(), fmt.Errorf("/%s/size holds no size", dir))
+			continue
+		}
+		disk := r.sysBlockTree(dir, "disk", mounts, 0)
+		disk.Size = lsblkNumber(sectors * sysfsSectorBytes)
+		disk.Rotational = r.attribute(dir, "queue/rotational") == "1"
+		disk.Removable = r.attribute(dir, "removable") == "1"
+		disk.ReadOnly = r.attribute(dir, "ro") == "1"
+		disk.Model = r.attribute(dir, "device/model")
+		disks = append(disks, disk)
+	}
+	return disks, nil
+}
+
+// isDisk leaves out virtual devices, the hidden paths of a multipath NVMe
+// namespace, and SCSI devices of other types, such as optical drives.
+func (r *reader) isDisk(dir string) bool {
+	scsiType, err := strconv.Atoi(r.attribute(dir, "device/type"))
+	return r.exists(path.Join(dir, "device")) && r.attribute(dir, "hidden") != "1" && (err != nil || scsiType == 0)
+}
+
+func (r *reader) sysBlockTree(dir, kind string, mounts map[string][]string, depth int) blockDevice {
+	device := blockDevice{Name: path.Base(dir), Type: kind}
+	device.Mountpoints = slices.Concat(
+		mounts[r.attribute(dir, "dev")],
+		mounts["/dev/"+device.Name],
+		mounts["/dev/mapper/"+r.attribute(dir, "dm/name")],
+	)
+	if depth == maxStacking {
+		return device
+	}
+	for _, marker := range r.glob(path.Join(dir, device.Name+"*", "partition")) {
+		device.Children = append(device.Children, r.sysBlockTree(path.Dir(marker), "part", mounts, depth+1))
+	}
+	for _, holder := range r.glob(path.Join(dir, "holders/*")) {
+		device.Children = append(device.Children, r.sysBlockTree(path.Join("sys/block", path.Base(holder)), "holder", mounts, depth+1))
+	}
+	return device
+}
+
+// mountTable lists mount points under both the device's number and its path:
+// the path can be /dev/root, and the number of a Btrfs mount is made up.
+func (r *reader) mountTable() (map[string][]string, error) {
+	text, err := r.text("proc/self/mountinfo")
+	if err != nil {
+		return nil, err
+	}
+	mounts := map[string][]string{}
+	for line := range strings.Lines(text) {
+		before, after, _ := strings.Cut(line, " - ")
+		mount, filesystem := strings.Fields(before), strings.Fields(after)
+		if len(mount) < 5 || len(filesystem) < 2 {
+			return nil, fmt.Errorf("/proc/self/mountinfo has the malformed line %.40q", line)
+		}
+		number, point, source := mount[2], mount[4], filesystem[1]
+		mounts[number] = append(mounts[number], point)
+		mounts[source] = append(mounts[source], point)
+	}
+	// A kernel built without swap has no such file.
+	for line := range strings.Lines(r.attribute("proc", "swaps")) {
+		if fields := strings.Fields(line); len(fields) > 0 {
+			mounts[fields[0]] = append(mounts[fields[0]], "[SWAP]")
+		}
+	}
+	return mounts, nil
+}
