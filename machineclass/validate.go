@@ -1,0 +1,98 @@
+package machineclass
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+)
+
+// Validate checks a class, and those of its Secrets that are in related. A finding
+// in a Secret names it as its Object, and never holds one of its values.
+func Validate(class *MachineClass, related Related) finding.List {
+	if class == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return slices.Concat(
+		fields.Metadata(&class.ObjectMeta, fields.Namespaced),
+		fields.Validate(class, nil),
+		class.checkName(),
+		class.checkProvider(),
+		class.checkReferences(),
+		class.ProviderSpec.check(field.NewPath("providerSpec"), related),
+		class.checkNodeTemplate(),
+		mergeSecrets(class, related.Secrets).check(),
+	)
+}
+
+// ValidateProviderSpec checks a providerSpec on its own. Paths start inside it.
+func ValidateProviderSpec(spec *ProviderSpec, related Related) finding.List {
+	return append(fields.Validate(spec, nil), spec.check(nil, related)...)
+}
+
+func (c *MachineClass) checkName() finding.List {
+	if len(c.Name) <= content.LabelValueMaxLength {
+		return nil
+	}
+	return finding.List{ruleAPILimit.At(field.NewPath("metadata", "name"),
+		"the name has %d characters, but goes into a server label, which holds 63", len(c.Name)).WithHint("shorten the name")}
+}
+
+func (c *MachineClass) checkProvider() finding.List {
+	path := field.NewPath("provider")
+	switch c.Provider {
+	case Provider:
+		return nil
+	case "":
+		return finding.List{ruleProviderMissing.At(path, "provider is not set, so the STACKIT provider refuses to create servers").
+			WithHint("add provider: %s", Provider)}
+	}
+	return finding.List{ruleProviderWrong.At(path, "provider %q is not exactly %q, so no server is created", c.Provider, Provider).
+		WithHint("write provider: %s", Provider)}
+}
+
+func (c *MachineClass) checkReferences() finding.List {
+	path, credentials := field.NewPath("secretRef"), field.NewPath("credentialsSecretRef")
+	switch {
+	case c.SecretRef != nil:
+		return nil
+	case c.CredentialsSecretRef != nil:
+		return finding.List{ruleCredentialsOnly.At(path, "only credentialsSecretRef is set; that works, but STACKIT documents only secretRef").
+			WithHint("name the Secret in secretRef")}
+	}
+	return finding.List{ruleNoSecret.At(path, "neither secretRef nor credentialsSecretRef is set, so the provider cannot sign in").
+		WithHint("add secretRef with the name and namespace of the Secret").WithRelated(credentials)}
+}
+
+func (c *MachineClass) checkNodeTemplate() finding.List {
+	template, path := c.NodeTemplate, field.NewPath("nodeTemplate")
+	if template == nil {
+		return nil
+	}
+	var findings finding.List
+	for _, name := range []string{"cpu", "gpu", "memory"} {
+		if _, ok := template.Capacity[name]; !ok && template.Capacity != nil {
+			findings = append(findings, ruleCapacity.At(path.Child("capacity").Key(name), "capacity lacks %s, so machine-controller-manager refuses the class", name).
+				WithHint(`give cpu, gpu and memory; write "gpu: 0" for none`))
+		}
+	}
+	spec := c.ProviderSpec
+	if spec == nil {
+		return findings
+	}
+	for _, pair := range []struct{ name, value, specName, specValue string }{
+		{"instanceType", template.InstanceType, "machineType", spec.MachineType},
+		{"region", template.Region, "region", spec.Region},
+		{"zone", template.Zone, "availabilityZone", spec.AvailabilityZone},
+	} {
+		if pair.value != "" && pair.specValue != "" && pair.value != pair.specValue {
+			findings = append(findings, ruleTemplateMismatch.At(path.Child(pair.name),
+				"%s %q is not providerSpec.%s %q, so the autoscaler plans with a node that it will not get", pair.name, pair.value, pair.specName, pair.specValue).
+				WithHint("make the two equal").WithRelated(field.NewPath("providerSpec", pair.specName)))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,177 @@
+package machineclass
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/formats"
+)
+
+func is(format, text string) bool { return formats.Get(format).Match(text) }
+
+// check runs the rules of a providerSpec that no tag can say.
+func (s *ProviderSpec) check(path *field.Path, related Related) finding.List {
+	if s == nil {
+		return nil
+	}
+	return slices.Concat(
+		s.checkBootSource(path),
+		s.checkBootSize(path, related.ImageSizes),
+		s.Networking.check(path.Child("networking")),
+		s.checkZone(path),
+		s.checkLabels(path.Child("labels")),
+		s.checkSecurityGroups(path.Child("securityGroups")),
+		s.checkMails(path.Child("serviceAccountMails")),
+		s.checkUserData(path.Child("userData")),
+		s.checkRisks(path),
+	)
+}
+
+func (s *ProviderSpec) source() *BootVolumeSource {
+	if s.BootVolume == nil {
+		return nil
+	}
+	return s.BootVolume.Source
+}
+
+func (s *ProviderSpec) checkBootSource(path *field.Path) finding.List {
+	image, volume := path.Child("imageId"), path.Child("bootVolume")
+	switch source := volume.Child("source"); {
+	case s.ImageID == "" && s.source() == nil:
+		return finding.List{ruleNoBootSource.At(image, "neither imageId nor bootVolume.source is set, so there is nothing to boot").
+			WithHint("set imageId to the UUID of an image").WithRelated(source)}
+	case s.ImageID != "" && s.source() != nil:
+		return finding.List{ruleTwoBootSources.At(image, "imageId and bootVolume.source are both sent, and STACKIT does not say which it boots").
+			WithHint("remove imageId").WithRelated(source)}
+	case s.BootVolume != nil && s.source() == nil:
+		return finding.List{ruleVolumeWithoutSource.At(source, "bootVolume has no source, and imageId is not turned into one; STACKIT may refuse the request").
+			WithHint("replace imageId with bootVolume.source: {type: image, id: UUID}").WithRelated(image)}
+	}
+	return nil
+}
+
+func (s *ProviderSpec) checkBootSize(path *field.Path, imageSizes map[string]int) finding.List {
+	if s.BootVolume == nil || s.BootVolume.Size <= 0 {
+		return nil
+	}
+	image, imagePath := s.ImageID, path.Child("imageId")
+	if source := s.source(); source != nil {
+		if source.Type != SourceImage {
+			return nil
+		}
+		image, imagePath = source.ID, path.Child("bootVolume", "source", "id")
+	}
+	needed := 0
+	for id, size := range imageSizes {
+		if strings.EqualFold(id, image) {
+			needed = max(needed, size)
+		}
+	}
+	if s.BootVolume.Size >= needed {
+		return nil
+	}
+	return finding.List{ruleVolumeTooSmall.At(path.Child("bootVolume", "size"), "size %d GB cannot hold image %s, which has %d GB", s.BootVolume.Size, image, needed).
+		WithHint("set size to %d or more", needed).WithRelated(imagePath)}
+}
+
+func (n *Networking) check(path *field.Path) finding.List {
+	if n == nil || (n.NetworkID == "") != (len(n.NICIDs) == 0) {
+		return nil
+	}
+	sets := "both networkId and nicIds"
+	if n.NetworkID == "" {
+		sets = "neither networkId nor nicIds"
+	}
+	return finding.List{ruleNetworking.At(path, "networking sets %s, but the provider needs exactly one", sets).
+		WithHint("set networkId alone, unless the class is for a single machine").WithRelated(path.Child("networkId"), path.Child("nicIds"))}
+}
+
+func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
+	if !is("stackit-zone", s.AvailabilityZone) {
+		return nil
+	}
+	var findings finding.List
+	at := path.Child("availabilityZone")
+	region, zone, _ := strings.Cut(s.AvailabilityZone, "-")
+	if zone == "m" {
+		findings = append(findings, ruleMetroZone.At(at, "the provider takes the metro zone %q, but its document allows only numbered zones", s.AvailabilityZone))
+	}
+	if region != s.Region && is("stackit-region", s.Region) {
+		findings = append(findings, ruleZoneOutsideRegion.At(at, "zone %q is not in region %q, so STACKIT will not find it", s.AvailabilityZone, s.Region).
+			WithHint("use %s-%s, or change the region", s.Region, zone).WithRelated(path.Child("region")))
+	}
+	return findings
+}
+
+func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
+	var findings finding.List
+	for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
+		switch at := path.Key(key); {
+		case !is("stackit-label-key", key):
+		case key == LabelMachine || key == LabelMachineClass:
+			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).WithHint("remove it"))
+		case !is("label-key", key):
+			findings = append(findings, ruleLabelKeySyntax.At(at, "the provider takes the key %q, but its document asks for a Kubernetes label key", key).
+				WithHint("%s", formats.Get("label-key").Hint))
+		case strings.HasPrefix(key, "stackit-"):
+			findings = append(findings, ruleAPILimit.At(at, `the key %q starts with "stackit-", which STACKIT reserves`, key).WithHint("choose another key"))
+		case strings.Contains(key, "/"):
+			findings = append(findings, ruleAPILimit.At(at, `the key %q holds a "/", which STACKIT's API schema does not allow`, key).WithHint(`use "." or "_" in its place`))
+		}
+	}
+	return findings
+}
+
+func (s *ProviderSpec) checkSecurityGroups(path *field.Path) finding.List {
+	var findings finding.List
+	for i, group := range s.SecurityGroups {
+		if group != "" && !is("uuid", group) {
+			findings = append(findings, ruleSecurityGroupName.At(path.Index(i), "the provider takes the security group %q by name, but its document asks for a UUID", group).
+				WithHint("use the group's UUID"))
+		}
+	}
+	return findings
+}
+
+func (s *ProviderSpec) checkMails(path *field.Path) finding.List {
+	var findings finding.List
+	for i, address := range s.ServiceAccountMails {
+		switch documented, taken := is("mail", address), is("stackit-provider-mail", address); {
+		case documented && !taken:
+			findings = append(findings, ruleMailDisputed.At(path.Index(i), "%q is a valid address, but the provider refuses it", address).
+				WithHint("%s", formats.Get("stackit-provider-mail").Hint))
+		case taken && !documented:
+			findings = append(findings, ruleMailDisputed.At(path.Index(i), "the provider takes %q, but it is not a valid address", address).
+				WithHint("%s", formats.Get("mail").Hint))
+		case taken && (address != strings.ToLower(address) || len(address) > 255):
+			findings = append(findings, ruleAPILimit.At(path.Index(i), "STACKIT's API schema wants %q in lower case, and at most 255 characters long", address))
+		}
+	}
+	return findings
+}
+
+func (s *ProviderSpec) checkUserData(path *field.Path) finding.List {
+	if s.UserData == "" {
+		return nil
+	}
+	message := "userData replaces the whole script of the Secret, so the node may never join the cluster"
+	if slices.ContainsFunc([]string{placeholderToken, placeholderName}, func(p string) bool { return strings.Contains(s.UserData, p) }) {
+		message = "userData replaces the whole script of the Secret, and its placeholders are never filled, so the node may never join the cluster"
+	}
+	return append(finding.List{ruleUserDataOverride.At(path, "%s", message).WithHint("put the script under userData in the Secret")},
+		checkCloudConfig(s.UserData, path)...)
+}
+
+func checkCloudConfig(script string, path *field.Path) finding.List {
+	first, _, _ := strings.Cut(script, "\n")
+	rest, isComment := strings.CutPrefix(first, "#")
+	if !isComment || strings.TrimSpace(rest) != "cloud-config" || strings.HasPrefix(rest, "cloud-config") {
+		return nil
+	}
+	return finding.List{ruleCloudConfigHeader.At(path, `the header of the user data has a space after its "#", so cloud-init ignores the script`).
+		WithHint("remove the space")}
+}
