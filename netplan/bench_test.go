@@ -20,7 +20,7 @@ func scattered(n int) []netplan.Entry[int] {
 	const stride = 61_803_399 // shares no factor with a power of ten
 	entries := make([]netplan.Entry[int], n)
 	for i := range entries {
-		slot := uint32(int64(i) * stride % int64(n))
+		slot := uint32(int64(i) * stride % int64(n)) //nolint:gosec // It is below n.
 		if slot%10 == 9 {
 			slot--
 		}
@@ -31,47 +31,48 @@ func scattered(n int) []netplan.Entry[int] {
 	return entries
 }
 
-func benchSizes(b *testing.B, run func(b *testing.B, entries []netplan.Entry[int])) {
-	b.Helper()
-	for _, n := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprintf("ranges=%d", n), func(b *testing.B) {
-			b.ReportAllocs()
-			run(b, scattered(n))
+var benchSizes = []int{10_000, 100_000}
+
+// BenchmarkOverlaps builds the set and lists all its overlapping pairs.
+func BenchmarkOverlaps(b *testing.B) {
+	for _, n := range benchSizes {
+		b.Run(fmt.Sprint("ranges=", n), func(b *testing.B) {
+			entries := scattered(n)
+			for b.Loop() {
+				pairs := 0
+				for range netplan.NewSet(entries...).Pairs() {
+					pairs++
+				}
+				require.Equal(b, len(entries)/10, pairs)
+			}
 		})
 	}
 }
 
-// BenchmarkOverlaps builds the set and lists all its overlapping pairs.
-func BenchmarkOverlaps(b *testing.B) {
-	benchSizes(b, func(b *testing.B, entries []netplan.Entry[int]) {
-		for b.Loop() {
-			pairs := 0
-			for range netplan.NewSet(entries...).Pairs() {
-				pairs++
-			}
-			require.Equal(b, len(entries)/10, pairs)
-		}
-	})
-}
-
 // BenchmarkSuggest builds the set and finds a prefix beyond its last range.
 func BenchmarkSuggest(b *testing.B) {
-	benchSizes(b, func(b *testing.B, entries []netplan.Entry[int]) {
-		for b.Loop() {
-			_, err := netplan.NewSet(entries...).NextPrefix(benchParent, 24)
-			require.NoError(b, err)
-		}
-	})
+	for _, n := range benchSizes {
+		b.Run(fmt.Sprint("ranges=", n), func(b *testing.B) {
+			entries := scattered(n)
+			for b.Loop() {
+				_, err := netplan.NewSet(entries...).NextPrefix(benchParent, 24)
+				require.NoError(b, err)
+			}
+		})
+	}
 }
 
 // BenchmarkFirstOverlap asks one question of a set that is already built.
 func BenchmarkFirstOverlap(b *testing.B) {
-	benchSizes(b, func(b *testing.B, entries []netplan.Entry[int]) {
-		set := netplan.NewSet(entries...)
-		for i := 0; b.Loop(); i++ {
-			if _, ok := set.FirstOverlap(entries[i%len(entries)].Range); !ok {
-				b.Fatal("an entry does not overlap itself")
+	for _, n := range benchSizes {
+		b.Run(fmt.Sprint("ranges=", n), func(b *testing.B) {
+			entries := scattered(n)
+			set := netplan.NewSet(entries...)
+			for i := 0; b.Loop(); i++ {
+				if _, ok := set.FirstOverlap(entries[i%len(entries)].Range); !ok {
+					b.Fatal("an entry does not overlap itself")
+				}
 			}
-		}
-	})
+		})
+	}
 }

@@ -118,7 +118,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			assert.True(t, r.IsZero())
 			assert.Equal(t, 1, kindsOf(err), err)
-			assert.ErrorContains(t, err, strconv.Quote(text))
+			require.ErrorContains(t, err, strconv.Quote(text))
 			assert.NotRegexp(t, `[\x00-\x1f\x7f]`, err.Error())
 			return
 		}

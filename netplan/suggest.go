@@ -92,9 +92,10 @@ func (s Set[L]) block(within netipx.IPRange, n int, walk direction) (Suggestion[
 	if n < 1 {
 		return none, fmt.Errorf("a block needs at least 1 address, not %d", n)
 	}
+	steps := uint64(n) - 1
 	wanted := fmt.Sprintf("free block of %d in %s", n, Format(within, AnySpelling))
 	for gap := range s.gaps(within, walk) {
-		block, ok := blockAtEnd(gap, uint64(n)-1, walk)
+		block, ok := blockAtEnd(gap, steps, walk)
 		if !ok {
 			continue
 		}
@@ -102,7 +103,7 @@ func (s Set[L]) block(within netipx.IPRange, n int, walk direction) (Suggestion[
 		if walk == downward {
 			reason = "the highest " + wanted
 		}
-		if ideal, _ := blockAtEnd(within, uint64(n)-1, walk); ideal != block {
+		if ideal, _ := blockAtEnd(within, steps, walk); ideal != block {
 			reason += "; " + s.describeOverlap(ideal)
 		}
 		return Suggestion[netipx.IPRange]{Value: block, Reason: reason}, nil
