@@ -1,0 +1,25 @@
+package disruption
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// DefaultBudgetName is the name of the budget that covers the whole fleet.
+const DefaultBudgetName = "default"
+
+// Default replaces an absent selector with an empty one. Both select every
+// machine, but [metav1.LabelSelectorAsSelector] reads nil as selecting none.
+// It does nothing to a nil budget.
+func Default(budget *MachineDisruptionBudget) {
+	if budget != nil && budget.Spec.Selector == nil {
+		budget.Spec.Selector = &metav1.LabelSelector{}
+	}
+}
+
+// DefaultBudget returns the budget to create when none is named "default": one
+// machine at a time, of the whole fleet. Until it exists, the planners act as if it did.
+func DefaultBudget() *MachineDisruptionBudget {
+	return &MachineDisruptionBudget{
+		TypeMeta:   metav1.TypeMeta{APIVersion: GroupVersion.String(), Kind: budgetKind},
+		ObjectMeta: metav1.ObjectMeta{Name: DefaultBudgetName},
+		Spec:       BudgetSpec{MaxUnavailable: new(int64(1))},
+	}
+}

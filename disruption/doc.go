@@ -1,0 +1,22 @@
+// Package disruption checks liken's MachineDisruptionBudget and Disruption, and
+// works out which machines may reboot now and how a whole rollout would go.
+//
+// The planners take a [Fleet]: budgets and a plain description of each machine.
+// Fill one in yourself, or convert liken's objects with [NewFleet]:
+//
+//	fleet, err := disruption.NewFleet(budgets, disruption.Related{
+//		Cluster: cluster, Machines: machines, Disruptions: requests,
+//	})
+//	if err != nil {
+//		return err
+//	}
+//	result, err := disruption.Sweep(fleet, time.Now())
+//
+// [Sweep] hands out reboot turns and says why the others wait. [MayGo] answers for
+// one machine. [Status] counts without granting, and [Forecast] plays a rollout
+// to its end.
+//
+// No function here reads a clock or changes its arguments, [Default] aside.
+package disruption
+
+//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object paths=.

@@ -1,0 +1,47 @@
+package disruption
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+)
+
+const (
+	machineOperator = "liken.sh/machine-operator"
+	shortestHash    = 12
+)
+
+// BootID returns the hash that a Reboot must carry to apply to the machine's current
+// boot, or "" if the machine is nil or reports no boot time.
+func (m *Machine) BootID() string {
+	if m == nil || m.Status.Boot.Time.IsZero() {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(m.Status.Boot.Time.UTC().Format(time.RFC3339Nano)))
+	return hex.EncodeToString(sum[:])
+}
+
+// identifies reports whether short is hash, or enough of its start to stand for it.
+func identifies(short, hash string) bool {
+	return len(short) >= shortestHash && strings.HasPrefix(hash, short)
+}
+
+func (d *Disruption) approved(machine *Machine) bool {
+	return machine.Spec.RebootPolicy == "Auto" || identifies(d.Spec.ApprovedHash, d.Spec.Hash)
+}
+
+func (d *Disruption) complete() bool {
+	return meta.IsStatusConditionTrue(d.Status.Conditions, "Complete")
+}
+
+// spent reports whether the request was for a boot other than the current one.
+func (d *Disruption) spent(machine *Machine) bool {
+	if d.Spec.Requester == machineOperator || d.Spec.Kind != Reboot {
+		return false
+	}
+	id := machine.BootID()
+	return id != "" && !identifies(d.Spec.Hash, id)
+}

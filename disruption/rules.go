@@ -1,0 +1,92 @@
+package disruption
+
+import "github.com/machinespec/machinespec/finding"
+
+// Rules returns the rules of this package. Those that all kinds share, such as
+// field/required, are not among them.
+func Rules() []finding.Rule {
+	return []finding.Rule{
+		ruleZeroLimit, ruleLabelSyntax, ruleNarrowDefault, ruleDuplicateEntry,
+		ruleRebootOnly, ruleRestartRequester, ruleApprovalMismatch, ruleImmutable,
+		ruleUnknownMachine, ruleSpentRequest, ruleUnknownPhase,
+		ruleSelectsNothing, ruleNeverBinds, ruleUncoveredMachines,
+	}
+}
+
+// Rules about one object.
+var (
+	ruleZeroLimit = finding.Rule{
+		ID: "disruption/zero-limit", Severity: finding.Warning,
+		Summary:     "A budget has a maxUnavailable of 0.",
+		Explanation: "liken's reference sets no minimum, but its CRD needs at least 1, so a cluster refuses the budget. A sweep that is given 0 grants none of the selected machines. To keep machines from rebooting, set their rebootPolicy to Manual.",
+	}
+	ruleLabelSyntax = finding.Rule{
+		ID: "disruption/label-syntax", Severity: finding.Warning,
+		Summary:     "A key or value in a selector is not one that a label can have.",
+		Explanation: "liken's CRD accepts it, and it never equals any label. matchLabels, In and Exists then miss the machines that were meant, while NotIn and DoesNotExist take them in.",
+	}
+	ruleNarrowDefault = finding.Rule{
+		ID: "disruption/default-has-selector", Severity: finding.Warning,
+		Summary:     "The budget named default has a selector.",
+		Explanation: "liken's reference says that default covers every machine, but its operator obeys the selector. Machines that no budget selects can then all reboot at once, leaders aside.",
+	}
+	ruleDuplicateEntry = finding.Rule{
+		ID: "disruption/duplicate-entry", Severity: finding.Error,
+		Summary:     "A list in a status holds the same entry twice.",
+		Explanation: "Conditions are unique by type, reboot turns by machine, and the requests of a turn by name. The API server refuses a repeat.",
+	}
+	ruleRebootOnly = finding.Rule{
+		ID: "disruption/reboot-only", Severity: finding.Error,
+		Summary:     "A Restart sets hold or keepBootNext.",
+		Explanation: "Both are options of a Reboot, and the API server refuses them in a Restart.",
+	}
+	ruleRestartRequester = finding.Rule{
+		ID: "disruption/restart-requester", Severity: finding.Error,
+		Summary:     "A Restart is asked for by someone other than the machine operator.",
+		Explanation: "The API server takes a Restart only from the requester liken.sh/machine-operator. Everyone else asks for a Reboot.",
+	}
+	ruleApprovalMismatch = finding.Rule{
+		ID: "disruption/approval-mismatch", Severity: finding.Warning,
+		Summary:     "A request's approvedHash does not approve its hash.",
+		Explanation: "approvedHash must be the hash, or at least its first 12 characters. With anything else, a machine whose rebootPolicy is Manual goes on waiting. The hash may have changed since the approval was given.",
+	}
+	ruleImmutable = finding.Rule{
+		ID: "disruption/immutable", Severity: finding.Error,
+		Summary:     "An update changes a request's machine or requester.",
+		Explanation: "The API server refuses the update. Delete the Disruption and create another.",
+	}
+)
+
+// Rules that need the Machines.
+var (
+	ruleUnknownMachine = finding.Rule{
+		ID: "disruption/unknown-machine", Severity: finding.Warning,
+		Summary:     "A request names a machine that is not among the Machines.",
+		Explanation: "A sweep ignores the request. The rule applies only when the input has Machines, and takes them for the whole fleet.",
+	}
+	ruleSpentRequest = finding.Rule{
+		ID: "disruption/spent-request", Severity: finding.Warning,
+		Summary:     "A Reboot's hash is not the machine's current boot ID.",
+		Explanation: "A Reboot from anyone but the machine operator is for one boot. liken reads any other hash, even an empty or mistyped one, as a sign that the reboot has happened. The boot ID is the SHA-256 of the Machine's status.boot.time.",
+	}
+	ruleUnknownPhase = finding.Rule{
+		ID: "disruption/unknown-phase", Severity: finding.Warning,
+		Summary:     "A Machine's phase is not one of liken's.",
+		Explanation: "The machine counts as out of service, and fills a slot in each of its budgets. Letter case counts.",
+	}
+	ruleSelectsNothing = finding.Rule{
+		ID: "disruption/selects-nothing", Severity: finding.Note,
+		Summary:     "A budget selects none of the Machines.",
+		Explanation: "It protects nothing. Selectors read a Machine's metadata.labels, not its spec.nodeLabels.",
+	}
+	ruleNeverBinds = finding.Rule{
+		ID: "disruption/never-binds", Severity: finding.Note,
+		Summary:     "A budget can never be what holds a machine back.",
+		Explanation: "Either it lets all of its machines out at once, or a limit that is at least as strict covers them all. Every budget must have room, so a looser one never widens another.",
+	}
+	ruleUncoveredMachines = finding.Rule{
+		ID: "disruption/uncovered-machines", Severity: finding.Note,
+		Summary:     "Some Machines are under no budget.",
+		Explanation: "This happens only when the budget named default has a selector. Such machines can all reboot at once, leaders aside.",
+	}
+)

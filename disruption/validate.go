@@ -1,0 +1,85 @@
+package disruption
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+)
+
+var (
+	specPath     = field.NewPath("spec")
+	selectorPath = specPath.Child("selector")
+	limitPath    = specPath.Child("maxUnavailable")
+	statusPath   = field.NewPath("status")
+	namePath     = field.NewPath("metadata", "name")
+)
+
+// Validate checks one budget. [ValidateFleet] has the rules that need the Machines.
+func Validate(budget *MachineDisruptionBudget) finding.List {
+	if budget == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return slices.Concat(
+		fields.Metadata(&budget.ObjectMeta, fields.ClusterScoped),
+		budget.Spec.validate(),
+		validateDefaultSelector(budget),
+		validateConditions(budget.Status.Conditions),
+	)
+}
+
+func (spec *BudgetSpec) validate() finding.List {
+	findings := slices.Concat(fields.Validate(spec, specPath), fields.Selector(spec.Selector, selectorPath, ruleLabelSyntax))
+	if spec.MaxUnavailable != nil && *spec.MaxUnavailable == 0 {
+		findings = append(findings, ruleZeroLimit.At(limitPath, "maxUnavailable is 0, which liken's CRD refuses; no selected machine would ever get a turn").
+			WithHint("use 1 or more; to keep machines from rebooting, set their rebootPolicy to Manual"))
+	}
+	return findings
+}
+
+func validateDefaultSelector(budget *MachineDisruptionBudget) finding.List {
+	if budget.Name != DefaultBudgetName || len(requirements(budget.Spec.Selector)) == 0 {
+		return nil
+	}
+	return finding.List{ruleNarrowDefault.At(selectorPath, "the default budget has a selector, so the machines outside it lose the fleet-wide limit").
+		WithHint("remove the selector, or give this budget another name")}
+}
+
+// validateConditions is looser than apimachinery's check, as liken's CRDs are.
+func validateConditions(conditions []metav1.Condition) finding.List {
+	var findings finding.List
+	types := repeats{}
+	for i, condition := range conditions {
+		at := statusPath.Child("conditions").Index(i)
+		if condition.Type == "" {
+			findings = append(findings, fields.Required(at.Child("type")))
+		}
+		findings = append(findings, types.check(at.Child("type"), "condition", condition.Type)...)
+		if condition.Status == "" {
+			findings = append(findings, fields.Required(at.Child("status")))
+		} else {
+			findings = append(findings, fields.Enum(at.Child("status"), string(condition.Status), "True", "False", "Unknown")...)
+		}
+		if condition.Reason == "" {
+			findings = append(findings, fields.Required(at.Child("reason")))
+		}
+		if condition.LastTransitionTime.IsZero() {
+			findings = append(findings, fields.Required(at.Child("lastTransitionTime")))
+		}
+	}
+	return findings
+}
+
+// repeats remembers where each key of one list was first seen.
+type repeats map[string]*field.Path
+
+func (seen repeats) check(path *field.Path, noun, key string) finding.List {
+	if first, ok := seen[key]; ok && key != "" {
+		return finding.List{ruleDuplicateEntry.At(path, "%s %q is listed twice", noun, key).WithHint("keep one").WithRelated(first)}
+	}
+	seen[key] = path
+	return nil
+}

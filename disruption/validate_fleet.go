@@ -1,0 +1,71 @@
+package disruption
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// ValidateFleet checks budgets and requests against the Machines, which it takes for
+// the whole fleet, and checks what a sweep reads of the Machines and the Cluster.
+// Each finding names its object. It repeats nothing from [Validate] or
+// [ValidateDisruption], and passes over a budget whose spec is invalid.
+func ValidateFleet(budgets []MachineDisruptionBudget, related Related) finding.List {
+	findings := related.Cluster.validate()
+	if len(related.Machines) == 0 {
+		return findings
+	}
+	// Of two objects with one name, the later is the one that a cluster would keep.
+	machines := make(map[string]*Machine, len(related.Machines))
+	for i := range related.Machines {
+		machine := &related.Machines[i]
+		machines[machine.Name] = machine
+		findings = append(findings, machine.validate().In(objectOf(machineKind, &machine.ObjectMeta))...)
+	}
+	for i := range related.Disruptions {
+		request := &related.Disruptions[i]
+		findings = append(findings, request.validateTarget(machines).In(objectOf(disruptionKind, &request.ObjectMeta))...)
+	}
+	state := newSnapshot(Related{Cluster: related.Cluster})
+	members := make([]Member, 0, len(machines))
+	for _, name := range slices.Sorted(maps.Keys(machines)) {
+		members = append(members, Member{Name: name, Labels: machines[name].Labels, Leader: state.leaders.Has(name)})
+	}
+	return append(findings, validateCoverage(budgets, members)...)
+}
+
+func (m *Machine) validatePhase() finding.List {
+	phase := m.Status.Phase
+	if phase == "" || slices.Contains(knownPhases, phase) {
+		return nil
+	}
+	f := ruleUnknownPhase.At(statusPath.Child("phase"), "phase %q is not one of liken's, so the machine counts as out of service", phase)
+	if nearest, ok := spelling.Nearest(phase, knownPhases); ok {
+		return finding.List{f.WithHint("did you mean %s?", nearest)}
+	}
+	return finding.List{f.WithHint("the phases are %s", spelling.And(knownPhases))}
+}
+
+// mostSuggested is the largest fleet in which a misspelt name is looked for.
+const mostSuggested = 200
+
+func (d *Disruption) validateTarget(machines map[string]*Machine) finding.List {
+	machine := machines[d.Spec.Machine]
+	switch {
+	case d.Spec.Machine == "" || d.complete():
+	case machine == nil:
+		f := ruleUnknownMachine.At(specPath.Child("machine"), "no Machine is named %q, so this request is ignored", d.Spec.Machine)
+		if len(machines) <= mostSuggested {
+			if nearest, ok := spelling.Nearest(d.Spec.Machine, slices.Sorted(maps.Keys(machines))); ok {
+				f = f.WithHint("did you mean %s?", nearest)
+			}
+		}
+		return finding.List{f}
+	case d.Spec.Requester != "" && d.spent(machine):
+		return finding.List{ruleSpentRequest.At(specPath.Child("hash"), "hash %q is not the boot ID of machine %q, so this request counts as done", d.Spec.Hash, machine.Name).
+			WithHint("to reboot it from its current boot, use %.12q", machine.BootID())}
+	}
+	return nil
+}

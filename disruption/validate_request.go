@@ -1,0 +1,82 @@
+package disruption
+
+import (
+	"slices"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+)
+
+// ValidateDisruption checks one request. [ValidateFleet] has the rules that need the Machines.
+func ValidateDisruption(request *Disruption) finding.List {
+	if request == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return slices.Concat(
+		fields.Metadata(&request.ObjectMeta, fields.ClusterScoped),
+		request.Spec.validate(),
+		validateConditions(request.Status.Conditions),
+	)
+}
+
+// ValidateDisruptionUpdate checks only what may not change from old to request.
+func ValidateDisruptionUpdate(request, old *Disruption) finding.List {
+	if request == nil || old == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return slices.Concat(
+		unchanged("machine", request.Spec.Machine, old.Spec.Machine),
+		unchanged("requester", request.Spec.Requester, old.Spec.Requester),
+	)
+}
+
+func unchanged(name, value, old string) finding.List {
+	if value == old {
+		return nil
+	}
+	return finding.List{ruleImmutable.At(specPath.Child(name), "%s cannot change from %q to %q", name, old, value).
+		WithHint("delete this Disruption and create another")}
+}
+
+func (spec *RequestSpec) validate() finding.List {
+	return slices.Concat(fields.Validate(spec, specPath), spec.validateRestart(), spec.validateApproval())
+}
+
+func (spec *RequestSpec) validateRestart() finding.List {
+	if spec.Kind != Restart {
+		return nil
+	}
+	var findings finding.List
+	kind := specPath.Child("kind")
+	if spec.Requester != "" && spec.Requester != machineOperator {
+		findings = append(findings, ruleRestartRequester.At(kind, "%q cannot ask for a Restart; only %s can", spec.Requester, machineOperator).
+			WithHint("ask for a Reboot").WithRelated(specPath.Child("requester")))
+	}
+	refuse := func(name string) {
+		findings = append(findings, ruleRebootOnly.At(specPath.Child(name), "%s is true, but only a Reboot takes it", name).
+			WithHint("remove it, or ask for a Reboot").WithRelated(kind))
+	}
+	if spec.Hold {
+		refuse("hold")
+	}
+	if spec.KeepBootNext {
+		refuse("keepBootNext")
+	}
+	return findings
+}
+
+func (spec *RequestSpec) validateApproval() finding.List {
+	if spec.ApprovedHash == "" || identifies(spec.ApprovedHash, spec.Hash) {
+		return nil
+	}
+	fault := "is not the start of hash"
+	if len(spec.ApprovedHash) < shortestHash {
+		fault = "has fewer than 12 characters"
+	}
+	f := ruleApprovalMismatch.At(specPath.Child("approvedHash"), "approvedHash %q %s, so it approves nothing", spec.ApprovedHash, fault).
+		WithRelated(specPath.Child("hash"))
+	if len(spec.Hash) < shortestHash {
+		return finding.List{f.WithHint("only a request whose hash has 12 characters or more can be approved")}
+	}
+	return finding.List{f.WithHint("to approve the request as it is now, use %.12q", spec.Hash)}
+}
