@@ -77,7 +77,7 @@ func ExampleStatus() {
 		log.Fatal(err)
 	}
 	for i, status := range statuses {
-		fmt.Println(budgets[i].Name, status.Allowed, status.Conditions[0].Message)
+		fmt.Println(fleet.Budgets[i].Name, status.Allowed, status.Conditions[0].Message)
 	}
 	// Output:
 	// default 0 1 machine out (web-2), limit 1

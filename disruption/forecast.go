@@ -70,19 +70,28 @@ func Forecast(fleet Fleet, options ForecastOptions) (*ForecastResult, error) {
 	if options.All {
 		l.requestAll()
 	}
-	waves := l.playOut()
-	if len(waves) > 0 && options.RebootTime > math.MaxInt64/time.Duration(len(waves)) {
-		return nil, fmt.Errorf("the reboot time %s is too long to add up over %d waves", options.RebootTime, len(waves))
+	result := &ForecastResult{InProgress: l.names((*seat).inProgress), DefaultMissing: l.standIn}
+	result.Waves = l.playOut()
+	waves := time.Duration(len(result.Waves))
+	if waves > 0 && options.RebootTime > math.MaxInt64/waves {
+		return nil, fmt.Errorf("the reboot time %s is too long to add up over %d waves", options.RebootTime, len(result.Waves))
 	}
-	return &ForecastResult{
-		Waves:          waves,
-		InProgress:     l.names((*seat).inProgress),
-		Paused:         l.names(func(s *seat) bool { return s.pauses && (s.holdsTurn || s.granted) }),
-		Blocked:        l.explain().waits(),
-		Bottlenecks:    l.bottlenecks(),
-		Duration:       metav1.Duration{Duration: time.Duration(len(waves)) * options.RebootTime},
-		DefaultMissing: l.standIn,
-	}, nil
+	result.Duration.Duration = waves * options.RebootTime
+	result.Paused = l.names(func(s *seat) bool { return s.pauses && (s.holdsTurn || s.granted) })
+	result.Bottlenecks = l.bottlenecks()
+	l.endTurns()
+	result.Blocked = l.explain().waits()
+	return result, nil
+}
+
+// endTurns closes the turns that were in progress and have come back. Such a
+// machine may still have a request that awaits approval.
+func (l *ledger) endTurns() {
+	for i := range l.seats {
+		if s := &l.seats[i]; s.holdsTurn && !s.out {
+			s.holdsTurn, s.available, s.open = false, true, false
+		}
+	}
 }
 
 func (l *ledger) requestAll() {

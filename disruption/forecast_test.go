@@ -36,6 +36,7 @@ func TestForecast(t *testing.T) {
 		{name: "a download joins the second wave", budgets: two, members: members("a downloading", "b"), waves: "[[b] [a]]"},
 		{name: "a download alone", members: members("a downloading"), waves: "[[a]]"},
 		{name: "approval never comes", members: members("a unapproved"), waves: "[]", blocked: "map[a:[AwaitingApproval]]"},
+		{name: "a turn in progress approves nothing", members: members("a turn down unapproved"), waves: "[[a]]", blocked: "map[a:[AwaitingApproval]]"},
 		{name: "a pause keeps its slot", members: members("a pauses", "b"), waves: "[[a]]", blocked: "map[b:[BudgetFull default a]]"},
 		{
 			name: "a stall", budgets: two, members: members("a", "z turn down"), options: disruption.ForecastOptions{Now: noon.Add(time.Hour)},

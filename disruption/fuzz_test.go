@@ -1,6 +1,8 @@
 package disruption_test
 
 import (
+	"crypto/subtle"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -21,16 +23,21 @@ import (
 // secret is planted where these kinds can carry one: in the last-applied annotation.
 const secret = "PLANTED-SECRET"
 
-// fuzz lets the fuzzer's bytes drive a property's draws. Its seeds are long enough
-// for every draw, as rapid skips an input that runs out.
+// fuzz lets the fuzzer drive a property's draws. A seed stands for a long stream of
+// them, and the bytes alter its start: short inputs keep the fuzzer's minimizing quick.
 func fuzz(f *testing.F, property func(*rapid.T)) {
 	f.Helper()
-	for seed := range byte(16) {
-		data := make([]byte, 32<<10)
-		_, _ = rand.NewChaCha8([32]byte{seed}).Read(data) // It never fails.
-		f.Add(data)
+	for seed := range uint64(16) {
+		f.Add(seed, []byte{})
 	}
-	f.Fuzz(rapid.MakeFuzz(property))
+	f.Fuzz(func(t *testing.T, seed uint64, changes []byte) {
+		var key [32]byte
+		binary.LittleEndian.PutUint64(key[:], seed)
+		draws := make([]byte, 32<<10)
+		_, _ = rand.NewChaCha8(key).Read(draws) // It never fails.
+		subtle.XORBytes(draws, draws, changes)
+		rapid.MakeFuzz(property)(t, draws)
+	})
 }
 
 func FuzzBudget(f *testing.F)   { fuzz(f, budgetHoldsUp) }
