@@ -12,7 +12,7 @@ type Facts struct {
 	// CPUThreads counts the hardware threads that are online. 0 means unknown.
 	CPUThreads int `json:"cpuThreads,omitempty" validate:"omitempty,min=0,max=1048576"`
 	// MemoryBytes is the memory that the kernel can use. 0 means unknown.
-	MemoryBytes int64 `json:"memoryBytes,omitempty" validate:"omitempty,min=0"`
+	MemoryBytes int64 `json:"memoryBytes,omitempty" validate:"omitempty,min=0,max=1125899906842624"`
 	// OOBInterface names the management NIC. Its first IPv4 address is the node's
 	// address, and that address's network is the management network.
 	OOBInterface string `json:"oobInterface,omitempty"`
@@ -23,7 +23,7 @@ type Facts struct {
 	// Routes are the routes of all tables. No range is suggested that one of them covers.
 	Routes []Route `json:"routes"`
 	// Disks are the whole disks, without partitions.
-	Disks []Disk `json:"disks"`
+	Disks []Disk `json:"disks" validate:"omitempty,max=8000"`
 	// Notes say what could not be read, and why. No rule depends on them.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -126,7 +126,7 @@ type Disk struct {
 	// Transport is how it is attached: sata, sas, nvme, usb.
 	Transport string `json:"transport,omitempty"`
 	// ByID are its paths under /dev/disk/by-id. node.yaml uses the first.
-	ByID []string `json:"byId,omitempty" validate:"omitempty,dive,required"`
+	ByID []string `json:"byId,omitempty" validate:"omitempty,dive,format=installer-disk-id"`
 	// Signatures are the partition tables, file systems, RAID and LVM marks found on it.
 	Signatures []string `json:"signatures,omitempty"`
 	// Rotational is true for a hard disk and false for a solid-state one.

@@ -1,0 +1,15 @@
+// Package installer is the decision-making core of a bare-metal installer. It says
+// what can be installed on a machine, suggests answers, judges a person's draft, and
+// turns it into a storage plan and a node.yaml.
+//
+//	inst, err := installer.New(installer.DefaultCatalog(), facts)
+//	options := inst.Options(nil)                       // what to ask, with suggestions
+//	draft, err := inst.NewDraft(installer.SingleNode)  // answers to start from
+//	findings := inst.Validate(draft, nil)              // what is wrong with them
+//	plan, err := inst.Plan(draft, nil)                 // pools, reservation and steps
+//	nodeYAML, err := plan.Node.YAML()
+//
+// Every answer is a pure function of a [Catalog], the machine's [Facts], a [Draft]
+// and [Probes]. Networks are IPv4 only. Package linuxhost reads the facts and runs
+// the probes, and package installerhttp serves the answers.
+package installer

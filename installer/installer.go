@@ -1,0 +1,64 @@
+package installer
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Installer answers for one catalog on one machine. It never changes, and is safe
+// for concurrent use. A nil or zero Installer has the default catalog and no facts.
+type Installer struct {
+	catalog Catalog
+	host    *host
+}
+
+// New checks the catalog and the facts, and keeps a copy of each. If either has
+// errors, the error wraps a [*finding.InvalidError].
+func New(catalog Catalog, facts Facts) (*Installer, error) {
+	if err := ValidateCatalog(&catalog).Err(); err != nil {
+		return nil, fmt.Errorf("the catalog is not valid: %w", err)
+	}
+	if err := ValidateFacts(&facts).Err(); err != nil {
+		return nil, fmt.Errorf("the host facts are not valid: %w", err)
+	}
+	return &Installer{catalog: catalog.clone(), host: newHost(facts)}, nil
+}
+
+func (in *Installer) orDefault() *Installer {
+	if in == nil || in.host == nil {
+		return &Installer{catalog: DefaultCatalog(), host: newHost(Facts{})}
+	}
+	return in
+}
+
+// listOf copies items into a list that JSON writes as [], never as null.
+func listOf[T any](items ...T) []T {
+	return append([]T{}, items...)
+}
+
+func copyOf[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
+
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func find[T any](items []T, match func(T) bool) (item T, ok bool) {
+	if i := slices.IndexFunc(items, match); i >= 0 {
+		return items[i], true
+	}
+	return item, false
+}
+
+// texts prints each item, for use in a sentence.
+func texts[T any](items []T) []string {
+	return mapped(items, func(item T) string { return fmt.Sprint(item) })
+}

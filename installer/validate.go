@@ -1,0 +1,251 @@
+package installer
+
+import (
+	"maps"
+	"net/netip"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/shape"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/trail"
+)
+
+// Validate reports all that is wrong with draft on this machine. It needs no earlier
+// [Installer.Default]. A field gets at most one error, and a value with an error
+// causes no further findings. A wrong mode is reported alone.
+//
+// probes are the results for [Installer.AddressesToProbe]. They may be nil, and a
+// founder then gets a warning that its VIPs were not probed.
+func (in *Installer) Validate(draft *Draft, probes Probes) finding.List {
+	if draft == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return in.orDefault().newChecker(draft, probes).run()
+}
+
+// AddressesToProbe returns the VIPs of a founder's draft that nothing is known against,
+// to be probed with ARP on the OOB NIC. Other drafts have none.
+func (in *Installer) AddressesToProbe(draft *Draft) []netip.Addr {
+	if draft == nil {
+		return nil
+	}
+	c := in.orDefault().newChecker(draft, nil)
+	c.run()
+	return c.toProbe
+}
+
+// checker is one run of the rules over one draft.
+type checker struct {
+	*Installer
+	// draft is a copy, with its defaults.
+	draft  *Draft
+	mode   modeSpec
+	probes Probes
+	// decoded knows which values could not be read from the text, if there was one.
+	decoded decode.Result
+	// node is what the draft was made from, if that was node.yaml.
+	node *NodeConfig
+
+	findings finding.List
+	// tagged holds what the struct tags found, by path, until that field's turn comes.
+	tagged map[string]finding.Finding
+	failed map[string]bool
+
+	// vpc and floating are the ranges without errors; wellFormed adds the floating ranges that only overlap.
+	vpc                  netip.Prefix
+	floating, wellFormed []netip.Prefix
+	toProbe              []netip.Addr
+}
+
+func (in *Installer) newChecker(draft *Draft, probes Probes) *checker {
+	return &checker{Installer: in, draft: draft.clone(), probes: probes, failed: map[string]bool{}}
+}
+
+func (c *checker) run() finding.List {
+	if !c.checkMode() {
+		return c.findings
+	}
+	c.checkProfile()
+	c.dropForeignFields()
+	c.Default(c.draft)
+	c.tagged = map[string]finding.Finding{}
+	for _, f := range fields.Validate(c.draft, nil) {
+		c.tagged[f.Path] = f
+	}
+
+	c.checkHost()
+	if c.mode.founds() {
+		c.passesTags(pathOf("region"))
+		c.checkServices()
+		c.checkNetwork()
+	}
+	if c.mode.mode == HyperconvergedInit {
+		c.checkClusterNetworks()
+		c.checkVIPs()
+	}
+	if c.mode.mode != SingleNode {
+		c.checkLinks()
+		c.checkCluster()
+	}
+	c.checkStorage()
+	c.checkReservation()
+	c.checkTime()
+	c.passesTags(pathOf("advanced.upgradesMirrorUrl"))
+	return c.findings
+}
+
+// report adds findings, except at a field that already has an error.
+func (c *checker) report(findings ...finding.Finding) {
+	for _, f := range findings {
+		if f.Path != "" && c.failed[f.Path] {
+			continue
+		}
+		c.findings = append(c.findings, f)
+		if f.Severity == finding.Error {
+			c.failed[f.Path] = true
+		}
+	}
+}
+
+// sound reports whether the value at path was read whole and has no error so far.
+func (c *checker) sound(path *field.Path) bool {
+	return !c.failed[path.String()] && !c.unread(path)
+}
+
+// unread reports whether any of the value at path could not be decoded.
+func (c *checker) unread(path *field.Path) bool {
+	return len(c.decoded.Findings) > 0 && c.decoded.Hides(finding.Finding{Related: []string{c.key(path.String())}})
+}
+
+// passesTags reports what the struct tags found at path, and returns whether the value is still sound.
+func (c *checker) passesTags(path *field.Path) bool {
+	if f, broken := c.tagged[path.String()]; broken {
+		c.report(f)
+	}
+	return c.sound(path)
+}
+
+// key spells a draft's path as the user's document does.
+func (c *checker) key(path string) string {
+	if c.node != nil {
+		return nodePath(path)
+	}
+	return path
+}
+
+func (c *checker) modeName(m modeSpec) string {
+	if c.node != nil && m.nodeMode != "" {
+		return m.nodeMode
+	}
+	return string(m.mode)
+}
+
+func (c *checker) checkMode() bool {
+	path := pathOf("mode")
+	if c.node != nil {
+		c.report(fields.Validate(&NodeConfig{Mode: c.node.Mode}, nil)...)
+	} else {
+		c.report(fields.Validate(&Draft{Mode: c.draft.Mode}, nil)...)
+	}
+	if !c.sound(path) {
+		return false
+	}
+	c.mode, _ = specOf(c.modeOf(c.draft.Mode))
+	if fixed, ok := specOf(c.host.record.Mode); ok && fixed.mode != c.mode.mode {
+		c.report(ruleModeFixed.At(path, "mode is %s, but this machine's system was installed for %s", c.modeName(c.mode), c.modeName(fixed)).
+			WithHint("use %s, or install the system again", c.modeName(fixed)))
+	} else if reason := c.catalog.whyUnavailable(c.mode); reason != "" {
+		f := ruleModeUnavailable.At(path, "%s", reason)
+		if !c.mode.preview() {
+			f = f.WithHint("add %s to the catalog's availableModes", c.mode.mode)
+		}
+		c.report(f)
+	}
+	return c.sound(path)
+}
+
+func (c *checker) checkProfile() {
+	if given := c.draft.Profile; given != "" && given != c.mode.profile {
+		c.report(ruleProfile.At(pathOf("profile"), "profile is %q, but the %s mode installs %s", given, c.modeName(c.mode), c.mode.profile).
+			WithHint("leave it out, or write %s", c.mode.profile))
+	}
+}
+
+// dropForeignFields reports and clears the fields of other modes.
+func (c *checker) dropForeignFields() {
+	for _, f := range draftFields {
+		if slices.Contains(f.modes, c.mode.mode) {
+			continue
+		}
+		if value := fieldNamed(c.draft, f.name); isGiven(value) {
+			value.SetZero()
+			c.report(ruleForeignField.At(pathOf(f.name), "the %s mode does not take %s", c.modeName(c.mode), c.key(f.name)).WithHint("remove it"))
+		}
+	}
+}
+
+func fieldNamed(draft *Draft, name string) reflect.Value {
+	value := reflect.ValueOf(draft).Elem()
+	for step := range strings.SplitSeq(name, ".") {
+		value = value.FieldByIndex(shape.Of(value.Type()).Field(step).Index)
+	}
+	return value
+}
+
+func isGiven(value reflect.Value) bool {
+	if value.Kind() == reflect.Slice || value.Kind() == reflect.Map {
+		return value.Len() > 0
+	}
+	return !value.IsZero()
+}
+
+func (c *checker) checkServices() {
+	given, offered := c.draft.Services, mapped(c.catalog.servicesOf(c.mode.mode), func(s Service) string { return s.Key })
+	if c.node != nil {
+		given, offered = c.node.Services, mapped(offered, snakeCase)
+	}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(offered, key) {
+			f := ruleService.At(servicePath(key), "the %s mode has no service %q", c.modeName(c.mode), key)
+			c.report(withChoices(f, key, offered))
+		}
+	}
+}
+
+// servicePath writes an odd key as the decoder does, in brackets.
+func servicePath(key string) *field.Path {
+	at := trail.Trail{Root: pathOf("services")}
+	at.Field(key)
+	return at.Path()
+}
+
+// withChoices hints at the choice that was meant, else at all that there are.
+func withChoices(f finding.Finding, given string, choices []string) finding.Finding {
+	if nearest, ok := spelling.Nearest(given, choices); ok {
+		return f.WithHint("did you mean %s?", nearest)
+	}
+	return withAnyOf(f, choices)
+}
+
+func withAnyOf(f finding.Finding, choices []string) finding.Finding {
+	if len(choices) == 0 {
+		return f
+	}
+	return f.WithHint("use %s", spelling.Or(choices))
+}
+
+func (c *checker) checkTime() {
+	seen := firstUses{}
+	for i, server := range c.draft.Time.NTPServers {
+		if path := pathOf("time.ntpServers").Index(i); c.passesTags(path) {
+			c.report(seen.add(path, canonicalHost(server), "the time server")...)
+		}
+	}
+}

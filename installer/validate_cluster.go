@@ -1,0 +1,150 @@
+package installer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+var linksPath = pathOf("links")
+
+// onOOBNIC stands for the index of a link where no link carries a purpose.
+const onOOBNIC = -1
+
+// carrier returns the index of the first link that lists purpose, or onOOBNIC.
+func (c *checker) carrier(purpose Purpose) int {
+	return slices.IndexFunc(c.draft.Links, func(link Link) bool { return slices.Contains(link.Purposes, purpose) })
+}
+
+func (c *checker) carrierName(link int) string {
+	if link == onOOBNIC {
+		return "the management NIC"
+	}
+	return fmt.Sprintf("the link %q", c.draft.Links[link].Name)
+}
+
+// checkLinks takes one rule at a time through all links, which sets the findings' order.
+func (c *checker) checkLinks() {
+	names, members, purposes := firstUses{}, firstUses{}, firstUses{}
+	storageLink := c.carrier(PurposeStorage)
+	each := func(check func(path *field.Path, link Link)) {
+		for i, link := range c.draft.Links {
+			check(linksPath.Index(i), link)
+		}
+	}
+	each(func(path *field.Path, link Link) { c.checkLinkKind(path, link, names) })
+	each(c.checkMemberCount)
+	each(func(path *field.Path, link Link) { c.checkMembers(path.Child("members"), link, members) })
+	each(func(path *field.Path, link Link) { c.checkPurposes(path.Child("purposes"), link, purposes) })
+	for i, link := range c.draft.Links {
+		c.checkSignals(linksPath.Index(i).Child("members"), link, i == storageLink)
+	}
+
+	shared := slices.DeleteFunc([]Purpose{PurposeStorage, PurposeOverlay}, func(p Purpose) bool { return c.carrier(p) != onOOBNIC })
+	if len(shared) > 0 && !c.unread(linksPath) {
+		c.report(ruleSharedNIC.At(linksPath, "no link carries %s, so that traffic competes with management on its NIC", spelling.Or(texts(shared))).
+			WithHint("add a link on other NICs"))
+	}
+}
+
+func (c *checker) checkLinkKind(path *field.Path, link Link, names firstUses) {
+	if at := path.Child("name"); c.passesTags(at) {
+		c.report(names.add(at, link.Name, "the link name")...)
+	}
+	kindSound := c.passesTags(path.Child("kind"))
+	switch at := path.Child("bondMode"); {
+	case link.BondMode == "":
+	case kindSound && link.Kind == InterfaceEthernet:
+		c.report(ruleBondMode.At(at, "bondMode is set, but the link is a single NIC").WithHint("remove it, or make the link a bond"))
+	default:
+		c.report(fields.Enum(at, link.BondMode, c.catalog.BondModes...)...)
+	}
+}
+
+func (c *checker) checkMemberCount(path *field.Path, link Link) {
+	switch at, count := path.Child("members"), len(link.Members); {
+	case link.Kind == InterfaceEthernet && count != 1:
+		c.report(ruleLinkMemberCount.At(at, "an ethernet link has exactly one member, not %d", count).WithHint("list one NIC, or make the link a bond"))
+	case link.Kind == InterfaceBond && count < 2:
+		c.report(ruleLinkMemberCount.At(at, "a bond needs at least two members, not %d", count).WithHint("add a NIC, or make the link ethernet"))
+	}
+}
+
+func (c *checker) checkMembers(path *field.Path, link Link, seen firstUses) {
+	for j, name := range link.Members {
+		switch nic, exists := c.host.nic(name); {
+		case !exists:
+			c.report(withChoices(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, c.spareNICs()))
+		case c.host.carriesManagement(nic):
+			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), c.spareNICs()))
+		case nic.Kind != InterfaceEthernet:
+			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), c.spareNICs()))
+		default:
+			c.report(seen.add(path.Index(j), name, "the NIC")...)
+		}
+	}
+}
+
+func (c *checker) spareNICs() []string {
+	var names []string
+	for _, nic := range c.host.interfaces {
+		if nic.Kind == InterfaceEthernet && !c.host.carriesManagement(nic) {
+			names = append(names, nic.Name)
+		}
+	}
+	return names
+}
+
+func (c *checker) checkPurposes(path *field.Path, link Link, seen firstUses) {
+	c.passesTags(path)
+	for j, purpose := range link.Purposes {
+		if c.passesTags(path.Index(j)) {
+			c.report(seen.add(path.Index(j), string(purpose), "the purpose")...)
+		}
+	}
+}
+
+func (c *checker) checkSignals(path *field.Path, link Link, carriesStorage bool) {
+	const storageMbps = 10000
+	for j, name := range link.Members {
+		switch nic, _ := c.host.nic(name); {
+		case !c.sound(path.Index(j)):
+		case !nic.Carrier:
+			c.report(ruleNoSignal.At(path.Index(j), "%s has no signal", name).WithHint("check its cable and its switch port"))
+		case carriesStorage && 0 < nic.SpeedMbps && nic.SpeedMbps < storageMbps:
+			c.report(ruleSlowStorage.At(path.Index(j), "%s runs at %d Mb/s, but Ceph wants %d or more", name, nic.SpeedMbps, storageMbps))
+		}
+	}
+}
+
+func (c *checker) checkCluster() {
+	cluster := c.draft.Cluster
+	if c.mode.mode == HyperconvergedInit {
+		if sizes := c.catalog.PlannedSizes; !slices.Contains(sizes, *cluster.PlannedSize) {
+			c.report(rulePlannedSize.At(pathOf("cluster.plannedSize"), "plannedSize is %d, but must be %s", *cluster.PlannedSize, spelling.Or(texts(sizes))))
+		}
+		return
+	}
+	require := func(path *field.Path, value, hint string) bool {
+		if value == "" {
+			c.report(fields.Required(path).WithHint("%s", hint))
+		}
+		return c.passesTags(path)
+	}
+	if path := pathOf("cluster.joinAddress"); require(path, cluster.JoinAddress, "give the founder's api VIP") && c.isOwnHost(cluster.JoinAddress) {
+		c.report(ruleJoinSelf.At(path, "%s is this node, which cannot join itself", cluster.JoinAddress).WithHint("give the founder's api VIP"))
+	}
+	require(pathOf("cluster.joinToken"), cluster.JoinToken, "copy a join token from the cluster")
+	require(pathOf("cluster.caFingerprint"), cluster.CAFingerprint, "copy the fingerprint of the cluster's CA")
+}
+
+func (c *checker) isOwnHost(address string) bool {
+	name, _, _ := strings.Cut(address, ":")
+	addr := parseAddress(name)
+	return c.host.own[addr] || addr.IsLoopback() || canonicalHost(name) == "localhost"
+}

@@ -1,0 +1,105 @@
+package installer
+
+import (
+	"fmt"
+	"math"
+	"net/netip"
+	"slices"
+
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// checkHost judges the machine itself, so its findings have no path.
+func (c *checker) checkHost() {
+	h := c.host
+	switch {
+	case h.oob.Name == "":
+		c.report(ruleHostUnknown.At(nil, "the host facts name no management NIC that exists, so the node has no address").
+			WithHint("connect the management NIC and give it an IPv4 address and a default route"))
+	case !h.known():
+		c.report(ruleHostUnknown.At(nil, "the management NIC %s has no IPv4 address", h.oob.Name).WithHint("give it one, by DHCP or by hand"))
+	}
+	if size, floor := h.record.RootBytes, c.catalog.MinRootBytes; 0 < size && size < floor {
+		c.report(ruleSystemDisk.At(nil, "the root file system has %s, but needs at least %s", gib(size), gib(floor)).
+			WithHint("install the system again with a larger one"))
+	}
+	if size, floor := h.record.ComputeTailBytes, c.catalog.MinComputeTailBytes; h.record.OSDiskLayout == ComputeTail && 0 < size && size < floor {
+		c.report(ruleSystemDisk.At(nil, "the system disk leaves %s for VMs, but a pool needs at least %s", gib(size), gib(floor)).
+			WithHint("install the system again on a larger disk, or with the whole-disk layout"))
+	}
+	c.checkNodeNetworks()
+	if h.noKVM {
+		c.report(ruleNoKVM.At(nil, "this machine has no /dev/kvm, so VMs will be emulated or will not start").
+			WithHint("turn on virtualization in the firmware, or nested virtualization if the machine is a VM"))
+	}
+}
+
+func (c *checker) checkNodeNetworks() {
+	reserved, management := newRangeSet(c.catalog.reserved()), c.host.management()
+	if user, inUse := reserved.user(management); inUse {
+		c.report(ruleManagementOverlap.At(nil, "the management network %v overlaps %s, %v; the node would lose its own network", management, user.name, user.prefix).
+			WithHint("move the node to another network, or change that range in the catalog"))
+	}
+	// Link-local addresses and routes are everywhere, and reach nothing that could be lost.
+	linkLocal := netip.MustParsePrefix("169.254.0.0/16")
+	routable := newRangeSet(slices.DeleteFunc(reserved.Entries(), func(entry usedRange) bool { return entry.Label.prefix == linkLocal }))
+	for _, network := range c.host.networks {
+		own := network.Label
+		if user, inUse := routable.user(own.prefix); inUse && own.prefix != management {
+			c.report(ruleNodeNetworkOverlap.At(nil, "%v, %s, overlaps %s, %v; the node may no longer reach hosts there", own.prefix, own.name, user.name, user.prefix))
+			return
+		}
+	}
+}
+
+// leftForVMsMiB is the least memory that is worth running VMs in.
+const leftForVMsMiB = 1024
+
+func (c *checker) checkReservation() {
+	given, path := c.draft.HostReservation, pathOf("hostReservation")
+	bounds := c.reservation(c.mode, c.draft.Storage.cephOSDs())
+	if bounds == nil {
+		least := c.catalog.Reservation.Minimum
+		c.checkReserved("cpuThreads", given.CPUThreads, least.CPUThreads, math.MaxInt)
+		c.checkReserved("memoryMiB", given.MemoryMiB, least.MemoryMiB, math.MaxInt)
+		return
+	}
+	threadsSound := c.checkReserved("cpuThreads", given.CPUThreads, bounds.Minimum.CPUThreads, bounds.Maximum.CPUThreads)
+	memorySound := c.checkReserved("memoryMiB", given.MemoryMiB, bounds.Minimum.MemoryMiB, bounds.Maximum.MemoryMiB)
+	threads, memory := *given.CPUThreads, *given.MemoryMiB
+
+	var low, left []string
+	if threadsSound && threads < bounds.Default.CPUThreads {
+		low = append(low, spelling.Count(threads, "thread"))
+	}
+	if memorySound && memory < bounds.Default.MemoryMiB {
+		low = append(low, fmt.Sprintf("%d MiB", memory))
+	}
+	if low != nil {
+		c.report(ruleReservationLow.At(path, "reserving %s is under the default of %s, and fit for development only", spelling.And(low), bounds.Default.describe()).
+			WithHint("leave it out to get the default"))
+	}
+	if threadsSound && threads == bounds.Maximum.CPUThreads {
+		left = append(left, "no thread")
+	}
+	if spare := bounds.Maximum.MemoryMiB - memory; memorySound && spare < leftForVMsMiB {
+		left = append(left, fmt.Sprintf("only %d MiB", spare))
+	}
+	if left != nil {
+		c.report(ruleReservationHigh.At(path, "the reservation leaves VMs %s, of the machine's %s", spelling.And(left), bounds.Maximum.describe()))
+	}
+}
+
+// checkReserved reports whether a member of the reservation is given and sound.
+func (c *checker) checkReserved(name string, given *int, least, most int) bool {
+	path := pathOf("hostReservation").Child(name)
+	switch {
+	case given == nil:
+		return false
+	case *given < least:
+		c.report(ruleReservationBounds.At(path, "%s is %d, but must be at least %d", name, *given, least))
+	case *given > most:
+		c.report(ruleReservationBounds.At(path, "%s is %d, but the machine has only %d", name, *given, most))
+	}
+	return c.sound(path)
+}
