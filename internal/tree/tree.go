@@ -86,12 +86,12 @@ type Document struct {
 	Root     *Node
 	FailedAt Position
 	Findings finding.List
-	// Directives are the comments that start with DirectivePrefix.
+	// Directives are the comments that hold DirectivePrefix.
 	Directives []string
 }
 
-// DirectivePrefix starts the text of a comment that is addressed to machinespec.
-const DirectivePrefix = "machinespec:"
+// DirectivePrefix marks a comment that is addressed to machinespec.
+const DirectivePrefix = "machinespec:ignore"
 
 // Parse reads one chunk.
 func Parse(chunk stream.Chunk, limits Limits) Document {

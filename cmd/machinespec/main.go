@@ -1,0 +1,11 @@
+// Command machinespec checks machine and cluster documents, and shows what applying
+// them will do.
+package main
+
+import (
+	"os"
+
+	"github.com/machinespec/machinespec/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/report"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/machineclass"
+)
+
+func newMachineClassCommand() *cobra.Command {
+	return group("machineclass", "Plan with a STACKIT MachineClass", newMachineClassRequestCommand())
+}
+
+func newMachineClassRequestCommand() *cobra.Command {
+	var (
+		machine     machineclass.Machine
+		related     machineclass.Related
+		name        string
+		showSecrets bool
+	)
+	cmd := &cobra.Command{
+		Use:     "request PATH... --machine NAME",
+		Short:   "Print the request that would create a server from a class and its Secret",
+		Example: "  machinespec machineclass request class.yaml secret.yaml --machine worker-0",
+	}
+	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	flags := cmd.Flags()
+	flags.StringVar(&machine.Name, "machine", "", "the `NAME` of the machine (required)")
+	flags.StringVar(&name, "class", "", "the class to use, as `NAME` or NAMESPACE/NAME, if the input has several")
+	flags.StringToIntVar(&related.ImageSizes, "image-size", nil, "check the boot volume against an image's size, given as `UUID=GB`")
+	flags.BoolVar(&showSecrets, "show-secrets", false, "print the user data")
+	_ = cmd.MarkFlagRequired("machine") // Fails only for an unknown flag.
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		set, err := in.loadValid(cmd, paths, out)
+		if err != nil {
+			return err
+		}
+		class, err := chooseClass(set, name)
+		if err != nil {
+			return err
+		}
+		related.Secrets = machinespec.Objects[machineclass.Secret](set)
+		request, err := machineclass.NewRequest(class, related, machine)
+		if err != nil {
+			return out.plannerFailed(cmd, set, finding.Object{Kind: "MachineClass", Namespace: class.Namespace, Name: class.Name}, err)
+		}
+		if !showSecrets {
+			*request = request.Masked()
+		}
+		body, err := report.JSON(request.Body, "")
+		if err != nil {
+			return err
+		}
+		return out.print(cmd, request, func(p *printer) {
+			p.colorf(report.Bold, "POST %s", request.URL)
+			p.block(string(body))
+			if len(request.AllowedAddresses) > 0 {
+				p.blank()
+				p.linef("Once the server runs, its NICs are allowed to send from %s.", spelling.And(request.AllowedAddresses))
+			}
+		})
+	}
+	return cmd
+}
+
+func chooseClass(set *machinespec.Set, name string) (*machineclass.MachineClass, error) {
+	classes := slices.DeleteFunc(machinespec.Objects[machineclass.MachineClass](set), func(c machineclass.MachineClass) bool {
+		return name != "" && name != c.Name && name != c.Namespace+"/"+c.Name
+	})
+	if name != "" && len(classes) == 0 {
+		return nil, failf("the input holds no MachineClass named %q", name)
+	}
+	return only(classes, "MachineClass", "choose one with --class")
+}

@@ -1,0 +1,143 @@
+package places
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+const (
+	maxLine    = 8 << 10 // bytes; a longer line is machine output, and gets no excerpt
+	maxExcerpt = 120     // characters
+)
+
+// Excerpt returns the line of a place, cut to fit a terminal, and the place within
+// what it returns. It returns "" if the line may hold something secret.
+func (n Node) Excerpt(place Place) (text string, column, width int) {
+	s := n.source
+	s.index.Do(s.buildIndex)
+	line := s.lineText(place.Line)
+	if n.secret || s.hidden[place.Line] || len(line) > maxLine || embedsSecret(line) {
+		return "", 0, 0
+	}
+	characters, start := []rune(line), place.Column-1
+	if place.Line == s.line {
+		start -= s.column - 1
+	}
+	if start < 0 || start >= len(characters) {
+		return "", 0, 0
+	}
+	width = place.Width
+	if characters[start] == '"' || characters[start] == '\'' {
+		width += 2
+	}
+	if len(characters) > maxExcerpt && start > maxExcerpt/2 {
+		characters, start = append([]rune{'…'}, characters[start-maxExcerpt/2:]...), maxExcerpt/2+1
+	}
+	if len(characters) > maxExcerpt {
+		characters = append(characters[:maxExcerpt], '…')
+	}
+	return string(characters), start + 1, max(1, min(width, len(characters)-start))
+}
+
+func (s *Source) lineText(line int) string {
+	i := line - s.line
+	if i < 0 || i >= len(s.lineStarts)-1 {
+		return ""
+	}
+	return strings.TrimRight(s.text[s.lineStarts[i]:s.lineStarts[i+1]], "\r\n")
+}
+
+func (s *Source) buildIndex() {
+	// YAML also ends lines at these, so its line numbers would not be ours, and a
+	// hidden line could be shown in place of another.
+	if !s.json && (strings.Count(s.text, "\r") != strings.Count(s.text, "\r\n") || strings.ContainsAny(s.text, "\u0085\u2028\u2029")) {
+		return
+	}
+	s.lineStarts = []int{0}
+	for line := range strings.Lines(s.text) {
+		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+len(line))
+	}
+	s.hidden = map[int]bool{}
+	s.hide(s.nodeAt(0), false)
+}
+
+// hide marks the lines on which secret values are written.
+func (s *Source) hide(n Node, secret bool) {
+	secret = secret || n.secret || isSecretKey(n.key)
+	if secret {
+		s.hidden[n.keyAt.Line] = true
+		// A value of several lines may end on a line where something else starts.
+		for line := n.at.Line; line <= n.at.Line+s.extraLines(n); line++ {
+			s.hidden[line] = true
+		}
+	}
+	for _, item := range n.Items() {
+		s.hide(item, secret)
+	}
+}
+
+// extraLines bounds the lines that a scalar in flow style takes after its first.
+// Block scalars need no such care: they end with their last line.
+func (s *Source) extraLines(n Node) int {
+	first := s.lineText(n.at.Line)
+	if s.json || len(first) > maxLine {
+		return 0
+	}
+	characters := []rune(first)
+	rest := characters[min(n.at.Column-1, len(characters)):]
+	if len(rest) == 0 || rest[0] == '|' || rest[0] == '>' {
+		return 0
+	}
+	extra := 0
+	for left := n.at.Width - visible(string(rest)); left > 0 && n.at.Line+extra-s.line < len(s.lineStarts); {
+		extra++
+		left -= visible(s.lineText(n.at.Line + extra))
+	}
+	return extra
+}
+
+// visible is at most the number of characters that a line adds to a scalar.
+func visible(line string) int {
+	line = strings.Trim(line, " \t\"'")
+	if strings.Contains(line, `\`) {
+		return utf8.RuneCountInString(line) / len(`\U0001F600`)
+	}
+	return utf8.RuneCountInString(line) - strings.Count(line, "''")
+}
+
+// isSecretKey also knows near misses, as a misspelt key is what gets a finding.
+func isSecretKey(key []byte) bool {
+	if len(key) < 4 {
+		return false
+	}
+	word := spelling.Fold(string(key))
+	if word == "data" || strings.HasSuffix(word, "lastappliedconfiguration") {
+		return true
+	}
+	if strings.HasSuffix(word, "secret") && strings.HasPrefix(word, "userdata") {
+		return false // It only names one.
+	}
+	for _, secret := range []string{"userdata", "token", "password", "privatekey", "stringdata", "serviceaccount.json"} {
+		if strings.Contains(word, secret) {
+			return true
+		}
+	}
+	for _, secret := range []string{"userdata", "jointoken"} {
+		if d := len(word) - len(secret); -2 <= d && d <= 2 && word[0] == secret[0] && levenshtein.ComputeDistance(word, secret) <= 2 {
+			return true
+		}
+	}
+	return false
+}
+
+// embedsSecret finds what has no key of its own: user data inside JSON in a string,
+// and a password inside a URL.
+func embedsSecret(line string) bool {
+	_, authority, isURL := strings.Cut(line, "://")
+	return isURL && strings.Contains(authority, "@") ||
+		strings.Contains(line, `userData"`) || strings.Contains(line, `userData\"`)
+}

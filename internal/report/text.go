@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+type textFormat struct {
+	out io.Writer
+	Palette
+}
+
+func (t textFormat) add(r machinespec.Report) {
+	for _, f := range r.Findings {
+		Text(t.out, f, t.Palette)
+	}
+}
+
+func (t textFormat) end(s machinespec.Summary) { fmt.Fprintln(t.out, summaryLine(s)) }
+
+// Text writes one finding for people, and an empty line.
+func Text(out io.Writer, f machinespec.Finding, p Palette) {
+	color := map[finding.Severity]Color{finding.Error: Red, finding.Warning: Yellow, finding.Note: Cyan}[f.Severity]
+	if f.File != "" {
+		fmt.Fprintf(out, "%s ", p.Paint(Bold, fmt.Sprintf("%s:%d:%d:", Escape(fileName(f.File)), f.Line, f.Column)))
+	}
+	fmt.Fprintf(out, "%s %s %s\n", p.Paint(color, string(f.Severity)+":"), Escape(f.Message), p.Paint(Faint, "["+f.Rule+"]"))
+	if e := f.Excerpt; e.Text != "" {
+		line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
+		before, span := line[:e.Column-1], line[e.Column-1:e.Column-1+e.Width]
+		number := fmt.Sprintf("%5d", f.Line)
+		fmt.Fprintf(out, "%s | %s\n", number, Escape(string(line)))
+		fmt.Fprintf(out, "%*s | %*s%s\n", len(number), "", cells(before), "", p.Paint(color, strings.Repeat("^", max(cells(span), 1))))
+	}
+	if f.Object != (finding.Object{}) {
+		fmt.Fprintf(out, "  in %s\n", Escape(f.Object.String()))
+	}
+	if f.Path != "" {
+		fmt.Fprintf(out, "  at %s\n", Escape(f.Path))
+	}
+	for _, related := range f.RelatedPlaces {
+		fmt.Fprintf(out, "  see %s (line %d)\n", Escape(related.Path), related.Line)
+	}
+	if f.Hint != "" {
+		fmt.Fprintf(out, "  %s %s\n", p.Paint(Green, "hint:"), Escape(f.Hint))
+	}
+	fmt.Fprintln(out)
+}
+
+// cells is how wide text is on a terminal once it is escaped.
+func cells(text []rune) int {
+	n := 0
+	for _, r := range Escape(string(text)) {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+func summaryLine(s machinespec.Summary) string {
+	line := fmt.Sprintf("%s in %s: %s, %s", spelling.Count(s.Documents, "document"), spelling.Count(s.Files, "file"),
+		spelling.Count(s.Errors, "error"), spelling.Count(s.Warnings, "warning"))
+	if s.Notes > 0 {
+		line += ", " + spelling.Count(s.Notes, "note")
+	}
+	if s.Ignored > 0 {
+		line += fmt.Sprintf(", %d ignored", s.Ignored)
+	}
+	if s.Skipped > 0 {
+		line += fmt.Sprintf("; %d skipped", s.Skipped)
+	}
+	return line
+}

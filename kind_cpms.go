@@ -1,0 +1,3 @@
+package machinespec
+
+func cpmsRow() row { return row{} }

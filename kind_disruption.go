@@ -1,0 +1,3 @@
+package machinespec
+
+func disruptionRow() row { return row{} }

@@ -1,0 +1,3 @@
+package machinespec
+
+func installerRow() row { return row{} }

@@ -1,0 +1,3 @@
+package machinespec
+
+func kmetalRow() row { return row{} }
