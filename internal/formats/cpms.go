@@ -1,3 +1,40 @@
 package formats
 
-func cpms() []Format { return nil }
+import "strings"
+
+func cpms() []Format {
+	return []Format{
+		{
+			Name: "nova-zone", Noun: "a compute zone name",
+			Hint:    "leave out spaces and colons",
+			Pattern: `^[^: ]*$`, Match: func(text string) bool { return !strings.ContainsAny(text, ": ") },
+		},
+		{
+			Name: "cinder-zone", Noun: "a volume zone name",
+			Hint:    "leave out spaces",
+			Pattern: `^[^ ]*$`, Match: func(text string) bool { return !strings.Contains(text, " ") },
+		},
+		{
+			Name: "azure-subnet", Noun: "an Azure subnet name",
+			Hint:    `use letters, digits, ".", "_" and "-"; start with a letter or digit, and end with one or with "_"`,
+			Pattern: `^[a-zA-Z0-9]([a-zA-Z0-9._-]*[a-zA-Z0-9_])?$`,
+		},
+		{
+			// The CRD's pattern is not anchored, so one fitting character is enough.
+			Name: "nutanix-domain", Noun: "a Nutanix failure domain name",
+			Hint:    "use lower-case letters, digits and dashes",
+			Pattern: `[a-z0-9]`,
+		},
+		{
+			// A label key, without the limits on the length of its parts.
+			Name: "qualified-name", Noun: "a qualified name",
+			Hint:    `after an optional "dns.subdomain/", use letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
+			Pattern: `^(` + dnsSubdomain + `/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$`,
+		},
+		{
+			Name: "condition-reason", Noun: "a condition reason",
+			Hint:    "write one CamelCase word, such as AsExpected",
+			Pattern: `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`,
+		},
+	}
+}

@@ -1,0 +1,242 @@
+package cpms
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/tree"
+)
+
+// Domain is a failure domain on AWS, Azure, GCP or OpenStack: the few values of a
+// provider spec in which the Machines of a set may differ. An empty value is not set.
+// Compare domains with [Domain.Equal].
+//
+// +kubebuilder:object:generate=false
+type Domain struct {
+	Platform Platform
+	// Zone is the compute zone.
+	Zone string
+	// VolumeZone and VolumeType place the root volume, on OpenStack only.
+	VolumeZone, VolumeType string
+	// AzureSubnet is for Azure only.
+	AzureSubnet string
+	// AWSSubnet is for AWS only.
+	AWSSubnet *AWSSubnet
+}
+
+// Domains returns the domains in the order written, or none for nil. The error is a
+// [*finding.InvalidError] if they are invalid, or are vSphere's or Nutanix's.
+func (f *FailureDomains) Domains() ([]Domain, error) {
+	if err := validateDomainsAlone(f).Err(); err != nil {
+		return nil, err
+	}
+	if p := platformNamed(f.platform()); p.byName {
+		return nil, needsInfrastructure(p, field.NewPath(p.list)).Err()
+	}
+	return f.written(), nil
+}
+
+func needsInfrastructure(p *platform, path *field.Path) finding.List {
+	return finding.List{ruleNeedsInfrastructure.At(path,
+		"%s failure domains are defined in the cluster's Infrastructure object, and cannot be worked out without it", p.name)}
+}
+
+// ExtractDomain returns the domain that a provider spec, given as JSON, is in.
+// The error is a [*finding.InvalidError] if the spec cannot be read or does not tell.
+func ExtractDomain(providerSpec []byte) (Domain, error) {
+	spec, err := readZonedSpec(providerSpec)
+	if err != nil {
+		return Domain{}, err
+	}
+	return spec.domain(), nil
+}
+
+func readZonedSpec(raw []byte) (*providerSpec, error) {
+	spec, findings := readProviderSpec(raw, nil)
+	switch {
+	case findings.HasErrors():
+		return nil, findings.Err()
+	case spec.platform.byName:
+		return nil, needsInfrastructure(spec.platform, field.NewPath("kind")).Err()
+	case !spec.platform.hasZones():
+		return nil, finding.List{rulePlatformUnsupported.At(field.NewPath("kind"), "a provider spec of kind %q has no failure domain", spec.kind)}.Err()
+	}
+	return spec, nil
+}
+
+// Inject returns a copy of a provider spec, given as JSON, with the values that d sets.
+// Every other field survives, known or not. The error is a [*finding.InvalidError] if
+// the spec cannot be read, is for another platform, or has no root volume for d to place.
+func (d Domain) Inject(providerSpec []byte) ([]byte, error) {
+	spec, err := readZonedSpec(providerSpec)
+	switch {
+	case err != nil:
+		return nil, err
+	case spec.platform.name != d.Platform || !d.fitsPlatform():
+		return nil, finding.List{rulePlatformMismatch.At(field.NewPath("kind"),
+			"the failure domain is not one for %s, which kind %s needs", spec.platform.name, spec.kind)}.Err()
+	case d.hasVolume() && !spec.hasRootVolume():
+		return nil, finding.List{noRootVolume(field.NewPath("rootVolume"))}.Err()
+	}
+	return d.inject(spec.root).AppendJSON(nil), nil
+}
+
+func (d Domain) fitsPlatform() bool {
+	return (!d.hasVolume() || d.Platform == OpenStack) &&
+		(d.AzureSubnet == "" || d.Platform == Azure) &&
+		(d.AWSSubnet == nil || d.Platform == AWS)
+}
+
+func (d Domain) inject(spec *tree.Node) *tree.Node {
+	spec = clone(spec)
+	for _, s := range d.settings() {
+		put(spec, s.path, s.value)
+	}
+	return spec
+}
+
+// setting is a value of a domain, with its place in a provider spec.
+type setting struct {
+	path  []string
+	value tree.Node
+}
+
+func (d Domain) settings() []setting {
+	var settings []setting
+	text := func(value string, path ...string) {
+		if value != "" {
+			settings = append(settings, setting{path, tree.Node{Kind: tree.String, Text: value}})
+		}
+	}
+	text(d.Zone, platformNamed(d.Platform).zone...)
+	text(d.VolumeZone, "rootVolume", "availabilityZone")
+	text(d.VolumeType, "rootVolume", "volumeType")
+	text(d.AzureSubnet, "subnet")
+	if s := d.AWSSubnet; s != nil {
+		settings = append(settings, setting{[]string{"subnet"}, *treeOf(awsReference{ID: s.ID, ARN: s.ARN, Filters: s.Filters})})
+	}
+	return settings
+}
+
+// Complete returns d with the values that it leaves out taken from template, the
+// domain extracted from a set's provider spec. That is where its Machines end up.
+func (d Domain) Complete(template Domain) Domain {
+	return Domain{
+		Platform: d.Platform, Zone: cmp.Or(d.Zone, template.Zone),
+		VolumeZone: cmp.Or(d.VolumeZone, template.VolumeZone), VolumeType: cmp.Or(d.VolumeType, template.VolumeType),
+		AzureSubnet: cmp.Or(d.AzureSubnet, template.AzureSubnet), AWSSubnet: cmp.Or(d.AWSSubnet, template.AWSSubnet),
+	}
+}
+
+// Equal reports whether all values are the same. An empty one is no wildcard, and a
+// subnet found by id never equals one found by filters.
+func (d Domain) Equal(other Domain) bool { return d.identity() == other.identity() }
+
+// domainID is a [Domain] that == and maps can compare.
+type domainID struct {
+	platform                                          Platform
+	zone, volumeZone, volumeType, azureSubnet, subnet string
+}
+
+func (d Domain) identity() domainID {
+	id := domainID{platform: d.Platform, zone: d.Zone, volumeZone: d.VolumeZone, volumeType: d.VolumeType, azureSubnet: d.AzureSubnet}
+	if s := d.AWSSubnet; s != nil {
+		id.subnet = fmt.Sprintf("%q %q %q %q", s.Type, valueOr(s.ID, ""), valueOr(s.ARN, ""), s.Filters)
+	}
+	return id
+}
+
+// Compare orders domains as the operator does, for [slices.SortFunc], and is 0 only
+// for equal ones. The operator compares a printed form, punctuation included, so az10
+// comes before az1 unless a further value follows the zone.
+func (d Domain) Compare(other Domain) int {
+	if order := strings.Compare(d.sortKey(), other.sortKey()); order != 0 {
+		return order
+	}
+	return strings.Compare(fmt.Sprintf("%q", d.identity()), fmt.Sprintf("%q", other.identity()))
+}
+
+func (d Domain) sortKey() string {
+	if d.isEmpty() {
+		return "<unknown>"
+	}
+	var parts string
+	switch d.Platform {
+	case OpenStack:
+		parts = joinSet(", ", labelled("AvailabilityZone:", d.Zone),
+			braced("RootVolume:", joinSet(", ", labelled("AvailabilityZone:", d.VolumeZone), labelled("VolumeType:", d.VolumeType))))
+	case AWS:
+		parts = joinSet(", ", labelled("AvailabilityZone:", d.Zone), braced("Subnet:", d.AWSSubnet.sortKey()))
+	default:
+		parts = joinSet(", ", labelled("Zone:", d.Zone), labelled("Subnet:", d.AzureSubnet))
+	}
+	return braced(string(d.Platform)+"FailureDomain", parts)
+}
+
+func (s *AWSSubnet) sortKey() string {
+	switch {
+	case s == nil:
+		return ""
+	case s.Filters != nil:
+		return fmt.Sprintf("Type:%s, Value:%+v", s.Type, &s.Filters)
+	}
+	return "Type:" + s.Type + ", Value:" + s.String()
+}
+
+// String returns the id, the ARN, or the filters as in "tag:Name=a|b". It is "" for nil.
+func (s *AWSSubnet) String() string {
+	if s == nil {
+		return ""
+	}
+	parts := []string{valueOr(s.ID, ""), valueOr(s.ARN, "")}
+	for _, filter := range s.Filters {
+		parts = append(parts, filter.Name+"="+strings.Join(filter.Values, "|"))
+	}
+	return joinSet(" ", parts...)
+}
+
+// String describes d for people, as in "zone az1, volume type ssd".
+func (d Domain) String() string {
+	return cmp.Or(joinSet(", ",
+		labelled("zone ", d.Zone), labelled("volume zone ", d.VolumeZone), labelled("volume type ", d.VolumeType),
+		labelled("subnet ", d.AzureSubnet), labelled("subnet ", d.AWSSubnet.String()),
+	), "the default zone")
+}
+
+// MarshalJSON writes d as an entry of its platform's list in failureDomains.
+func (d Domain) MarshalJSON() ([]byte, error) {
+	return json.Marshal(new(FailureDomains).add(d))
+}
+
+func (d Domain) isEmpty() bool   { return d == Domain{Platform: d.Platform} }
+func (d Domain) hasVolume() bool { return d.VolumeZone != "" || d.VolumeType != "" }
+
+// distinct returns the domains in the operator's order, each once.
+func distinct(domains []Domain) []Domain {
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(domains), Domain.Compare), Domain.Equal)
+}
+
+func labelled(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return label + value
+}
+
+func braced(label, value string) string {
+	if value == "" {
+		return ""
+	}
+	return label + "{" + value + "}"
+}
+
+// joinSet joins the parts that are not empty.
+func joinSet(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

@@ -1,0 +1,68 @@
+package cpms
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/formats"
+)
+
+// Machines returns the Machine that the operator would create at each index, with its
+// failure domain substituted. The Machines in related, if any, decide the indexes and
+// keep their domains. The error is a [*finding.InvalidError].
+func Machines(set *ControlPlaneMachineSet, related Related, opts Options) ([]Machine, error) {
+	c, err := observe(set, related, opts)
+	if err != nil {
+		return nil, err
+	}
+	var machines []Machine
+	for _, index := range c.indexes() {
+		machine, err := c.newMachine(index, c.freeName(index))
+		if err != nil {
+			return nil, err
+		}
+		machines = append(machines, *machine)
+	}
+	return machines, nil
+}
+
+func (c *cluster) newMachine(index int, name string) (*Machine, error) {
+	if !formats.Get("dns-subdomain").Match(name) {
+		tooLong := ruleMachineName.At(prefixPath, "the name of the Machine at index %d would have %d characters, but may have 253", index, len(name))
+		return nil, finding.List{tooLong.WithHint("shorten machineNamePrefix")}.Err()
+	}
+	template := c.set.Spec.Template.Machine
+	machine := &Machine{
+		TypeMeta: metav1.TypeMeta{APIVersion: GroupVersion.Group + "/v1beta1", Kind: "Machine"},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: name, Namespace: cmp.Or(c.set.Namespace, setNamespace),
+			Labels: maps.Clone(template.Metadata.Labels), Annotations: maps.Clone(template.Metadata.Annotations),
+		},
+		Spec: *template.Spec.DeepCopy(),
+	}
+	machine.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: c.target(index).spec.root.AppendJSON(nil)}
+	return machine, nil
+}
+
+// freeName returns a name for a new Machine that no member has. Where the suffix gives
+// one that is taken, a counter replaces its end.
+func (c *cluster) freeName(index int) string {
+	labels := c.set.Spec.Template.Machine.Metadata.Labels
+	prefix := valueOr(c.set.Spec.MachineNamePrefix, labels[clusterLabel]+"-"+labels[roleLabel])
+	suffix := cmp.Or(c.opts.Suffix, "xxxxx")
+	for attempt := 1; ; attempt++ {
+		name := fmt.Sprintf("%s-%s-%d", prefix, suffix, index)
+		if !slices.ContainsFunc(c.members, func(m *member) bool { return m.object.Name == name }) {
+			return name
+		}
+		counter := strconv.Itoa(attempt)
+		suffix = suffix[:max(0, len(suffix)-len(counter))] + counter
+	}
+}

@@ -1,0 +1,123 @@
+package cpms
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+// ZoneKind tells the zones of servers from those of volumes, whose names may coincide.
+type ZoneKind string
+
+// The kinds of zone. Only OpenStack has volume zones.
+const (
+	ComputeZone ZoneKind = "compute"
+	VolumeZone  ZoneKind = "volume"
+)
+
+// ZoneLoss says what losing one zone would do to etcd.
+//
+// +kubebuilder:object:generate=false
+type ZoneLoss struct {
+	Kind ZoneKind `json:"kind"`
+	// Zone is "" for the cloud's default, which is taken to be one zone.
+	Zone string `json:"zone"`
+	// Now counts the Machines that have a Node as members, and the ready ones as alive.
+	Now Quorum `json:"now"`
+	// After counts one ready Machine at each index, where the set wants it.
+	After Quorum `json:"after"`
+}
+
+// Quorum is the state of etcd without one zone.
+//
+// +kubebuilder:object:generate=false
+type Quorum struct {
+	Members int `json:"members"`
+	// Survivors are the members that are alive outside the zone.
+	Survivors int `json:"survivors"`
+	// Kept says that the survivors are a majority.
+	Kept bool `json:"kept"`
+}
+
+type zone struct {
+	kind ZoneKind
+	name string
+}
+
+// voter is a member of etcd, which is lost with any one of its zones.
+type voter struct {
+	zones []zone
+	alive bool
+}
+
+func newVoter(spec *providerSpec, alive bool) voter {
+	v := voter{alive: alive}
+	if spec.platform.hasZones() {
+		v.zones = []zone{{ComputeZone, spec.domain().Zone}}
+	}
+	for _, name := range spec.volumeZones() {
+		v.zones = append(v.zones, zone{VolumeZone, name})
+	}
+	return v
+}
+
+func (c *cluster) votersNow() []voter {
+	var voters []voter
+	for _, m := range c.members {
+		if m.hasNode {
+			voters = append(voters, newVoter(m.spec, m.ready))
+		}
+	}
+	return voters
+}
+
+func (c *cluster) votersWanted() []voter {
+	var voters []voter
+	for _, index := range c.indexes() {
+		voters = append(voters, newVoter(c.target(index).spec, true))
+	}
+	return voters
+}
+
+func zoneLosses(now, after []voter) []ZoneLoss {
+	var zones []zone
+	for _, v := range slices.Concat(now, after) {
+		zones = append(zones, v.zones...)
+	}
+	slices.SortFunc(zones, func(a, b zone) int { return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name)) })
+	losses := []ZoneLoss{}
+	for _, z := range slices.Compact(zones) {
+		losses = append(losses, ZoneLoss{Kind: z.kind, Zone: z.name, Now: without(z, now), After: without(z, after)})
+	}
+	return losses
+}
+
+func without(lost zone, voters []voter) Quorum {
+	q := Quorum{Members: len(voters)}
+	for _, v := range voters {
+		if v.alive && !slices.Contains(v.zones, lost) {
+			q.Survivors++
+		}
+	}
+	q.Kept = 2*q.Survivors > q.Members
+	return q
+}
+
+// weakenedQuorum warns where etcd survives the loss of any zone of a kind now, and
+// would not afterwards.
+func weakenedQuorum(losses []ZoneLoss) finding.List {
+	fragile := map[ZoneKind]bool{}
+	for _, loss := range losses {
+		fragile[loss.Kind] = fragile[loss.Kind] || !loss.Now.Kept
+	}
+	var findings finding.List
+	for _, loss := range losses {
+		if !loss.After.Kept && !fragile[loss.Kind] {
+			findings = append(findings, ruleQuorumWeakened.At(domainsPath,
+				"after the rollout, losing %s zone %q leaves %d of %d etcd members, and no quorum; now no single %[1]s zone does that",
+				loss.Kind, loss.Zone, loss.After.Survivors, loss.After.Members).WithHint("spread the Machines over three %s zones", loss.Kind))
+		}
+	}
+	return findings
+}

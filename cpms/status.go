@@ -1,0 +1,101 @@
+package cpms
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// fault is a reason for the Degraded condition, which stops the operator.
+type fault struct{ reason, message, hint string }
+
+const (
+	noReadyMachines      = "NoReadyMachines"
+	machinesAlreadyOwned = "MachinesAlreadyOwned"
+)
+
+// degraded returns the first fault that the operator would find, or nil.
+func (c *cluster) degraded() *fault {
+	switch replicas := int(c.set.Spec.replicas()); {
+	case !slices.ContainsFunc(c.members, (*member).isReady):
+		return &fault{noReadyMachines, "no selected Machine is ready", "give the cluster's Machines with their status, and check the selector"}
+	case len(c.unmanaged) > 0:
+		return &fault{"UnmanagedNodes", "no Machine refers to the control-plane Node " + spelling.Or(c.unmanaged), "give each control-plane Node a Machine, or remove it"}
+	case len(c.slots) > replicas:
+		return &fault{"ExcessIndexes", fmt.Sprintf("the Machines have %d indexes, but replicas is %d", len(c.slots), replicas), "delete the Machines of the excess indexes"}
+	}
+	for _, s := range c.slots {
+		if c.set.Spec.strategy() == OnDelete && len(where(s.members, (*member).isUpdated)) > 1 {
+			return &fault{"ExcessUpdatedReplicas", fmt.Sprintf("index %d has more than one updated Machine", s.index), "delete all but one of them"}
+		}
+	}
+	for _, s := range c.slots {
+		failed := where(s.members, func(m *member) bool { return m.isPending() && m.hasError })
+		if len(failed) > 0 && s.has((*member).isOutdated) {
+			return &fault{"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed", "put right what its errorMessage says, then delete it"}
+		}
+	}
+	for _, m := range c.members {
+		if m.otherOwner != "" && c.isActive() {
+			return &fault{machinesAlreadyOwned, m.object.Name + " is controlled by " + m.otherOwner, "remove that owner reference"}
+		}
+	}
+	return nil
+}
+
+// isActive is false for a set that is being deleted, which only releases its Machines.
+func (c *cluster) isActive() bool {
+	return c.set.Spec.state() == Active && c.set.DeletionTimestamp == nil
+}
+
+func (c *cluster) status() Status {
+	unavailable := slices.DeleteFunc(slices.Clone(c.slots), func(s slot) bool { return s.has((*member).isReady) })
+	status := Status{
+		ObservedGeneration:  c.set.Generation,
+		Replicas:            count(c.members),
+		ReadyReplicas:       count(where(c.members, (*member).isReady)),
+		UpdatedReplicas:     count(where(c.members, (*member).isUpdated)),
+		UnavailableReplicas: count(unavailable),
+	}
+	available := c.condition("Available", true, "AllReplicasAvailable", "")
+	if len(unavailable) > 0 {
+		available = c.condition("Available", false, "UnavailableReplicas", "missing "+spelling.Count(len(unavailable), "available replica"))
+	}
+	fault, degraded := c.degraded(), c.condition("Degraded", false, "AsExpected", "")
+	if fault != nil {
+		degraded = c.condition("Degraded", true, fault.reason, fault.message)
+	}
+	// Error turns True only after many failed passes, which one snapshot cannot show.
+	status.Conditions = []Condition{available, c.progressing(status, fault), degraded, c.condition("Error", false, "AsExpected", "")}
+	return status
+}
+
+func (c *cluster) progressing(status Status, f *fault) Condition {
+	const name = "Progressing"
+	hasEmptyIndex := slices.ContainsFunc(c.slots, func(s slot) bool { return len(s.members) == 0 })
+	switch replicas := c.set.Spec.replicas(); {
+	case f != nil && f.reason != machinesAlreadyOwned && (f.reason != noReadyMachines || !hasEmptyIndex):
+		return c.condition(name, false, "OperatorDegraded", "")
+	case status.UpdatedReplicas < replicas:
+		return c.condition(name, true, "NeedsUpdateReplicas", spelling.Count(int(replicas-status.UpdatedReplicas), "replica")+" to update")
+	case status.ReadyReplicas > replicas:
+		return c.condition(name, true, "ExcessReplicas", spelling.Count(int(status.ReadyReplicas-replicas), "old replica")+" to remove")
+	}
+	return c.condition(name, false, "AllReplicasUpdated", "")
+}
+
+func (c *cluster) condition(name string, holds bool, reason, message string) Condition {
+	status := metav1.ConditionFalse
+	if holds {
+		status = metav1.ConditionTrue
+	}
+	return Condition{Type: name, Status: status, ObservedGeneration: c.set.Generation, Reason: reason, Message: &message}
+}
+
+func count[T any](list []T) int32 {
+	return int32(min(len(list), math.MaxInt32)) //nolint:gosec // Bounded right here.
+}

@@ -1,0 +1,179 @@
+package cpms
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Action is what happens in one [Step].
+type Action string
+
+const (
+	// Create is the operator creating a Machine.
+	Create Action = "create"
+	// WaitReady is a wait until the Machine has a ready Node.
+	WaitReady Action = "wait-ready"
+	// Delete is the operator deleting a Machine.
+	Delete Action = "delete"
+	// WaitGone is a wait until a deleted Machine has gone.
+	WaitGone Action = "wait-gone"
+	// ManualDelete is a person deleting an outdated Machine under OnDelete. To a
+	// controller it is a wait.
+	ManualDelete Action = "manual-delete"
+)
+
+// Step is one thing that happens to one Machine.
+//
+// +kubebuilder:object:generate=false
+type Step struct {
+	Action Action `json:"action"`
+	Index  int    `json:"index"`
+	// Machine is the Machine's name.
+	Machine string `json:"machine"`
+	// FailureDomain is where a Create puts the Machine, if the set has domains.
+	FailureDomain *Domain `json:"failureDomain,omitempty"`
+	// Manifest is the Machine that a Create creates. It has no owner reference yet.
+	Manifest *Machine `json:"-"`
+}
+
+// String returns the action and the Machine's name.
+func (s Step) String() string { return fmt.Sprintf("%s %s", s.Action, s.Machine) }
+
+// NextStep returns the first step of [PlanRollout], and the status to report, without
+// working out the rest. The step is nil if nothing is left to do, or nothing can be
+// done. The error is a [*finding.InvalidError].
+func NextStep(set *ControlPlaneMachineSet, related Related, opts Options) (*Step, Status, error) {
+	c, err := observe(set, related, opts)
+	if err != nil {
+		return nil, Status{}, err
+	}
+	step, err := c.next()
+	if err != nil {
+		return nil, Status{}, err
+	}
+	return step, c.status(), nil
+}
+
+// next prefers what the operator does at once, then what happens by itself, and last
+// what needs a person.
+func (c *cluster) next() (*Step, error) {
+	if !c.isActive() {
+		return nil, nil
+	}
+	if c.degraded() != nil {
+		return c.wait(), nil
+	}
+	for _, s := range c.slots {
+		if doomed := c.replaced(s); doomed != nil && !doomed.deleting {
+			return doomed.step(Delete), nil
+		}
+		if !c.wantsMachine(s) {
+			continue
+		}
+		if c.target(s.index) == nil {
+			return c.wait(), nil // The creation fails, and that ends the operator's pass.
+		}
+		return c.create(s.index)
+	}
+	if wait := c.wait(); wait != nil || c.set.Spec.strategy() != OnDelete {
+		return wait, nil
+	}
+	return c.manualDelete(), nil
+}
+
+func (m *member) step(action Action) *Step {
+	return &Step{Action: action, Index: m.index, Machine: m.object.Name}
+}
+
+// replaced returns the Machine that a rolling update deletes at an index, or nil.
+func (c *cluster) replaced(s slot) *member {
+	if len(s.members) < 2 || c.set.Spec.strategy() != RollingUpdate {
+		return nil
+	}
+	updated, outdated := where(s.members, (*member).isUpdated), where(s.members, (*member).isOutdated)
+	switch broken := slices.IndexFunc(outdated, func(m *member) bool { return !m.ready }); {
+	case len(updated) > 1:
+		return slices.MinFunc(updated, byAge)
+	case broken >= 0:
+		return outdated[broken]
+	case len(outdated) > 0 && len(updated) > 0:
+		return outdated[0]
+	}
+	return nil
+}
+
+func (c *cluster) wantsMachine(s slot) bool {
+	if c.set.Spec.strategy() == OnDelete {
+		return len(s.members) == 0 || len(s.members) == 1 && s.members[0].deleting
+	}
+	hasRoom := len(c.members) <= int(c.set.Spec.replicas())
+	return hasRoom && !s.has((*member).isPending) && !s.has((*member).isSettled)
+}
+
+func (c *cluster) create(index int) (*Step, error) {
+	machine, err := c.newMachine(index, c.freeName(index))
+	if err != nil {
+		return nil, err
+	}
+	return &Step{Action: Create, Index: index, Machine: machine.Name, FailureDomain: c.target(index).domain, Manifest: machine}, nil
+}
+
+// wait puts new Machines first, as etcd holds on to a deleted one until its successor runs.
+func (c *cluster) wait() *Step {
+	if m := c.first(func(m *member) bool { return m.isPending() && !m.failed }); m != nil {
+		return m.step(WaitReady)
+	}
+	if m := c.first(func(m *member) bool { return m.deleting }); m != nil {
+		return m.step(WaitGone)
+	}
+	return nil
+}
+
+// manualDelete starts with a Machine that is down anyway, and proposes none while a
+// new one has failed.
+func (c *cluster) manualDelete() *Step {
+	if c.first((*member).isPending) != nil {
+		return nil
+	}
+	m := c.first(func(m *member) bool { return m.needsUpdate() && !m.ready })
+	if m == nil {
+		m = c.first((*member).needsUpdate)
+	}
+	if m == nil {
+		return nil
+	}
+	return m.step(ManualDelete)
+}
+
+// first returns the member at the lowest index that passes the test, or nil.
+func (c *cluster) first(test func(*member) bool) *member {
+	for _, s := range c.slots {
+		if i := slices.IndexFunc(s.members, test); i >= 0 {
+			return s.members[i]
+		}
+	}
+	return nil
+}
+
+// apply changes the members as a step that goes well would.
+func (c *cluster) apply(step *Step) {
+	if step.Action == Create {
+		spec := c.target(step.Index).spec
+		c.members = append(c.members, &member{
+			object: step.Manifest.object(), spec: spec, place: spec.domain().identity(), index: step.Index, numbered: true,
+			created: slices.MaxFunc(c.members, byAge).created.Add(time.Second),
+		})
+		slices.SortFunc(c.members, byName)
+		return
+	}
+	i := slices.IndexFunc(c.members, func(m *member) bool { return m.object.Name == step.Machine })
+	switch m := c.members[i]; step.Action {
+	case WaitReady:
+		m.ready, m.hasNode = true, true
+	case WaitGone:
+		c.members = slices.Delete(c.members, i, i+1)
+	default:
+		m.deleting = true
+	}
+}

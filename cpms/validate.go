@@ -1,0 +1,218 @@
+package cpms
+
+import (
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/rules"
+)
+
+const (
+	setName      = "cluster"
+	setNamespace = "openshift-machine-api"
+)
+
+var (
+	specPath        = field.NewPath("spec")
+	selectorPath    = specPath.Child("selector")
+	prefixPath      = specPath.Child("machineNamePrefix")
+	templatePath    = specPath.Child("template", MachineTypeV1Beta1)
+	labelsPath      = templatePath.Child("metadata", "labels")
+	domainsPath     = templatePath.Child("failureDomains")
+	machineSpecPath = templatePath.Child("spec")
+	valuePath       = machineSpecPath.Child("providerSpec", "value")
+)
+
+// Validate checks a set against the rules of OpenShift's CRD and webhook, and for known
+// traps. If related holds control-plane Machines, it also warns where the webhook
+// would refuse to create the set beside them.
+func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
+	_, findings := validate(set, related)
+	return findings
+}
+
+// validate also returns the template's provider spec, if it could be read.
+func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, finding.List) {
+	if set == nil {
+		return nil, finding.List{fields.Required(nil)}
+	}
+	selectorFindings := fields.Selector(set.Spec.Selector, selectorPath, rules.Format)
+	findings := slices.Concat(
+		validateIdentity(&set.ObjectMeta),
+		fields.Validate(set, nil),
+		selectorFindings,
+		unique(set.Status.Conditions, field.NewPath("status", "conditions"), "type", func(c Condition) string { return c.Type }),
+	)
+	template := set.Spec.Template.Machine
+	if template == nil {
+		return nil, findings
+	}
+	findings = append(findings, validateTemplateMetadata(&set.Spec)...)
+	if len(selectorFindings) == 0 && template.Metadata.Labels != nil {
+		findings = append(findings, validateSelection(set.Spec.Selector, template.Metadata.Labels)...)
+	}
+	findings = append(findings, validateMachineSpec(&template.Spec)...)
+	findings = append(findings, validateDomains(template.FailureDomains, domainsPath)...)
+	if template.Spec.ProviderSpec.Value == nil {
+		return nil, findings
+	}
+
+	spec, reading := template.Spec.ProviderSpec.read(valuePath)
+	if spec == nil {
+		return nil, append(findings, reading...)
+	}
+	findings = append(findings, reading...)
+	for _, f := range slices.Concat(spec.validate(valuePath), validateFit(template.FailureDomains, spec)) {
+		if !spec.decoded.Hides(f) {
+			findings = append(findings, f)
+		}
+	}
+	if !findings.HasErrors() {
+		findings = append(findings, validateAgainstMachines(set, spec, related.Machines)...)
+	}
+	return spec, findings
+}
+
+func validateIdentity(meta *metav1.ObjectMeta) finding.List {
+	findings := fields.Metadata(meta, fields.Namespaced)
+	if meta.Name != setName {
+		// One name is right, which is all there is to say about a missing or misshapen one.
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Path == "metadata.name" })
+		findings = append(findings, ruleName.At(field.NewPath("metadata", "name"),
+			"the set is named %q, but OpenShift takes only %q", meta.Name, setName).WithHint("set name to %s", setName))
+	}
+	if meta.Namespace != "" && meta.Namespace != setNamespace {
+		findings = append(findings, ruleNamespace.At(field.NewPath("metadata", "namespace"),
+			"the operator does not look in namespace %q, so the set has no effect", meta.Namespace).WithHint("use %s", setNamespace))
+	}
+	return findings
+}
+
+func validateTemplateMetadata(spec *Spec) finding.List {
+	meta := &spec.Template.Machine.Metadata
+	findings := append(fields.Labels(meta.Labels, labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
+	if meta.Labels == nil {
+		return findings
+	}
+	for _, key := range []string{roleLabel, typeLabel} {
+		if value, ok := meta.Labels[key]; !ok {
+			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).WithHint("add it, with the value master"))
+		} else if value != master {
+			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is %q, but must be master", key, value))
+		}
+	}
+	switch cluster, ok := meta.Labels[clusterLabel]; {
+	case !ok:
+		findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(clusterLabel), "the label %s is required", clusterLabel).
+			WithHint("copy it from a control-plane Machine"))
+	case spec.MachineNamePrefix == nil && !formats.Get("dns-subdomain").Match(cluster) && formats.Get("label-value").Match(cluster):
+		findings = append(findings, ruleMachineName.At(labelsPath.Key(clusterLabel),
+			"the cluster label %q cannot start the name of a Machine, so none could be created", cluster).
+			WithHint("use lower-case letters, digits, dashes and dots, or set spec.machineNamePrefix").WithRelated(prefixPath))
+	}
+	return findings
+}
+
+// validateSelection reports each term of a well-formed selector that labels do not meet.
+func validateSelection(selector *metav1.LabelSelector, labels map[string]string) finding.List {
+	if selector == nil || selects(selector, labels) {
+		return nil
+	}
+	var findings finding.List
+	report := func(path *field.Path, key string) {
+		f := ruleSelectorMismatch.At(path, "the selector does not match the template, which has no label %s", key)
+		if value, ok := labels[key]; ok {
+			f = ruleSelectorMismatch.At(path, "the selector does not match the template, whose label %s is %q", key, value)
+		}
+		findings = append(findings, f.WithHint("make them agree; the selector of an existing set cannot change").WithRelated(labelsPath.Key(key)))
+	}
+	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
+		if value, ok := labels[key]; !ok || value != selector.MatchLabels[key] {
+			report(selectorPath.Child("matchLabels").Key(key), key)
+		}
+	}
+	for i, expression := range selector.MatchExpressions {
+		if !meets(labels, expression) {
+			report(selectorPath.Child("matchExpressions").Index(i), expression.Key)
+		}
+	}
+	return findings
+}
+
+// selects matches a well-formed selector. Converting it to a labels.Selector would
+// check the syntax of every label again, which costs more than all other rules.
+func selects(selector *metav1.LabelSelector, labels map[string]string) bool {
+	for key, want := range selector.MatchLabels {
+		if value, ok := labels[key]; !ok || value != want {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(selector.MatchExpressions, func(e metav1.LabelSelectorRequirement) bool { return !meets(labels, e) })
+}
+
+func meets(labels map[string]string, expression metav1.LabelSelectorRequirement) bool {
+	value, present := labels[expression.Key]
+	listed := present && slices.Contains(expression.Values, value)
+	switch expression.Operator {
+	case metav1.LabelSelectorOpIn:
+		return listed
+	case metav1.LabelSelectorOpNotIn:
+		return !listed
+	case metav1.LabelSelectorOpExists:
+		return present
+	default:
+		return !present
+	}
+}
+
+var (
+	preDrainPath     = machineSpecPath.Child("lifecycleHooks", "preDrain")
+	preTerminatePath = machineSpecPath.Child("lifecycleHooks", "preTerminate")
+	ownersPath       = machineSpecPath.Child("metadata", "ownerReferences")
+)
+
+func validateMachineSpec(spec *MachineSpec) finding.List {
+	hookName := func(hook LifecycleHook) string { return hook.Name }
+	findings := slices.Concat(
+		unique(spec.LifecycleHooks.PreDrain, preDrainPath, "name", hookName),
+		unique(spec.LifecycleHooks.PreTerminate, preTerminatePath, "name", hookName),
+		unique(spec.Metadata.OwnerReferences, ownersPath, "uid", func(owner metav1.OwnerReference) string { return string(owner.UID) }),
+	)
+	for i, owner := range spec.Metadata.OwnerReferences {
+		for _, entry := range [][2]string{{"apiVersion", owner.APIVersion}, {"kind", owner.Kind}, {"name", owner.Name}, {"uid", string(owner.UID)}} {
+			if entry[1] == "" {
+				findings = append(findings, fields.Required(ownersPath.Index(i).Child(entry[0])))
+			}
+		}
+	}
+	if spec.AuthoritativeAPI != nil {
+		findings = append(findings, rulePreviewField.At(machineSpecPath.Child("authoritativeAPI"),
+			"authoritativeAPI is refused by clusters with the default feature set").WithHint("remove it, unless preview features are on"))
+	}
+	return findings
+}
+
+// unique checks a list that the API server treats as a map, keyed by the field name.
+func unique[T any](list []T, path *field.Path, name string, keyOf func(T) string) finding.List {
+	if len(list) < 2 {
+		return nil
+	}
+	var findings finding.List
+	first := map[string]int{}
+	for i, entry := range list {
+		key := keyOf(entry)
+		if earlier, seen := first[key]; !seen {
+			first[key] = i
+		} else if key != "" {
+			findings = append(findings, ruleDuplicateEntry.At(path.Index(i).Child(name), "%s %q is already that of entry %d", name, key, earlier).
+				WithHint("remove one of the two").WithRelated(path.Index(earlier).Child(name)))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,82 @@
+package cpms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// validateAgainstMachines applies the checks that the webhook makes on create only,
+// to a set that is otherwise valid.
+func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec, all []Machine) finding.List {
+	machines := pick(all, func(m *Machine) bool {
+		return m.Labels[roleLabel] == master && m.Labels[typeLabel] == master && m.sharesNamespace(set)
+	})
+	// A Machine that is given twice exists once.
+	machines = slices.CompactFunc(machines, func(a, b *Machine) bool { return a.Name == b.Name })
+	if len(machines) == 0 {
+		return nil
+	}
+	var findings finding.List
+	if replicas := int(set.Spec.replicas()); set.Spec.state() == Active && len(machines) != replicas {
+		findings = finding.List{ruleMachineCount.At(specPath.Child("replicas"),
+			"replicas is %d, but the cluster has %s; the webhook refuses to create such a set Active",
+			replicas, spelling.Count(len(machines), "control-plane Machine")).WithHint("create it Inactive, or make the numbers agree")}
+	}
+	if !template.platform.hasZones() {
+		return findings
+	}
+	return append(findings, validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines)...)
+}
+
+func validatePlacement(written []Domain, template *providerSpec, machines []*Machine) finding.List {
+	const consequence = "the webhook refuses to create such a set"
+	listed := map[domainID]bool{}
+	for _, domain := range written {
+		listed[domain.Complete(template.domain()).identity()] = true
+	}
+
+	var findings finding.List
+	used, shared := map[domainID]bool{}, false
+	for _, m := range machines {
+		spec, _ := m.providerSpecFor(template, "the set")
+		if spec == nil {
+			continue // Machines are only read here; a planner reports it.
+		}
+		domain := spec.domain()
+		shared = shared || used[domain.identity()]
+		used[domain.identity()] = true
+		switch {
+		case len(written) == 0 && !domain.Equal(template.domain()):
+			findings = append(findings, ruleMachineDomain.At(machineSpecPath.Child("providerSpec"),
+				"Machine %s is in %s, but the template is in %s; %s, and an update replaces the Machine", m.Name, domain, template.domain(), consequence).
+				WithHint("list the Machines' places under failureDomains"))
+		case len(written) > 0 && !listed[domain.identity()]:
+			findings = append(findings, ruleMachineDomain.At(domainsPath,
+				"Machine %s is in %s, which is not listed; %s, and an update replaces the Machine", m.Name, domain, consequence).
+				WithHint("list that place, unless the Machine is meant to move"))
+		}
+	}
+	for i, domain := range written {
+		if shared && !used[domain.Complete(template.domain()).identity()] {
+			findings = append(findings, ruleUnusedDomain.At(domainsPath.Child(template.platform.list).Index(i),
+				"no Machine is in %s, while others share a failure domain; %s", domain, consequence).
+				WithHint("create the set without this domain, and add it afterwards"))
+		}
+	}
+	return findings
+}
+
+// pick returns the Machines that keep accepts, by name.
+func pick(all []Machine, keep func(*Machine) bool) []*Machine {
+	var machines []*Machine
+	for i := range all {
+		if keep(&all[i]) {
+			machines = append(machines, &all[i])
+		}
+	}
+	slices.SortStableFunc(machines, func(a, b *Machine) int { return strings.Compare(a.Name, b.Name) })
+	return machines
+}

@@ -1,0 +1,35 @@
+package cpms
+
+import (
+	"reflect"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+)
+
+// ValidateUpdate checks only what may change from old to set; call [Validate] too.
+func ValidateUpdate(set, old *ControlPlaneMachineSet) finding.List {
+	if set == nil || old == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	const recreate = "delete the set, which leaves its Machines running, and create it again"
+	var findings finding.List
+	if now, was := set.Spec.replicas(), old.Spec.replicas(); now != was {
+		findings = append(findings, ruleImmutable.At(specPath.Child("replicas"), "replicas cannot change from %d to %d", was, now).
+			WithHint("keep %d, or %s", was, recreate))
+	}
+	// The API server compares what is written, so even an added matchExpressions: [] counts.
+	if set.Spec.Selector != nil && !reflect.DeepEqual(set.Spec.Selector, old.Spec.Selector) {
+		findings = append(findings, ruleImmutable.At(selectorPath, "the selector cannot change").
+			WithHint("keep it, or %s", recreate).WithRelated(selectorPath))
+	}
+	switch now, was := set.Spec.state(), old.Spec.state(); {
+	case was == Active && now == Inactive:
+		findings = append(findings, ruleDeactivated.At(specPath.Child("state"), "an Active set cannot become Inactive, which is also what a missing state means").
+			WithHint("keep state: Active; to stop the operator, delete the set"))
+	case was != Active && now == Active && (old.DeletionTimestamp != nil || set.DeletionTimestamp != nil):
+		findings = append(findings, ruleActivatedWhileDeleting.At(specPath.Child("state"), "the set is being deleted, so it cannot become Active").
+			WithHint("wait until it is gone, and create it again"))
+	}
+	return findings
+}
