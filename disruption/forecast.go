@@ -32,7 +32,7 @@ type ForecastResult struct {
 	// sorted by name, with the reasons that remain after the last wave.
 	Blocked []Wait `json:"blocked"`
 	// Bottlenecks are the limits that need the most waves, if that is more than one.
-	// Several mean a tie: all of them have to be raised.
+	// Several mean a tie.
 	Bottlenecks []Bottleneck `json:"bottlenecks"`
 	// Duration is RebootTime for each wave.
 	Duration metav1.Duration `json:"duration"`

@@ -63,11 +63,15 @@ type tree struct {
 func newTree(budgets []*MachineDisruptionBudget, members []Member) *tree {
 	root := &group{}
 	t := &tree{groups: []*group{root}, groupOf: slices.Repeat([]*group{root}, len(members))}
-	index := newLabelIndex(members)
+	selectors := make([][]requirement, len(budgets))
+	for i, budget := range budgets {
+		selectors[i] = requirements(budget.Spec.Selector)
+	}
+	index := newLabelIndex(members, selectors)
 	selections := make([]selection, 0, len(budgets)+1)
 	for i, budget := range budgets {
 		t.limits = append(t.limits, &limit{budget: budget, name: nameOf(&budget.ObjectMeta), id: i, max: *budget.Spec.MaxUnavailable})
-		selections = append(selections, index.narrow(requirements(budget.Spec.Selector)))
+		selections = append(selections, index.narrow(selectors[i]))
 	}
 	t.limits = append(t.limits, &limit{id: len(budgets), max: 1})
 	selections = append(selections, leadersOf(members))

@@ -48,7 +48,7 @@ func (r requirement) matches(labels map[string]string) bool {
 type labelIndex struct {
 	members  []Member
 	everyone []int
-	// byKey is filled for a key when a selector first asks for it.
+	// byKey has the keys that some selector needs a member to have.
 	byKey map[string]*keyIndex
 }
 
@@ -57,26 +57,24 @@ type keyIndex struct {
 	byValue map[string][]int
 }
 
-func newLabelIndex(members []Member) *labelIndex {
-	everyone := make([]int, len(members))
-	for i := range everyone {
-		everyone[i] = i
+// newLabelIndex reads each member's labels once, however many selectors there are.
+func newLabelIndex(members []Member, selectors [][]requirement) *labelIndex {
+	x := &labelIndex{members: members, everyone: make([]int, len(members)), byKey: map[string]*keyIndex{}}
+	for _, term := range slices.Concat(selectors...) {
+		if !term.negated && x.byKey[term.key] == nil {
+			x.byKey[term.key] = &keyIndex{byValue: map[string][]int{}}
+		}
 	}
-	return &labelIndex{members: members, everyone: everyone, byKey: map[string]*keyIndex{}}
-}
-
-func (x *labelIndex) key(key string) *keyIndex {
-	if x.byKey[key] == nil {
-		index := &keyIndex{byValue: map[string][]int{}}
-		for i := range x.members {
-			if value, ok := x.members[i].Labels[key]; ok {
+	for i := range members {
+		x.everyone[i] = i
+		for key, value := range members[i].Labels {
+			if index := x.byKey[key]; index != nil {
 				index.all = append(index.all, i)
 				index.byValue[value] = append(index.byValue[value], i)
 			}
 		}
-		x.byKey[key] = index
 	}
-	return x.byKey[key]
+	return x
 }
 
 // selection is the members that meet one term of a selector, and the terms that
@@ -105,7 +103,7 @@ func (x *labelIndex) narrow(terms []requirement) selection {
 }
 
 func (x *labelIndex) meeting(term requirement) selection {
-	index := x.key(term.key)
+	index := x.byKey[term.key]
 	if len(term.values) == 0 {
 		return selection{candidates: [][]int{index.all}, size: len(index.all)}
 	}

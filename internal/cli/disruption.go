@@ -1,7 +1,112 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/disruption"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/report"
+)
 
 func newDisruptionCommand() *cobra.Command {
-	return group("disruption", "Plan reboots under liken's disruption budgets")
+	return group("disruption", "Plan reboots under liken's disruption budgets", newDisruptionSweepCommand(), newDisruptionForecastCommand())
+}
+
+// likenInput is a planner's input, as objects and as a fleet.
+type likenInput struct {
+	related disruption.Related
+	fleet   disruption.Fleet
+}
+
+// runOnFleet returns a command's body: it loads the paths and hands them to plan.
+func runOnFleet(in *input, out *output, plan func(*cobra.Command, likenInput) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, paths []string) error {
+		set, err := in.loadValid(cmd, paths, out)
+		if err != nil {
+			return err
+		}
+		budgets := machinespec.Objects[disruption.MachineDisruptionBudget](set)
+		related := disruption.Related{Machines: machinespec.Objects[disruption.Machine](set), Disruptions: machinespec.Objects[disruption.Disruption](set)}
+		if len(budgets) == 0 && len(related.Machines) == 0 {
+			return failf("the input holds no Machine and no MachineDisruptionBudget of %s", disruption.GroupVersion)
+		}
+		if clusters := machinespec.Objects[disruption.Cluster](set); len(clusters) > 0 {
+			if related.Cluster, err = only(clusters, "Cluster", "pass only one"); err != nil {
+				return err
+			}
+		}
+		fleet, err := disruption.NewFleet(budgets, related)
+		if err == nil {
+			err = plan(cmd, likenInput{related, fleet})
+		}
+		if _, invalid := errors.AsType[*finding.InvalidError](err); invalid {
+			return out.plannerFailed(cmd, set, finding.Object{}, err)
+		}
+		return err
+	}
+}
+
+// printAssumptions says what stood in for the objects that the input lacks.
+func (l likenInput) printAssumptions(p *printer, defaultMissing bool) {
+	if defaultMissing {
+		p.linef("No budget is named default, so one with a limit of 1 stands in.")
+	}
+	if len(l.related.Machines) == 0 {
+		p.linef("The input holds no Machine.")
+	} else if l.related.Cluster == nil {
+		p.linef("The input holds no Cluster, so no machine counts as a leader.")
+	}
+}
+
+func printWaits(p *printer, title string, waits []disruption.Wait) {
+	if len(waits) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, wait := range waits {
+		name := wait.Machine
+		for _, reason := range wait.Reasons {
+			rows, name = append(rows, []string{name, reason.Message}), ""
+		}
+	}
+	p.blank()
+	p.table([]string{title, "REASON"}, rows)
+}
+
+func printMachines(p *printer, color report.Color, title string, names []string) {
+	if len(names) > 0 {
+		p.colorf(color, "%s: %s", title, strings.Join(names, ", "))
+	}
+}
+
+// nowFlag is the --now flag. It is the zero time until it is given.
+type nowFlag struct{ at time.Time }
+
+func addNow(cmd *cobra.Command) *nowFlag {
+	now := &nowFlag{}
+	cmd.Flags().Var(now, "now", `apply the stall rule as of this RFC 3339 time, or "now"`)
+	return now
+}
+
+func (n *nowFlag) Type() string { return "TIME" }
+
+func (n *nowFlag) String() string {
+	if n.at.IsZero() {
+		return ""
+	}
+	return n.at.Format(time.RFC3339)
+}
+
+func (n *nowFlag) Set(text string) (err error) {
+	if text == "now" {
+		n.at = time.Now()
+	} else if n.at, err = time.Parse(time.RFC3339, text); err != nil {
+		return errors.New(`use "now", or a time such as 2026-01-31T09:00:00Z`)
+	}
+	return nil
 }
