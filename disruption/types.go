@@ -14,7 +14,7 @@ type MachineDisruptionBudget struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// Spec says which machines the budget covers, and how many may be out.
-	Spec BudgetSpec `json:"spec"`
+	Spec BudgetSpec `json:"spec" validate:"required"`
 	// Status is what the operator counted in its last sweep.
 	Status BudgetStatus `json:"status,omitzero"`
 }
@@ -79,7 +79,7 @@ type Disruption struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	// Spec says who asks for what, and on which machine.
-	Spec RequestSpec `json:"spec"`
+	Spec RequestSpec `json:"spec" validate:"required"`
 	// Status is how far the request has come.
 	Status RequestStatus `json:"status,omitzero" machinespec:"open"`
 }
