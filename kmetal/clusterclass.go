@@ -1,0 +1,146 @@
+package kmetal
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/rules"
+)
+
+// ClusterClassSettings is a typed view of the chart values on which booting a tenant
+// machine depends.
+type ClusterClassSettings struct {
+	// VolumeSnapshotClass is dataVolume.volumeSnapshotClass.
+	VolumeSnapshotClass string
+	// KubeadmEnabled is true unless tiers.kubeadm.enabled is false.
+	KubeadmEnabled bool
+	// ContainerDiskTag is kubeadm.containerDisk.tag.
+	ContainerDiskTag string
+}
+
+// Settings reads the values, of which a nil ClusterClass has none. The findings are
+// about values of the wrong type, which count as unset; their paths start at "values".
+func (c *ClusterClass) Settings() (ClusterClassSettings, finding.List) {
+	settings, result := c.settings(field.NewPath("values"))
+	return settings, result.Findings
+}
+
+func (c *ClusterClass) settings(path *field.Path) (ClusterClassSettings, decode.Result) {
+	var view struct {
+		Tiers struct {
+			Kubeadm struct {
+				Enabled *bool `json:"enabled"`
+			} `json:"kubeadm"`
+		} `json:"tiers"`
+		DataVolume struct {
+			VolumeSnapshotClass string `json:"volumeSnapshotClass"`
+		} `json:"dataVolume"`
+		Kubeadm struct {
+			ContainerDisk struct {
+				Tag string `json:"tag"`
+			} `json:"containerDisk"`
+		} `json:"kubeadm"`
+	}
+	result := decodeValues(c, &view, path)
+	for i, f := range result.Findings {
+		// The API server stores anything inside the values.
+		if f.Rule == rules.Type.ID && !result.Unreadable {
+			result.Findings[i].Rule, result.Findings[i].Severity = ruleChartValueType.ID, ruleChartValueType.Severity
+		}
+	}
+	return ClusterClassSettings{
+		VolumeSnapshotClass: view.DataVolume.VolumeSnapshotClass,
+		KubeadmEnabled:      orElse(view.Tiers.Kubeadm.Enabled, true),
+		ContainerDiskTag:    view.Kubeadm.ContainerDisk.Tag,
+	}, result
+}
+
+func decodeValues[T any](c *ClusterClass, into *T, path *field.Path) decode.Result {
+	raw, err := orZero(c).Values.MarshalJSON()
+	switch {
+	case err != nil:
+		return decode.Result{Unreadable: true, Findings: finding.List{rules.Syntax.At(path, "values has no JSON form: %v", err)}}
+	case string(raw) == "null":
+		return decode.Result{}
+	}
+	return decode.JSON(raw, into, decode.Options{Open: true, Path: path})
+}
+
+// computedSections are the parts of the chart values whose storageClassName kMetal computes.
+var computedSections = []string{"osArtifact", "dataVolume"}
+
+// mergedValues lays the user's values over the computed ones. A null stays, since it
+// tells Helm to remove the chart's own default. Faults are left to validation.
+func mergedValues(c *ClusterClass, underclusterClass string) map[string]any {
+	values := map[string]any{}
+	decodeValues(c, &values, nil)
+	for _, name := range computedSections {
+		if _, given := values[name]; !given {
+			values[name] = map[string]any{}
+		}
+		if section, ok := values[name].(map[string]any); ok {
+			if _, given := section["storageClassName"]; !given {
+				section["storageClassName"] = underclusterClass
+			}
+		}
+	}
+	return values
+}
+
+func (c *checker) clusterClass(spec *Spec, parent *field.Path) {
+	path := parent.Child("clusterClass")
+	if spec.ClusterClass == nil {
+		c.report(ruleNoClusterClass.At(path, "without clusterClass the platform installs, but no tenant machine boots").
+			WithHint("set values.dataVolume.volumeSnapshotClass and values.kubeadm.containerDisk.tag"))
+		return
+	}
+	path = path.Child("values")
+	settings, result := spec.ClusterClass.settings(path)
+	undercluster := claim{parent.Child("storage", "underclusterClassName"), orZero(spec.Storage).UnderclusterClassName}
+
+	found := c.snapshotClass(settings.VolumeSnapshotClass, path.Child("dataVolume", "volumeSnapshotClass"), undercluster)
+	if settings.KubeadmEnabled && settings.ContainerDiskTag == "" {
+		found = append(found, ruleNoDiskTag.At(path.Child("kubeadm", "containerDisk", "tag"), "the kubeadm tier has no disk tag, so its machines will not boot").
+			WithHint("set it to the Kubernetes version of tenant clusters, or set tiers.kubeadm.enabled to false").
+			WithRelated(path.Child("tiers", "kubeadm", "enabled")))
+	}
+	if undercluster.owner != "" {
+		found = append(found, overriddenClasses(spec.ClusterClass, path, undercluster)...)
+	}
+	c.report(result.With(found)...)
+}
+
+func (c *checker) snapshotClass(name string, path *field.Path, undercluster claim) finding.List {
+	provisioner, class := c.provisioner(undercluster.owner), c.snapshotClasses.byName[name]
+	var f finding.Finding
+	switch {
+	case name == "":
+		f = ruleNoSnapshotClass.At(path, "no VolumeSnapshotClass is named, and the ClusterClass chart does not render without one")
+	case c.snapshotClasses.lacks(name):
+		f = ruleSnapshotClassUnknown.At(path, "there is no VolumeSnapshotClass %q, so no root disk can be cloned", name)
+	case class != nil && class.Driver != "" && provisioner != "" && class.Driver != provisioner:
+		f = ruleSnapshotDriver.At(path, "%q has the driver %s, but the golden image is on class %q of %s, so no root disk can be cloned",
+			name, class.Driver, undercluster.owner, provisioner).WithRelated(undercluster.path)
+	default:
+		return nil
+	}
+	if fitting := c.snapshotClassesOf(provisioner); provisioner != "" && len(fitting) > 0 {
+		return finding.List{f.WithHint("use %s", fitting[0])}
+	}
+	return finding.List{f.WithHint("name one with the driver of storage.underclusterClassName")}
+}
+
+func overriddenClasses(class *ClusterClass, path *field.Path, undercluster claim) finding.List {
+	var found finding.List
+	values := mergedValues(class, undercluster.owner)
+	for _, name := range computedSections {
+		section, _ := values[name].(map[string]any)
+		if text, _ := section["storageClassName"].(string); text != undercluster.owner {
+			found = append(found, ruleClassOverridden.At(path.Child(name, "storageClassName"),
+				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class", name, undercluster.owner).
+				WithHint("remove it, and kMetal fills it in").WithRelated(undercluster.path))
+		}
+	}
+	return found
+}

@@ -1,0 +1,61 @@
+package kmetal
+
+import "cmp"
+
+// Default fills in the documented defaults: the pod gateway, the tunnel type, the etcd
+// class, volume modes, the console's issuer, and a placement that is left out whole.
+func Default(platform *KMetal) {
+	if platform == nil || platform.Spec == (Spec{}) {
+		return
+	}
+	spec := &platform.Spec
+	if spec.Networking != nil && spec.Networking.KubeOVN.PodCIDR != "" {
+		spec.Networking.KubeOVN.setDefaults()
+	}
+	if storage := spec.Storage; storage != nil {
+		storage.EtcdClassName = storage.etcdClass()
+		for i := range storage.TenantClaimPropertySets {
+			set := &storage.TenantClaimPropertySets[i]
+			set.VolumeMode = cmp.Or(set.VolumeMode, VolumeFilesystem)
+		}
+	}
+	if spec.Console != nil && spec.Console.TLS != nil {
+		spec.Console.TLS.IssuerRef = spec.Console.TLS.IssuerRef.orDefault()
+	}
+	if spec.Placement == nil {
+		spec.Placement = new(defaultPlacement())
+	}
+}
+
+func (k *KubeOVN) setDefaults() {
+	k.TunnelType = cmp.Or(k.TunnelType, TunnelGeneve)
+	if k.PodGateway == "" {
+		k.PodGateway = commaJoined(readNetwork(nil, "", k.PodCIDR, "").gateways)
+	}
+}
+
+func (s *Storage) etcdClass() string { return cmp.Or(s.EtcdClassName, s.UnderclusterClassName) }
+
+func (r IssuerRef) orDefault() IssuerRef {
+	return IssuerRef{Name: cmp.Or(r.Name, IssuerName), Kind: cmp.Or(r.Kind, ClusterIssuer), Group: cmp.Or(r.Group, certManagerGroup)}
+}
+
+func defaultPlacement() Placement {
+	return Placement{
+		NodeSelector: map[string]string{controlPlaneLabel: ""},
+		Tolerations:  []Toleration{{Key: controlPlaneLabel, Operator: "Exists", Effect: "NoSchedule"}},
+	}
+}
+
+// orZero reads a block that may be left out.
+func orZero[T any](p *T) T {
+	var zero T
+	return orElse(p, zero)
+}
+
+func orElse[T any](p *T, fallback T) T {
+	if p == nil {
+		return fallback
+	}
+	return *p
+}

@@ -1,0 +1,41 @@
+package kmetal
+
+import (
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/kmetalchart"
+)
+
+// Parse reads one KMetal from YAML or JSON. The findings are those of decoding and of
+// [Validate] with nothing related. The object is nil if nothing could be read.
+func Parse(data []byte) (*KMetal, finding.List) {
+	return decode.Parse(data, decode.Options{Kind: GroupVersion.WithKind("KMetal")}, func(platform *KMetal) finding.List {
+		return Validate(platform, Related{})
+	})
+}
+
+// Convert is [Parse] for any value with the JSON of a KMetal, such as an unstructured object.
+func Convert(object any) (*KMetal, finding.List) {
+	return decode.Convert(object, Parse)
+}
+
+// ParseValues is [Parse] for a values file of the operator's chart. An unknown key is
+// a warning, except inside kmetal.spec.
+//
+// To Helm, null removes a default. Such a null is read as the explicit value with the
+// same effect: false for a switch, an empty list for tolerations, and for nodeSelector
+// a nil entry for the default label.
+func ParseValues(data []byte) (*Values, finding.List) {
+	opts := decode.Options{Lenient: true}
+	values := new(Values)
+	doc := decode.Single(data)
+	if doc.Root == nil {
+		return nil, decode.Bytes(data, values, opts).Findings // It says on which line reading failed.
+	}
+	result := decode.Node(kmetalchart.ResolveNulls(doc.Root), values, opts)
+	result.Findings = append(doc.Findings, result.Findings...)
+	if result.Unreadable {
+		return nil, result.Findings
+	}
+	return values, result.With(ValidateValues(values, Related{}))
+}

@@ -1,0 +1,171 @@
+package kmetal
+
+import (
+	"encoding/json"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// Values is a values file for the kmetal-operator Helm chart. It holds only what the
+// file sets; Helm merges that over the chart's defaults.
+type Values struct {
+	// ReplicaCount above 1 buys failover, not throughput, and needs leader election.
+	ReplicaCount *int32 `json:"replicaCount,omitempty" default:"1" validate:"omitempty,min=0"`
+	// Image is the operator's image, which the CRD hook runs too.
+	Image ImageValues `json:"image,omitzero"`
+	// ImagePullSecrets are used to pull that image.
+	ImagePullSecrets []SecretName `json:"imagePullSecrets,omitempty"`
+	// RBAC controls the operator's role, which is broad because it installs everything.
+	RBAC RBACValues `json:"rbac,omitzero"`
+	// ServiceAccount controls the account that the operator runs as.
+	ServiceAccount ServiceAccountValues `json:"serviceAccount,omitzero"`
+	// CRDs controls the hook that installs the CustomResourceDefinitions.
+	CRDs CRDValues `json:"crds,omitzero"`
+	// KMetal has the chart create the KMetal object.
+	KMetal ObjectValues `json:"kmetal,omitzero"`
+	// LeaderElection keeps all replicas but one idle.
+	LeaderElection LeaderElectionValues `json:"leaderElection,omitzero"`
+	// LogLevel is info; 1, which adds install progress; or 2, which adds every object applied.
+	LogLevel *intstr.IntOrString `json:"logLevel,omitempty" default:"info"`
+	// Metrics is the operator's metrics endpoint.
+	Metrics MetricsValues `json:"metrics,omitzero"`
+	// HealthProbe is the operator's liveness and readiness endpoint.
+	HealthProbe HealthProbeValues `json:"healthProbe,omitzero"`
+	// Resources are those of the operator's container.
+	Resources ResourceValues `json:"resources,omitzero"`
+	// NodeSelector is merged with the default, node-role.kubernetes.io/control-plane: "".
+	// So {} changes nothing; null, for the whole selector or for one label, removes it.
+	NodeSelector map[string]*string `json:"nodeSelector,omitzero" validate:"omitempty,dive,keys,format=label-key,endkeys,omitempty,format=label-value"`
+	// Tolerations replaces the default, which tolerates the control plane's NoSchedule taint.
+	Tolerations []Toleration `json:"tolerations,omitzero"`
+	// Affinity is that of the operator's pod.
+	Affinity map[string]json.RawMessage `json:"affinity,omitempty"`
+	// TopologySpreadConstraints are those of the operator's pod.
+	TopologySpreadConstraints []map[string]json.RawMessage `json:"topologySpreadConstraints,omitempty"`
+	// PriorityClassName is that of the operator's pod.
+	PriorityClassName string `json:"priorityClassName,omitempty" validate:"omitempty,format=dns-subdomain"`
+	// PodSecurityContext is merged with a default that runs as non-root.
+	PodSecurityContext SecurityValues `json:"podSecurityContext,omitzero" machinespec:"open"`
+	// SecurityContext is merged with a default that has a read-only root and no capabilities.
+	SecurityContext SecurityValues `json:"securityContext,omitzero" machinespec:"open"`
+	// PodAnnotations go on the operator's pod.
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+	// PodLabels go on the operator's pod.
+	PodLabels map[string]string `json:"podLabels,omitempty" validate:"omitempty,dive,keys,format=label-key,endkeys,format=label-value"`
+	// CommonLabels go on every object of the chart.
+	CommonLabels map[string]string `json:"commonLabels,omitempty" validate:"omitempty,dive,keys,format=label-key,endkeys,format=label-value"`
+	// NameOverride replaces the chart's name in the names of its objects.
+	NameOverride string `json:"nameOverride,omitempty"`
+	// FullnameOverride replaces the whole name of the chart's objects.
+	FullnameOverride string `json:"fullnameOverride,omitempty"`
+	// ExtraArgs are added to the operator's command line.
+	ExtraArgs []string `json:"extraArgs,omitempty"`
+	// Global is what Helm shares between a parent chart and this one.
+	Global map[string]json.RawMessage `json:"global,omitempty"`
+}
+
+// ImageValues names the operator's image.
+type ImageValues struct {
+	// Repository is the image without its tag.
+	Repository string `json:"repository,omitempty"`
+	// Tag defaults to the chart's appVersion. Another tag changes the version of every component.
+	Tag string `json:"tag,omitempty"`
+	// PullPolicy says when the kubelet pulls the image.
+	PullPolicy string `json:"pullPolicy,omitempty" default:"IfNotPresent" validate:"omitempty,oneof=Always IfNotPresent Never"`
+}
+
+// SecretName names a Secret in the operator's namespace.
+type SecretName struct {
+	// Name is the Secret's name.
+	Name string `json:"name,omitempty" validate:"required,format=dns-subdomain"`
+}
+
+// RBACValues controls the operator's role.
+type RBACValues struct {
+	// Create is false if you bring the role and its binding.
+	Create *bool `json:"create,omitempty" default:"true"`
+}
+
+// ServiceAccountValues controls the operator's ServiceAccount.
+type ServiceAccountValues struct {
+	// Create is false if you bring the account.
+	Create *bool `json:"create,omitempty" default:"true"`
+	// Name replaces the name that the chart would give it.
+	Name string `json:"name,omitempty" validate:"omitempty,format=dns-subdomain"`
+	// Annotations go on the account.
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// CRDValues controls the hook that runs before each install and upgrade.
+type CRDValues struct {
+	// Install is false if you apply the definitions yourself.
+	Install *bool `json:"install,omitempty" default:"true"`
+	// Timeout is how long the hook waits for the definitions to be established.
+	Timeout string `json:"timeout,omitempty" default:"2m" validate:"omitempty,format=kmetal-duration"`
+}
+
+// ObjectValues describes the KMetal object that the chart creates.
+type ObjectValues struct {
+	// Name is the object's name.
+	Name string `json:"name,omitempty" default:"kmetal" validate:"omitempty,format=dns-subdomain"`
+	// Spec is the object's spec, word for word. Left empty, only the operator is installed.
+	Spec *Spec `json:"spec,omitempty" machinespec:"strict"`
+	// SingleInstance ties the operator to this one object, for a cluster that has several.
+	SingleInstance bool `json:"singleInstance,omitempty"`
+	// KeepOnUninstall keeps the object, and so the platform, when the chart is uninstalled.
+	KeepOnUninstall *bool `json:"keepOnUninstall,omitempty" default:"true"`
+}
+
+// LeaderElectionValues controls leader election.
+type LeaderElectionValues struct {
+	// Enabled is needed above one replica, and harmless with one.
+	Enabled *bool `json:"enabled,omitempty" default:"true"`
+}
+
+// MetricsValues describes the metrics endpoint.
+type MetricsValues struct {
+	// Port must differ from healthProbe.port.
+	Port *int32 `json:"port,omitempty" default:"8080" validate:"omitempty,min=1,max=65535"`
+	// Service configures the Service in front of it, which is a ClusterIP by default.
+	Service map[string]json.RawMessage `json:"service,omitempty"`
+}
+
+// HealthProbeValues describes the health endpoint.
+type HealthProbeValues struct {
+	// Port must differ from metrics.port.
+	Port *int32 `json:"port,omitempty" default:"8081" validate:"omitempty,min=1,max=65535"`
+}
+
+// ResourceValues holds a container's resources. A null quantity removes a default.
+type ResourceValues struct {
+	// Requests defaults to 100m of cpu and 128Mi of memory.
+	Requests map[string]*resource.Quantity `json:"requests,omitempty" machinespec:"dotted"`
+	// Limits defaults to 512Mi of memory. Set no cpu: a throttled operator looks like a stalled install.
+	Limits map[string]*resource.Quantity `json:"limits,omitempty" machinespec:"dotted"`
+}
+
+// SecurityValues is the part of a pod's or a container's security context that can
+// loosen the chart's defaults. Its other keys are allowed, and are not kept.
+type SecurityValues struct {
+	// RunAsNonRoot refuses to start as root.
+	RunAsNonRoot *bool `json:"runAsNonRoot,omitempty"`
+	// RunAsUser is the user's ID; 0 is root.
+	RunAsUser *int64 `json:"runAsUser,omitempty"`
+	// ReadOnlyRootFilesystem mounts a container's root read-only.
+	ReadOnlyRootFilesystem *bool `json:"readOnlyRootFilesystem,omitempty"`
+	// Privileged gives a container all the powers of its node.
+	Privileged *bool `json:"privileged,omitempty"`
+	// AllowPrivilegeEscalation lets a process gain more rights than its parent.
+	AllowPrivilegeEscalation *bool `json:"allowPrivilegeEscalation,omitempty"`
+	// Capabilities changes a container's Linux capabilities.
+	Capabilities Capabilities `json:"capabilities,omitzero"`
+}
+
+// Capabilities lists Linux capabilities by name.
+type Capabilities struct {
+	// Add grants capabilities.
+	Add []string `json:"add,omitempty"`
+	// Drop replaces the default, which is ALL.
+	Drop []string `json:"drop,omitzero"`
+}

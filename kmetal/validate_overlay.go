@@ -1,0 +1,86 @@
+package kmetal
+
+import (
+	"net/netip"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/netplan"
+)
+
+func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
+	if ovn.TunnelType == TunnelSTT {
+		c.report(ruleTunnelSTT.At(path.Child("tunnelType"), "stt works only with an OVS kernel module that you build for each node").
+			WithHint("use geneve unless the nodes have that module"))
+	}
+	path = path.Child("centralNodes")
+	seen := firstUse{}
+	for i, name := range ovn.CentralNodes {
+		if earlier := seen.repeats(name, path.Index(i)); earlier != nil {
+			c.report(ruleCentralNodeRepeated.At(path.Index(i), "node %q is listed twice, but can be only one member of OVN's Raft cluster", name).
+				WithHint("name another node").WithRelated(earlier))
+		} else if isName(name) && !c.givenAddresses[name].IsValid() {
+			c.centralNode(name, path.Index(i))
+		}
+	}
+	switch count := len(ovn.CentralNodes); {
+	case count == 0 || count != len(seen):
+	case count == 1:
+		c.report(ruleCentralNodeSingle.At(path, "with one central node, OVN's database is down whenever that node is").WithHint("list three"))
+	case count%2 == 0:
+		c.report(ruleCentralNodesEven.At(path, "%d central nodes survive no more failures than %d do, as Raft needs a majority", count, count-1).
+			WithHint("list %d", count+1))
+	}
+}
+
+func (c *checker) centralNode(name string, path *field.Path) {
+	switch node := c.nodes.byName[name]; {
+	case c.nodes.lacks(name):
+		c.report(suggest(ruleCentralNodeUnknown.At(path, "there is no Node %q, so Kube-OVN cannot be installed", name), name, c.nodes.names))
+	case node != nil && !node.internalIP().IsValid():
+		c.report(ruleCentralNodeAddress.At(path, "Node %q has no InternalIP, so Kube-OVN cannot be installed", name).
+			WithHint("check the --node-ip of its kubelet"))
+	}
+}
+
+func (c *checker) clusterRanges(net *Networking, l layout, path *field.Path) {
+	ovn := net.KubeOVN
+	c.lowerCase(ovn.PodCIDR, l.pods.path)
+	c.hostBits(ovn.PodCIDR, l.pods.path, ruleHostBitsIgnored)
+	c.network(l.pods)
+	c.room(l.pods)
+	c.gateway(ovn.PodGateway, path.Child("kubeOVN", "podGateway"), l.pods)
+	c.podsAgainstNodes(l.pods)
+
+	c.hostBits(net.ServiceCIDR, l.services.path, ruleHostBits)
+	c.network(l.services)
+	c.overlaps(l.pods.spans(), netplan.NewSet(l.services.spans()...), rulePodServiceOverlap, "kube-ovn-controller will not start")
+
+	if len(l.pods.prefixes) > 0 && len(l.services.prefixes) > 0 && l.pods.protocol() != l.services.protocol() {
+		c.report(ruleFamiliesDiffer.At(l.services.path, "serviceCIDR is %s while podCIDR is %s, but Kube-OVN's chart has one stack for both",
+			l.services.protocol(), l.pods.protocol()).WithRelated(l.pods.path))
+	}
+}
+
+func (c *checker) podsAgainstNodes(pods network) {
+	var ranges []netplan.Entry[string]
+	for node := range c.nodes.all {
+		for _, text := range append([]string{node.Spec.PodCIDR}, node.Spec.PodCIDRs...) {
+			if prefix, err := netip.ParsePrefix(text); err == nil {
+				ranges = append(ranges, netplan.PrefixEntry(prefix, node.Name))
+			}
+		}
+	}
+	primary := netplan.NewSet(ranges...)
+	for _, own := range pods.spans() {
+		if other, ok := primary.FirstOverlap(own.Range); ok {
+			c.report(rulePrimaryCNIOverlap.At(pods.path, "podCIDR %s overlaps %s, which the primary CNI uses on node %s",
+				short(own.Range), short(other.Range), other.Label).
+				WithHint("podCIDR is the overlay's own range, not the cluster's pod network; choose an unused one"))
+		}
+		if other, ok := c.internalIPs.FirstOverlap(own.Range); ok {
+			c.report(rulePodsContainNode.At(pods.path, "podCIDR %s holds %s, the address of node %s; Kube-OVN refuses the subnet",
+				short(own.Range), short(other.Range), other.Label).WithHint("choose a range that the nodes' network does not use"))
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package kmetal
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+func (c *checker) placement(given *Placement, path *field.Path) {
+	written := orElse(given, defaultPlacement())
+	c.tolerations(written.Tolerations, path.Child("tolerations"))
+	if !c.nodes.given() || c.faulty(path) {
+		return
+	}
+	// A field that is left out may be empty or may get its default; kMetal does not say.
+	filled, missing := written, "tolerations"
+	if filled.Tolerations == nil {
+		filled.Tolerations = defaultPlacement().Tolerations
+	}
+	if filled.NodeSelector == nil {
+		filled.NodeSelector, missing = defaultPlacement().NodeSelector, "nodeSelector"
+	}
+	const pods = "the platform's controllers stay"
+	asWritten, asFilled := c.unschedulable(written, path, pods), c.unschedulable(filled, path, pods)
+	if (asWritten == nil) == (asFilled == nil) {
+		c.report(asWritten...)
+		return
+	}
+	c.report(rulePlacementPartial.At(path.Child(missing), "whether any Node fits depends on %s, which is left out; kMetal does not say if it gets its default", missing).
+		WithHint("write out both nodeSelector and tolerations").WithRelated(path))
+}
+
+func (c *checker) tolerations(tolerations []Toleration, path *field.Path) {
+	for i, t := range tolerations {
+		at := path.Index(i)
+		if t.Key == "" && (t.Operator == "" || t.Operator == "Equal") {
+			c.report(ruleToleration.At(at.Child("operator"), "a toleration with no key needs the operator Exists").
+				WithHint("name the taint's key, or use Exists to tolerate every taint").WithRelated(at.Child("key")))
+		}
+		if t.Operator == "Exists" && t.Value != "" {
+			c.report(ruleToleration.At(at.Child("value"), "the operator Exists takes no value, but has %q", t.Value).WithHint("remove the value, or use Equal"))
+		}
+		if t.TolerationSeconds != nil && t.Effect != "NoExecute" {
+			c.report(ruleToleration.At(at.Child("tolerationSeconds"), "tolerationSeconds needs the effect NoExecute").
+				WithHint("remove it, or change the effect").WithRelated(at.Child("effect")))
+		}
+	}
+}
+
+// unschedulable returns why no node fits a placement whose fields are under path, or nil if one does.
+func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay string) finding.List {
+	selector, tolerations := path.Child("nodeSelector"), path.Child("tolerations")
+	selected := c.nodes.where(placement.selects)
+	if len(selected) == 0 {
+		var labels []string
+		for _, key := range slices.Sorted(maps.Keys(placement.NodeSelector)) {
+			labels = append(labels, key+"="+strconv.Quote(placement.NodeSelector[key]))
+		}
+		return finding.List{ruleUnschedulable.At(selector, "no Node has %s, so %s Pending", some(labels), podsStay).
+			WithHint(`select labels that the nodes have; values compare exactly, so "true" is not ""`).WithRelated(selector)}
+	}
+	if slices.ContainsFunc(selected, func(name string) bool { return placement.repelledBy(c.nodes.byName[name]) == nil }) {
+		return nil
+	}
+	taint := placement.repelledBy(c.nodes.byName[selected[0]])
+	return finding.List{ruleUnschedulable.At(tolerations, "every selected Node has a taint that is not tolerated, such as %s:%s on %s, so %s Pending",
+		taint.Key, taint.Effect, selected[0], podsStay).
+		WithHint("add {key: %s, operator: Exists, effect: %s}", taint.Key, taint.Effect).WithRelated(selector, tolerations)}
+}
+
+func (p Placement) selects(node *Node) bool {
+	for key, want := range p.NodeSelector {
+		if got, ok := node.Labels[key]; !ok || got != want {
+			return false
+		}
+	}
+	return true
+}
+
+// repelledBy returns the first taint that keeps the pods off a node, or nil.
+func (p Placement) repelledBy(node *Node) *Taint {
+	for _, taint := range node.Spec.Taints {
+		if (taint.Effect == "NoSchedule" || taint.Effect == "NoExecute") && !slices.ContainsFunc(p.Tolerations, taint.toleratedBy) {
+			return &taint
+		}
+	}
+	return nil
+}
+
+func (t Taint) toleratedBy(by Toleration) bool {
+	return (by.Effect == "" || by.Effect == t.Effect) && (by.Key == "" || by.Key == t.Key) && (by.Operator == "Exists" || by.Value == t.Value)
+}

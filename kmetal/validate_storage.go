@@ -1,0 +1,105 @@
+package kmetal
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+func neverSnapshots(provisioner string) bool {
+	return slices.Contains([]string{"rancher.io/local-path", "kubernetes.io/no-provisioner", "openebs.io/local"}, provisioner)
+}
+
+func isNodeLocal(provisioner string) bool {
+	return neverSnapshots(provisioner) || provisioner == "topolvm.io"
+}
+
+// prefersBlock reports whether CDI lists several combinations for a provisioner, with Block first.
+func prefersBlock(provisioner string) bool {
+	return strings.HasSuffix("."+provisioner, ".rbd.csi.ceph.com") || slices.Contains([]string{
+		"linstor.csi.linbit.com", "pxd.portworx.com", "csi.hpe.com", "block.csi.ibm.com",
+		"csi.vsphere.vmware.com", "cinder.csi.openstack.org",
+	}, provisioner)
+}
+
+// provisioner returns that of a class, or "" if it is not known.
+func (c *checker) provisioner(class string) string {
+	if class == "" {
+		return ""
+	}
+	return orZero(c.classes.byName[class]).Provisioner
+}
+
+func (c *checker) storage(storage Storage, path *field.Path) {
+	undercluster, tenant := path.Child("underclusterClassName"), path.Child("tenantClassName")
+	c.classExists(storage.UnderclusterClassName, undercluster)
+	c.snapshots(storage.UnderclusterClassName, undercluster)
+
+	etcd := path.Child("etcdClassName")
+	inherited := storage.etcdClass() == storage.UnderclusterClassName
+	if !inherited {
+		c.classExists(storage.EtcdClassName, etcd)
+	}
+	// An inherited class that cannot snapshot has to change anyway.
+	if !inherited || !neverSnapshots(c.provisioner(storage.UnderclusterClassName)) {
+		c.survivesNode(storage.etcdClass(), etcd, "the etcd data of hosted control planes")
+	}
+
+	c.classExists(storage.TenantClassName, tenant)
+	c.survivesNode(storage.TenantClassName, tenant, "tenants' data")
+	if storage.TenantClassName != "" && storage.TenantClassName == storage.UnderclusterClassName {
+		c.report(ruleClassShared.At(tenant, "%q is the undercluster class too, so machines' root disks count against each tenant's storage quota", storage.TenantClassName).
+			WithHint("create a second StorageClass for tenants; it may use the same backend").WithRelated(undercluster))
+	}
+	c.claimSets(storage, path)
+}
+
+func (c *checker) classExists(name string, path *field.Path) {
+	if isName(name) && c.classes.lacks(name) {
+		c.report(suggest(ruleClassUnknown.At(path, "there is no StorageClass %q, so its volumes stay Pending", name), name, c.classes.names))
+	}
+}
+
+func (c *checker) snapshots(class string, path *field.Path) {
+	switch provisioner := c.provisioner(class); {
+	case provisioner == "":
+	case neverSnapshots(provisioner):
+		c.report(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot", class, provisioner).
+			WithHint("name a CSI class with snapshots here; a node-local one can still serve as etcdClassName"))
+	case c.snapshotClasses.given() && len(c.snapshotClassesOf(provisioner)) == 0:
+		c.report(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot", provisioner, class).
+			WithHint("create one, or name a class that can snapshot"))
+	}
+}
+
+func (c *checker) snapshotClassesOf(driver string) []string {
+	return c.snapshotClasses.where(func(class *VolumeSnapshotClass) bool { return class.Driver == driver })
+}
+
+func (c *checker) survivesNode(class string, path *field.Path, data string) {
+	if provisioner := c.provisioner(class); isNodeLocal(provisioner) {
+		c.report(ruleClassNodeLocal.At(path, "class %q is node-local (%s), so %s is lost with its node", class, provisioner, data).
+			WithHint("name a network-attached class, unless latency matters more"))
+	}
+}
+
+func (c *checker) claimSets(storage Storage, parent *field.Path) {
+	sets, path := storage.TenantClaimPropertySets, parent.Child("tenantClaimPropertySets")
+	if provisioner := c.provisioner(storage.TenantClassName); len(sets) == 0 && prefersBlock(provisioner) {
+		c.report(ruleClaimSetsNeeded.At(path, "with no set here, CDI provisions raw block volumes on %s, and its importer fails on a permission error", provisioner).
+			WithHint("add a set with accessModes [ReadWriteOnce] and volumeMode Filesystem").WithRelated(parent.Child("tenantClassName")))
+	}
+	if len(sets) > 0 && sets[0].VolumeMode == VolumeBlock {
+		c.report(ruleBlockFirst.At(path.Index(0).Child("volumeMode"), "the first set is CDI's default, and with Block its importer fails on a permission error").
+			WithHint("put a Filesystem set first"))
+	}
+	const alone = "ReadWriteOncePod"
+	for i, set := range sets {
+		if slices.Contains(set.AccessModes, alone) && slices.ContainsFunc(set.AccessModes, func(mode string) bool { return mode != alone }) {
+			at := path.Index(i).Child("accessModes")
+			c.report(ruleAccessModes.At(at, "ReadWriteOncePod stands beside another mode, and the API server refuses such a PVC").
+				WithHint("give it a set of its own").WithRelated(at))
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package kmetal
+
+import (
+	"slices"
+
+	"go4.org/netipx"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/netplan"
+)
+
+func (c *checker) subnets(l layout) {
+	for _, subnet := range l.subnets {
+		c.lowerCase(subnet.CIDRBlock, subnet.path)
+		c.hostBits(subnet.CIDRBlock, subnet.path, ruleHostBits)
+		c.network(subnet.network)
+		c.room(subnet.network)
+		c.gateway(subnet.Gateway, subnet.at.Child("gateway"), subnet.network)
+		if len(subnet.prefixes) > 1 && len(parseAddresses(subnet.Gateway)) == 1 {
+			c.report(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families", subnet.Gateway).
+				WithHint("give both, as in %s", commaJoined(subnet.gateways)).WithRelated(subnet.path))
+		}
+		c.exclusions(subnet)
+		// With an exclusion missing, what is left to hand out is not known.
+		if subnet.excluded.complete {
+			c.gatewayExcluded(subnet)
+			c.allocatable(subnet, l.managementPool)
+		}
+	}
+	spans := l.subnetSpans()
+	c.overlaps(spans, netplan.NewSet(spans...), ruleSubnetOverlap, "one address could be handed out twice")
+	c.overlaps(spans, netplan.NewSet(l.clusterSpans()...), ruleSubnetOverlap, "traffic for the segment would stay inside the cluster")
+}
+
+func (c *checker) exclusions(subnet providerSubnet) {
+	c.ends(subnet.ExcludeIPs, subnet.excluded, "kmetal-exclusion", exclusionSpelling)
+	for k, text := range subnet.ExcludeIPs {
+		c.lowerCase(text, subnet.excluded.path.Index(k))
+	}
+	if len(subnet.prefixes) == 0 {
+		return
+	}
+	block := netplan.NewSet(subnet.spans()...)
+	for _, own := range subnet.excluded.spans {
+		if block.Covers(own.Range) {
+			continue
+		}
+		place := "lies outside"
+		if block.Overlaps(own.Range) {
+			place = "reaches beyond"
+		}
+		c.report(ruleExclusionOutside.At(own.Label.path, "%s %s %s, and Kube-OVN drops what is outside without a word",
+			netplan.Format(own.Range, exclusionSpelling), place, commaJoined(subnet.prefixes)).
+			WithHint("look for a typo: the address that was meant can still go to a tenant").WithRelated(subnet.path))
+	}
+}
+
+func (c *checker) gatewayExcluded(subnet providerSubnet) {
+	for _, gateway := range parseAddresses(subnet.Gateway) {
+		inside := slices.ContainsFunc(subnet.spans(), func(s span) bool { return s.Range.Contains(gateway) })
+		if inside && !subnet.excluded.set.Overlaps(single(gateway)) {
+			c.report(ruleGatewayNotExcluded.At(subnet.excluded.path, "excludeIPs leaves out gateway %s, so it may miss other addresses that are in use", gateway).
+				WithHint("add %s and all else that is assigned on the segment", gateway).WithRelated(subnet.at.Child("gateway")))
+		}
+	}
+}
+
+// allocatable checks the addresses that OVN may give to tenants.
+func (c *checker) allocatable(subnet providerSubnet, management rangeList) {
+	withheld, path := subnet.withheld(subnet.excluded), subnet.excluded.path
+	for _, prefix := range subnet.prefixes {
+		if prefix.IsSingleIP() {
+			continue
+		}
+		whole, free := netipx.RangeOfPrefix(prefix), withheld.Free(netplan.Usable(prefix))
+		if len(free) == 0 {
+			c.report(ruleSubnetFull.At(path, "every address of %s is excluded, so no tenant can get one", prefix).
+				WithHint("exclude only what is in use").WithRelated(subnet.path))
+		}
+		if shared, node, ok := firstShared(free, c.nodeIPs); ok {
+			c.report(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it", shared.From(), node).
+				WithHint("add %s, and any other node address in %s", shared.From(), prefix).WithRelated(subnet.path))
+		} else if node, ok := c.nodeIPs.FirstOverlap(whole); ok {
+			c.report(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s", node.Label, short(node.Range), prefix).
+				WithHint("make sure that it is not on the interface that the bridge takes").WithRelated(subnet.path))
+		}
+		if shared, pool, ok := firstShared(free, management.set); ok {
+			text := netplan.Format(shared, exclusionSpelling)
+			c.report(ruleAddressNotExcluded.At(path, "%s is in the management pool but is not excluded, so a tenant may be given it", text).
+				WithHint("add %s, or move the pool to a segment of its own", text).WithRelated(subnet.path, pool.path))
+		} else if pool, ok := management.set.FirstOverlap(whole); ok {
+			c.report(ruleSegmentShared.At(path, "the management pool has %s on the provider segment %s", short(pool.Range), prefix).
+				WithHint("a segment of its own keeps operators' Services apart from tenant egress").WithRelated(subnet.path, pool.Label.path))
+		}
+	}
+}
+
+func firstShared[L any](ranges []netipx.IPRange, set netplan.Set[L]) (shared netipx.IPRange, label L, ok bool) {
+	for _, r := range ranges {
+		if entry, found := set.FirstOverlap(r); found {
+			shared, ok = netplan.Intersect(r, entry.Range)
+			return shared, entry.Label, ok
+		}
+	}
+	return shared, label, false
+}
+
+func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
+	seen := firstUse{}
+	var names []string
+	for _, subnet := range l.subnets {
+		name, at := subnet.Name, subnet.at.Child("name")
+		switch earlier := seen.repeats(name, at); {
+		case earlier != nil:
+			c.report(ruleNameRepeated.At(at, "two subnets are named %q, and would be one object, as Subnets are cluster-scoped", name).
+				WithHint("rename one").WithRelated(earlier))
+			continue
+		case name == "ovn-default" || name == "join" || name == "ovn-cluster":
+			c.report(ruleNameReserved.At(at, "%q is the name of one of Kube-OVN's own objects", name).WithHint("rename the subnet"))
+		case isName(name) && name[0] <= '9':
+			c.report(ruleNameReserved.At(at, "%q starts with a digit, which Kube-OVN's Subnet CRD refuses", name).WithHint("start it with a letter"))
+		}
+		names = append(names, name)
+	}
+	// A subnet whose name is missing may be the one that is looked for.
+	incomplete := slices.ContainsFunc(net.ProviderNetworks, func(p ProviderNetwork) bool { return len(p.Subnets) == 0 })
+	if incomplete || len(names) == 0 || slices.Contains(names, "") {
+		return
+	}
+	if seen[ExternalSubnetName] == nil {
+		c.report(ruleNoExternalSubnet.At(path.Child("providerNetworks"), "no subnet is named %q, so tenant VPCs get no outside access", ExternalSubnetName).
+			WithHint("give one subnet that name; it need not be the default"))
+	}
+	if net.DefaultProviderSubnet != "" && seen[net.DefaultProviderSubnet] == nil {
+		c.unknownDefaultSubnet(net, names, path.Child("defaultProviderSubnet"))
+	}
+}
+
+func (c *checker) unknownDefaultSubnet(net *Networking, names []string, path *field.Path) {
+	name := net.DefaultProviderSubnet
+	for _, provider := range net.ProviderNetworks {
+		if provider.Name == name {
+			c.report(ruleDefaultSubnet.At(path, "%q is a provider network, but this field takes the name of a subnet", name).
+				WithHint("name one of its subnets, such as %s", provider.Subnets[0].Name))
+			return
+		}
+	}
+	c.report(suggest(ruleDefaultSubnet.At(path, "no subnet is named %q, so a VPC that names none has no way out", name), name, names))
+}

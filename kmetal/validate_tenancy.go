@@ -1,0 +1,138 @@
+package kmetal
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// How Kubernetes names ServiceAccounts and their groups.
+const (
+	accountPrefix    = "system:serviceaccount:"
+	allAccounts      = "system:serviceaccounts"
+	allAuthenticated = "system:authenticated"
+)
+
+func group(name string) Subject { return Subject{Kind: SubjectGroup, Name: name} }
+
+// accountNamespace returns the namespace of a subject that is a ServiceAccount, or is
+// the group of those in one namespace. For any other it returns "".
+func (s Subject) accountNamespace() string {
+	if s.Kind == SubjectGroup {
+		if namespace, ok := strings.CutPrefix(s.Name, allAccounts+":"); ok {
+			return namespace
+		}
+		return ""
+	}
+	rest, isAccount := strings.CutPrefix(s.Name, accountPrefix)
+	if namespace, name, _ := strings.Cut(rest, ":"); isAccount && hasFormat(namespace, "dns-label") && isName(name) {
+		return namespace
+	}
+	return ""
+}
+
+// mayBePeople is false for ServiceAccounts and their groups.
+func (s Subject) mayBePeople() bool {
+	return s.Kind != SubjectServiceAccount && s != group(allAccounts) && s.accountNamespace() == ""
+}
+
+// coveredBy reports whether users is certain to match the subject.
+func (s Subject) coveredBy(users sets.Set[Subject]) bool {
+	namespace := s.accountNamespace()
+	return users.HasAny(s, group(allAuthenticated)) || namespace != "" && users.HasAny(group(allAccounts), group(allAccounts+":"+namespace))
+}
+
+func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
+	tenancy, users := orZero(given), path.Child("users")
+	if len(tenancy.Users) == 0 {
+		at := users
+		if given == nil {
+			at = path
+		}
+		c.report(ruleNoUsers.At(at, "multiTenancy lists no users, so Capsule is installed but enforces nothing").
+			WithHint("list the groups that Tenant owners come from in multiTenancy.users"))
+	}
+	for i, user := range tenancy.Users {
+		c.subjectName(user, users.Index(i).Child("name"))
+		if user.accountNamespace() == "kube-system" {
+			c.report(ruleKubeSystemUser.At(users.Index(i).Child("name"), "%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
+				WithHint("keep the accounts that own Tenants in another namespace"))
+		}
+	}
+	owned := c.owners(tenancy.Users, users)
+	for i, administrator := range tenancy.Administrators {
+		at := path.Child("administrators").Index(i)
+		c.subjectName(administrator, at.Child("name"))
+		if tenant, ok := owned[administrator]; ok {
+			c.report(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too", administrator.describe(), tenant).
+				WithHint("keep administrators for platform operators and GitOps accounts"))
+		}
+	}
+	c.ignoredGroups(tenancy, owned, path.Child("ignoreUserWithGroups"))
+	if tenancy.AllowServiceAccountPromotion {
+		c.report(rulePromotion.At(path.Child("allowServiceAccountPromotion"), "Tenant owners can make ServiceAccounts owners that this spec never names"))
+	}
+}
+
+func (c *checker) subjectName(subject Subject, path *field.Path) {
+	switch {
+	case subject.Kind == SubjectServiceAccount && subject.Name != "" && subject.accountNamespace() == "":
+		name := "NAME"
+		if isName(subject.Name) {
+			name = subject.Name
+		}
+		c.report(ruleAccountName.At(path, "%q is not how the API server names a ServiceAccount, so it matches nobody", subject.Name).
+			WithHint("write %sNAMESPACE:%s", accountPrefix, name))
+	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, accountPrefix):
+		namespace, _, _ := strings.Cut(strings.TrimPrefix(subject.Name, accountPrefix), ":")
+		c.report(ruleAccountGroup.At(path, "%q is no group that Kubernetes assigns, so it matches no ServiceAccount", subject.Name).
+			WithHint("write %s:%s, with an s, or use kind ServiceAccount", allAccounts, namespace))
+	}
+}
+
+// owners reports the Tenant owners that users does not cover, and returns the first Tenant of each owner.
+func (c *checker) owners(users []Subject, path *field.Path) map[Subject]string {
+	listed := sets.New(users...)
+	people := slices.IndexFunc(users, func(user Subject) bool { return user.Kind == SubjectGroup && user.mayBePeople() })
+	owned := map[Subject]string{}
+	for tenant := range c.tenants.all {
+		for _, owner := range tenant.Spec.Owners {
+			if _, seen := owned[owner]; seen || owner.Name == "" {
+				continue
+			}
+			owned[owner] = tenant.Name
+			switch {
+			case owner.coveredBy(listed):
+			case people >= 0 && owner.mayBePeople():
+				c.report(ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is held to it only if in a listed group such as %q",
+					owner.describe(), tenant.Name, users[people].Name).WithHint("check with your identity provider").WithRelated(path))
+			default:
+				c.report(ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
+					owner.describe(), tenant.Name).WithHint("add %s", owner.entry().describe()).WithRelated(path))
+			}
+		}
+	}
+	return owned
+}
+
+// entry is the usual way to list the subject in users.
+func (s Subject) entry() Subject {
+	if namespace := s.accountNamespace(); namespace != "" {
+		return group(allAccounts + ":" + namespace)
+	}
+	return s
+}
+
+func (c *checker) ignoredGroups(tenancy MultiTenancy, owned map[Subject]string, path *field.Path) {
+	users := sets.New(tenancy.Users...)
+	const hint = "ignore only a group that owns no Tenant, such as the platform team's"
+	for i, name := range tenancy.IgnoreUserWithGroups {
+		if tenant, ok := owned[group(name)]; ok {
+			c.report(ruleGroupIgnored.At(path.Index(i), "group %q owns Tenant %s, but its members bypass Capsule", name, tenant).WithHint(hint))
+		} else if name != "" && users.Has(group(name)) {
+			c.report(ruleGroupIgnored.At(path.Index(i), "group %q is in users too; ignoring wins, so its members bypass Capsule", name).WithHint(hint))
+		}
+	}
+}

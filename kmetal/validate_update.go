@@ -1,0 +1,159 @@
+package kmetal
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/fields"
+)
+
+// ValidateUpdate warns of the changes from old that harm a running platform. It compares
+// meaning, so writing out a default or reordering a list is no change. It does not
+// repeat [Validate], and passes over fields that are missing or malformed.
+func ValidateUpdate(platform, old *KMetal) finding.List {
+	if platform == nil || old == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	return specChanges(&platform.Spec, &old.Spec, field.NewPath("spec"))
+}
+
+// ValidateValuesUpdate is [ValidateUpdate] for the spec that chart values embed.
+func ValidateValuesUpdate(values, old *Values) finding.List {
+	if values == nil || old == nil {
+		return finding.List{fields.Required(nil)}
+	}
+	spec, was, path := values.KMetal.spec(), old.KMetal.spec(), field.NewPath("kmetal", "spec")
+	const fate = "Helm abandons it, or without keepOnUninstall deletes it and the platform"
+	switch {
+	case was == nil:
+		return nil
+	case spec == nil:
+		return finding.List{ruleObjectDropped.At(path, "the chart no longer creates KMetal %q, so %s", old.KMetal.name(), fate).WithHint("restore the spec")}
+	case values.KMetal.name() != old.KMetal.name():
+		return finding.List{ruleObjectDropped.At(field.NewPath("kmetal", "name"), "the chart creates a new object in place of KMetal %q, so %s", old.KMetal.name(), fate).
+			WithHint("keep the name")}
+	}
+	return specChanges(spec, was, path)
+}
+
+// changes collects the findings of an update.
+type changes struct{ findings finding.List }
+
+func (c *changes) report(f finding.Finding) { c.findings = append(c.findings, f) }
+
+// compare reports a value that both versions have, and that differs.
+func (c *changes) compare(rule finding.Rule, path *field.Path, what, now, was, harm string) bool {
+	changed := now != was && now != "" && was != ""
+	if changed {
+		c.report(rule.At(path, "%s changes from %s to %s; %s", what, was, now, harm).WithHint("keep %s, or plan a migration", was))
+	}
+	return changed
+}
+
+func specChanges(spec, old *Spec, path *field.Path) finding.List {
+	var c changes
+	if spec.Networking != nil && old.Networking != nil {
+		at := path.Child("networking")
+		now, was := readLayout(spec.Networking, at), readLayout(old.Networking, at)
+		c.clusterRanges(now, was, at)
+		c.links(spec.Networking, old.Networking, at)
+		c.subnets(now.subnets, was.subnets, at.Child("providerNetworks"))
+		c.pool(now.tenantPool, was.tenantPool)
+		c.pool(now.managementPool, was.managementPool)
+	}
+	c.storage(orZero(spec.Storage), orZero(old.Storage), path.Child("storage"))
+	c.users(orZero(spec.MultiTenancy).Users, orZero(old.MultiTenancy).Users, path.Child("multiTenancy", "users"))
+	return c.findings
+}
+
+func (c *changes) clusterRanges(now, was layout, path *field.Path) {
+	if !c.compare(ruleRangeChanged, now.pods.path, "podCIDR", commaJoined(now.pods.prefixes), commaJoined(was.pods.prefixes),
+		"what runs on the overlay keeps its old addresses") {
+		c.compare(ruleRangeChanged, path.Child("kubeOVN", "podGateway"), "podGateway", commaJoined(now.pods.gateways), commaJoined(was.pods.gateways),
+			"what runs on the overlay keeps its old route")
+	}
+	c.compare(ruleRangeChanged, now.services.path, "serviceCIDR", commaJoined(now.services.prefixes), commaJoined(was.services.prefixes),
+		"unless the API server's range changed too, Service traffic goes astray")
+}
+
+func (c *changes) links(net, old *Networking, path *field.Path) {
+	const tunnels = "tenant traffic stops until every node has switched"
+	c.compare(ruleLinkChanged, path.Child("kubeOVN", "tunnelInterface"), "tunnelInterface", net.KubeOVN.TunnelInterface, old.KubeOVN.TunnelInterface, tunnels)
+	c.compare(ruleLinkChanged, path.Child("kubeOVN", "tunnelType"), "tunnelType",
+		string(cmp.Or(net.KubeOVN.TunnelType, TunnelGeneve)), string(cmp.Or(old.KubeOVN.TunnelType, TunnelGeneve)), tunnels)
+
+	devices := map[string]string{}
+	for _, provider := range old.ProviderNetworks {
+		devices[provider.Name] = cmp.Or(devices[provider.Name], provider.Interface)
+	}
+	for i, provider := range net.ProviderNetworks {
+		c.compare(ruleLinkChanged, path.Child("providerNetworks").Index(i).Child("interface"), "interface",
+			provider.Interface, devices[provider.Name], "egress stops while each node rebuilds its bridge")
+		delete(devices, provider.Name)
+	}
+}
+
+func (c *changes) subnets(subnets, old []providerSubnet, path *field.Path) {
+	kept := map[string]providerSubnet{}
+	for _, subnet := range slices.Backward(subnets) {
+		kept[subnet.Name] = subnet
+	}
+	seen := sets.New("")
+	for _, was := range old {
+		if seen.Has(was.Name) {
+			continue
+		}
+		seen.Insert(was.Name)
+		now, ok := kept[was.Name]
+		if !ok {
+			c.report(ruleSubnetRemoved.At(path, "subnet %q is removed; the VPCs that egress through it lose their way out", was.Name).
+				WithHint("move them to another subnet first").WithRelated(path))
+			continue
+		}
+		const harm = "tenants that hold an address there may be cut off"
+		c.compare(ruleSubnetChanged, now.path, "cidrBlock", commaJoined(now.prefixes), commaJoined(was.prefixes), harm)
+		c.compare(ruleSubnetChanged, now.at.Child("gateway"), "gateway", commaJoined(parseAddresses(now.Gateway)), commaJoined(parseAddresses(was.Gateway)), harm)
+		c.compare(ruleSubnetChanged, now.at.Child("vlanID"), "vlanID", strconv.Itoa(int(now.VLANID)), strconv.Itoa(int(was.VLANID)), harm)
+		c.compare(ruleSubnetChanged, now.at.Child("name"), "the subnet's provider network", now.provider.Name, was.provider.Name, harm)
+	}
+}
+
+func (c *changes) pool(now, was rangeList) {
+	if !now.complete {
+		return
+	}
+	for _, before := range was.spans {
+		if lost := now.set.Free(before.Range); len(lost) > 0 {
+			texts := make([]string, len(lost))
+			for i, r := range lost {
+				texts[i] = short(r)
+			}
+			c.report(rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, some(texts)).
+				WithHint("check first that no Service has one"))
+		}
+	}
+}
+
+func (c *changes) storage(now, was Storage, path *field.Path) {
+	const harm = "existing volumes stay on the old class"
+	c.compare(ruleClassChanged, path.Child("underclusterClassName"), "the undercluster class", now.UnderclusterClassName, was.UnderclusterClassName,
+		"golden images and root disks stay on the old class")
+	c.compare(ruleClassChanged, path.Child("etcdClassName"), "the etcd class", now.etcdClass(), was.etcdClass(), harm)
+	c.compare(ruleClassChanged, path.Child("tenantClassName"), "the tenant class", now.TenantClassName, was.TenantClassName, harm+", and quotas go by class name")
+}
+
+func (c *changes) users(users, old []Subject, path *field.Path) {
+	listed, reported := sets.New(users...), sets.New[Subject]()
+	for _, user := range old {
+		if !user.coveredBy(listed) && !reported.Has(user) {
+			reported.Insert(user)
+			c.report(ruleUserDropped.At(path, "%s is dropped from users; if it owns a Tenant, its new namespaces escape every quota and policy", user.describe()).
+				WithHint("check first that no Tenant owner depends on it").WithRelated(path))
+		}
+	}
+}
