@@ -26,13 +26,12 @@ func Convert(object any) (*KMetal, finding.List) {
 // same effect: false for a switch, an empty list for tolerations, and for nodeSelector
 // a nil entry for the default label.
 func ParseValues(data []byte) (*Values, finding.List) {
-	opts := decode.Options{Lenient: true}
 	values := new(Values)
 	doc := decode.Single(data)
 	if doc.Root == nil {
-		return nil, decode.Bytes(data, values, opts).Findings // It says on which line reading failed.
+		return nil, decode.Bytes(data, values, decode.Options{}).Findings // It says on which line reading failed.
 	}
-	result := decode.Node(kmetalchart.ResolveNulls(doc.Root), values, opts)
+	result := kmetalchart.Decode(doc.Root, values)
 	result.Findings = append(doc.Findings, result.Findings...)
 	if result.Unreadable {
 		return nil, result.Findings

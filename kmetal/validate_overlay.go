@@ -28,7 +28,7 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	case count == 1:
 		c.report(ruleCentralNodeSingle.At(path, "with one central node, OVN's database is down whenever that node is").WithHint("list three"))
 	case count%2 == 0:
-		c.report(ruleCentralNodesEven.At(path, "%d central nodes survive no more failures than %d do, as Raft needs a majority", count, count-1).
+		c.report(ruleCentralNodesEven.At(path, "Raft needs a majority, so %d central nodes survive no more failures than %d would", count, count-1).
 			WithHint("list %d", count+1))
 	}
 }

@@ -26,7 +26,7 @@ var specCases = []specCase{
 	{"pinned setting", "MT.forceTenantPrefix = true", "field/unknown MT.forceTenantPrefix"},
 	{"no provider networks", "networking.providerNetworks = []", "field/required networking.providerNetworks"},
 	{"no subnets hides the rules on names", "NET0.subnets = []", "field/required NET0.subnets"},
-	{"one bad type hides nothing else", "SUB1.vlanID = x; networking.defaultProviderSubnet = y", "field/type SUB1.vlanID; default-subnet-unknown networking.defaultProviderSubnet"},
+	{"one bad type hides nothing else", "SUB1.vlanID = x; networking.defaultProviderSubnet = wan", "field/type SUB1.vlanID; default-subnet-unknown networking.defaultProviderSubnet"},
 	{"32 exclusions", "SUB0.excludeIPs = " + copies(32, "192.0.2.#"), ""},
 	{"33 exclusions", "SUB0.excludeIPs = " + copies(33, "192.0.2.#"), "field/length SUB0.excludeIPs"},
 	{"65 users", "MT.users = " + copies(65, "{kind: User, name: u#}"), "field/length MT.users"},

@@ -7,5 +7,3 @@ nodeSelector:
 tolerations: []
 imagePullSecrets:
   - name: registry-images
-kmetal:
-  spec: {} # Empty: the KMetal object is applied by itself.

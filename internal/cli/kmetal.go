@@ -1,7 +1,60 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/kmetal"
+	"github.com/machinespec/machinespec/netplan"
+)
 
 func newKMetalCommand() *cobra.Command {
-	return group("kmetal", "Preview what a KMetal spec implies")
+	return group("kmetal", "Preview what a KMetal spec implies", newKMetalRenderCommand(), newKMetalAddressesCommand())
+}
+
+func newKMetalAddressesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "addresses PATH...",
+		Short:   "Print every range of a spec with its free addresses, and what tenants cannot reach",
+		Example: "  machinespec kmetal addresses kmetal.yaml",
+	}
+	// YAML output would round the size of an IPv6 range.
+	in, out := addInput(cmd), addOutput(cmd, "text", "json")
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		set, err := in.loadValid(cmd, paths, out)
+		if err != nil {
+			return err
+		}
+		platform, err := one[kmetal.KMetal](set, "KMetal")
+		if err != nil {
+			return err
+		}
+		addresses, err := kmetal.Addresses(platform)
+		if err != nil {
+			return out.plannerFailed(cmd, set, finding.Object{Kind: "KMetal", Name: platform.Name}, err)
+		}
+		return out.print(cmd, addresses, func(p *printer) { printAddressMap(p, addresses) })
+	}
+	return cmd
+}
+
+func printAddressMap(p *printer, addresses *kmetal.AddressMap) {
+	var ranges, blocked [][]string
+	for _, r := range addresses.Ranges {
+		gateway := "-"
+		if r.Gateway.IsValid() {
+			gateway = r.Gateway.String()
+		}
+		ranges = append(ranges, []string{netplan.Format(r.Range, netplan.AnySpelling), string(r.Use), r.Owner, gateway, fmt.Sprint(r.Size), fmt.Sprint(r.Free)})
+	}
+	for _, b := range addresses.BlockedEgress {
+		blocked = append(blocked, []string{b.CIDR.String(), cmp.Or(b.Subnet, "extraBlockedEgressCIDRs")})
+	}
+	p.table([]string{"RANGE", "USE", "OWNER", "GATEWAY", "SIZE", "FREE"}, ranges)
+	p.blank()
+	p.table([]string{"BLOCKED FOR TENANTS", "FROM"}, blocked)
 }
