@@ -61,7 +61,9 @@ func chartKeys(keys ...string) change {
 }
 
 func taint(effect string) change {
-	return func(r *kmetal.Related) { r.Nodes[0].Spec.Taints[0] = kmetal.Taint{Key: "gpu", Value: "a", Effect: effect} }
+	return func(r *kmetal.Related) {
+		r.Nodes[0].Spec.Taints[0] = kmetal.Taint{Key: "gpu", Value: "a", Effect: effect}
+	}
 }
 
 const onControlPlane = "placement.nodeSelector = {node-role.kubernetes.io/control-plane: ''}"
@@ -164,7 +166,7 @@ func TestSpecInCluster(t *testing.T) {
 
 func TestSecretKeepsOnlyKeys(t *testing.T) {
 	var secret kmetal.Secret
-	object := map[string]any{"data": map[string]any{"OCI_ACCESS_TOKEN": "c2VjcmV0"}}
+	object := map[string]any{"data": map[string]any{"key": "dmFsdWU="}}
 	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object, &secret))
-	assert.Equal(t, map[string]kmetal.Withheld{"OCI_ACCESS_TOKEN": {}}, secret.Data)
+	assert.Equal(t, map[string]kmetal.Withheld{"key": {}}, secret.Data)
 }

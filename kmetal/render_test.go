@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/netip"
 	"path"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -122,8 +123,8 @@ func TestRenderLosesNoClusterClassValue(t *testing.T) {
 
 func addresses(pairs ...string) kmetal.RenderOptions {
 	opts := kmetal.RenderOptions{NodeAddresses: map[string]netip.Addr{}}
-	for i := 0; i < len(pairs); i += 2 {
-		opts.NodeAddresses[pairs[i]] = netip.MustParseAddr(pairs[i+1])
+	for pair := range slices.Chunk(pairs, 2) {
+		opts.NodeAddresses[pair[0]] = netip.MustParseAddr(pair[1])
 	}
 	return opts
 }
