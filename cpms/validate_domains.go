@@ -159,7 +159,7 @@ func validateRepeats(domains []Domain, spec *providerSpec) finding.List {
 		complete := domain.Complete(template)
 		if earlier, seen := first[complete.identity()]; !seen {
 			first[complete.identity()] = i
-		} else if !domain.isEmpty() {
+		} else if !complete.isEmpty() {
 			list := domainsPath.Child(spec.platform.list)
 			findings = append(findings, ruleDuplicateDomain.At(list.Index(i), "the failure domain is the same place as entry %d: %s", earlier, complete).
 				WithHint("change it or remove it").WithRelated(list.Index(earlier), list.Index(i)))

@@ -1,0 +1,140 @@
+package cpms_test
+
+import (
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/machinespec/machinespec/cpms"
+)
+
+// exampleCluster returns a valid OpenStack set, and its three Machines, running.
+func exampleCluster() (*cpms.ControlPlaneMachineSet, []cpms.Machine) {
+	data, err := os.ReadFile("testdata/openstack.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	set, _ := cpms.Parse(data)
+	machines, err := cpms.Machines(set, cpms.Related{}, cpms.Options{Suffix: "first"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i := range machines {
+		machines[i].Status = cpms.MachineStatus{Phase: "Running", NodeRef: &cpms.NodeReference{Name: machines[i].Name}}
+	}
+	return set, machines
+}
+
+func ExampleParse() {
+	_, findings := cpms.Parse([]byte("metadata: {name: cluster}\nspec: {replicas: 4}"))
+	for _, f := range findings {
+		fmt.Println(f)
+	}
+	// Output:
+	// spec.replicas: replicas 4 is not 3 or 5 [field/enum]
+	// spec.selector: selector is required [field/required]
+	// spec.template: template is required [field/required]
+}
+
+func ExampleParseProviderSpec() {
+	spec, findings := cpms.ParseProviderSpec([]byte(`{"flavor": "m1.xlarge", "rootVolume": {"size": 100}}`))
+	fmt.Println(spec.Flavor, findings[0].Path, findings[0].Hint)
+	// Output: m1.xlarge rootVolume.size did you mean diskSize?
+}
+
+func ExampleValidate() {
+	set, machines := exampleCluster()
+	set.Spec.Replicas = new(int32(5))
+	for _, f := range cpms.Validate(set, cpms.Related{Machines: machines}) {
+		fmt.Println(f.Severity, f.Rule, f.Path)
+	}
+	// Output: warning cpms/machine-count spec.replicas
+}
+
+func ExampleValidateUpdate() {
+	old, _ := exampleCluster()
+	set := old.DeepCopy()
+	set.Spec.State = nil
+	fmt.Println(cpms.ValidateUpdate(set, old)[0].Message)
+	// Output: an Active set cannot become Inactive, which is also what a missing state means
+}
+
+func ExampleDefault() {
+	var set cpms.ControlPlaneMachineSet
+	cpms.Default(&set)
+	fmt.Println(*set.Spec.Replicas, *set.Spec.State, *set.Spec.Strategy.Type)
+	// Output: 3 Inactive RollingUpdate
+}
+
+func ExamplePlanRollout() {
+	set, machines := exampleCluster()
+	set.Spec.Template.Machine.FailureDomains.OpenStack[2].RootVolume.VolumeType = new("nvme")
+
+	plan, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range plan.Indexes[2].Machines[0].Changes {
+		fmt.Printf("%s: %s -> %s\n", change.Path, change.Old, change.New)
+	}
+	for _, step := range plan.Steps {
+		fmt.Println(step)
+	}
+	// Output:
+	// rootVolume.volumeType: "ssd" -> "nvme"
+	// create harbor-7xk2p-master-xxxxx-2
+	// wait-ready harbor-7xk2p-master-xxxxx-2
+	// delete harbor-7xk2p-master-first-2
+	// wait-gone harbor-7xk2p-master-first-2
+}
+
+func ExampleNextStep() {
+	set, machines := exampleCluster()
+	step, status, err := cpms.NextStep(set, cpms.Related{Machines: machines[:2]}, cpms.Options{Suffix: "k7d2q"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if step != nil && step.Action == cpms.Create {
+		fmt.Println("create", step.Manifest.Name, "in", step.FailureDomain.Zone)
+	}
+	fmt.Println(status.UnavailableReplicas, "unavailable")
+	// Output:
+	// create harbor-7xk2p-master-k7d2q-2 in nova-c
+	// 1 unavailable
+}
+
+func ExampleMachines() {
+	set, _ := exampleCluster()
+	machines, err := cpms.Machines(set, cpms.Related{}, cpms.Options{Suffix: "k7d2q"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, m := range machines {
+		domain, _ := cpms.ExtractDomain(m.Spec.ProviderSpec.Value.Raw)
+		fmt.Println(m.Name, domain)
+	}
+	// Output:
+	// harbor-7xk2p-master-k7d2q-0 zone nova-a, volume zone cinder-a, volume type ssd
+	// harbor-7xk2p-master-k7d2q-1 zone nova-b, volume zone cinder-b, volume type ssd
+	// harbor-7xk2p-master-k7d2q-2 zone nova-c, volume zone cinder-c, volume type ssd
+}
+
+func ExampleGenerate() {
+	_, machines := exampleCluster()
+	set, err := cpms.Generate(machines)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set.Name, *set.Spec.State, len(set.Spec.Template.Machine.FailureDomains.OpenStack))
+	// Output: cluster Inactive 3
+}
+
+func ExampleDomain_Inject() {
+	domain := cpms.Domain{Platform: cpms.GCP, Zone: "europe-west4-b"}
+	spec, err := domain.Inject([]byte(`{"kind": "GCPMachineProviderSpec", "machineType": "n2-standard-4"}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s\n", spec)
+	// Output: {"kind":"GCPMachineProviderSpec","machineType":"n2-standard-4","zone":"europe-west4-b"}
+}

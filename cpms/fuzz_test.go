@@ -1,0 +1,139 @@
+package cpms_test
+
+import (
+	"crypto/sha512"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
+
+	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/testkit"
+)
+
+// fuzz lets the fuzzer's bytes drive a property's draws. The seeds are long enough
+// for any of them to run to its end.
+func fuzz(f *testing.F, property func(*rapid.T)) {
+	f.Helper()
+	for seed := range 4 {
+		var data []byte
+		for block := range 128 {
+			sum := sha512.Sum512(fmt.Append(nil, seed, block))
+			data = append(data, sum[:]...)
+		}
+		f.Add(data)
+	}
+	f.Fuzz(rapid.MakeFuzz(property))
+}
+
+// checkParsed asserts what holds for every set that can be read.
+func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings finding.List) {
+	if set == nil {
+		require.True(t, findings.HasErrors())
+		return
+	}
+	once := set.DeepCopy()
+	cpms.Default(once)
+	twice := once.DeepCopy()
+	cpms.Default(twice)
+	require.Equal(t, once, twice)
+	require.Equal(t, cpms.Validate(set, cpms.Related{}).HasErrors(), cpms.Validate(once, cpms.Related{}).HasErrors())
+	if findings.HasErrors() {
+		return
+	}
+	require.Equal(t, cpms.Validate(set, cpms.Related{}), cpms.Validate(once, cpms.Related{}))
+	require.Empty(t, cpms.ValidateUpdate(once, set))
+
+	again, findingsAgain := cpms.Convert(set)
+	require.Equal(t, places(cpms.Validate(set, cpms.Related{})), places(findingsAgain))
+	require.JSONEq(t, string(toJSON(t, set)), string(toJSON(t, again)))
+
+	machines, err := cpms.Machines(set, cpms.Related{}, cpms.Options{})
+	if err != nil {
+		require.Equal(t, "cpms/needs-infrastructure", findingsOf(t, err).Only(finding.Error)[0].Rule)
+		return
+	}
+	for i := range machines {
+		start(&machines[i])
+	}
+	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
+	require.NoError(t, err)
+	require.Empty(t, p.NeedsUpdate, "a set wants to replace its own Machines")
+	require.True(t, p.Converges)
+}
+
+func damagedSetsAreJudgedAlike(t *rapid.T) {
+	valid := document(t, drawCloud(t).draw(t, 3)...)
+	asJSON := drawDamage(t, valid)
+	asYAML, err := yaml.JSONToYAML(asJSON)
+	require.NoError(t, err)
+	set, findings := cpms.Parse(asJSON)
+	_, fromYAML := cpms.Parse(asYAML)
+	require.ElementsMatch(t, places(findings), places(fromYAML))
+	checkParsed(t, set, findings)
+
+	old, _ := cpms.Parse(valid)
+	immutable := func(a, b *cpms.ControlPlaneMachineSet) bool {
+		return slices.Contains(places(cpms.ValidateUpdate(a, b)), "cpms/immutable spec.replicas")
+	}
+	require.Equal(t, immutable(set, old), immutable(old, set))
+}
+
+// secretsStayHidden also feeds the planners Machines that are damaged.
+func secretsStayHidden(t *rapid.T) {
+	const marker = "hunter2-marker"
+	set, machines := drawEdit(t)
+	for i := range machines {
+		value := machines[i].Spec.ProviderSpec.Value
+		key := rapid.SampledFrom([]string{`"userData":%q`, `"auth":[{"token":%q}]`, `"password":{"plain":%q}`}).Draw(t, "secret")
+		value.Raw = drawDamage(t, value.Raw)
+		if len(value.Raw) > len("{}") {
+			value.Raw = append(fmt.Appendf(nil, "{"+key+",", marker), value.Raw[1:]...)
+		}
+		machines[i].Annotations = map[string]string{"kubectl.kubernetes.io/last-applied-configuration": marker}
+	}
+	related := cpms.Related{Machines: machines}
+	p, planErr := cpms.PlanRollout(set, related, cpms.Options{})
+	generated, generateErr := cpms.Generate(machines)
+	require.NotContains(t, fmt.Sprint(cpms.Validate(set, related), planErr, generateErr, string(toJSON(t, p))), marker)
+	if generateErr == nil {
+		require.NoError(t, cpms.Validate(generated, related).Err())
+	}
+}
+
+func TestDamagedSetsAreJudgedAlike(t *testing.T) { testkit.Property(t, damagedSetsAreJudgedAlike) }
+func TestSecretsStayHidden(t *testing.T)         { testkit.Property(t, secretsStayHidden) }
+
+func FuzzValidate(f *testing.F)     { fuzz(f, damagedSetsAreJudgedAlike) }
+func FuzzDomain(f *testing.F)       { fuzz(f, extractUndoesInject) }
+func FuzzPlanRollout(f *testing.F)  { fuzz(f, troubledSetsConvergeOrSayWhy) }
+func FuzzGenerate(f *testing.F)     { fuzz(f, generatedSetsMoveNothing) }
+func FuzzMachineSpecs(f *testing.F) { fuzz(f, secretsStayHidden) }
+
+func FuzzParse(f *testing.F) {
+	for _, changes := range []edits{nil, aws("[{subnet: {type: ID, id: s}}]"), vSphere("[{name: a}]"), {"status.conditions", "[" + condition + "]"}} {
+		f.Add(document(f, changes...))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		set, findings := cpms.Parse(data)
+		checkParsed(t, set, findings)
+	})
+}
+
+func FuzzParseProviderSpec(f *testing.F) {
+	f.Add(validSet(f).Spec.Template.Machine.Spec.ProviderSpec.Value.Raw)
+	f.Add([]byte("Flavor: 4\nports: [{securityGroups: []}]\ntags: []\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		spec, findings := cpms.ParseProviderSpec(data)
+		if findings.HasErrors() {
+			return
+		}
+		again, findingsAgain := cpms.ConvertProviderSpec(spec)
+		require.Equal(t, places(cpms.ValidateProviderSpec(spec)), places(findingsAgain))
+		require.JSONEq(t, string(toJSON(t, spec)), string(toJSON(t, again)))
+	})
+}

@@ -1,0 +1,164 @@
+package cpms_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
+
+	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/internal/testkit"
+)
+
+// carryOut does to real Machines what a step says, independently of the planner's model.
+func carryOut(machines []cpms.Machine, step cpms.Step, number int) []cpms.Machine {
+	machines = slices.Clone(machines)
+	i := slices.IndexFunc(machines, func(m cpms.Machine) bool { return m.Name == step.Machine })
+	switch step.Action {
+	case cpms.Create:
+		created := *step.Manifest
+		created.CreationTimestamp = metav1.NewTime(epoch.Add(time.Duration(number+1) * time.Hour))
+		return append(machines, created)
+	case cpms.WaitReady:
+		start(&machines[i])
+	case cpms.Delete, cpms.ManualDelete:
+		markDeleting(&machines[i])
+	case cpms.WaitGone:
+		return slices.Delete(machines, i, i+1)
+	}
+	return machines
+}
+
+// follow carries out a plan, checks that NextStep agrees with it at every step, and
+// returns the Machines after each.
+func follow(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machine, p *cpms.Plan) [][]cpms.Machine {
+	states := [][]cpms.Machine{machines}
+	for number, step := range p.Steps {
+		next, _, err := cpms.NextStep(set, cpms.Related{Machines: machines}, cpms.Options{})
+		require.NoError(t, err)
+		require.Equal(t, &step, next)
+		machines = carryOut(machines, step, number)
+		states = append(states, machines)
+	}
+	return states
+}
+
+func mustPlan(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machine) *cpms.Plan {
+	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
+	require.NoError(t, err)
+	return p
+}
+
+func extractUndoesInject(t *rapid.T) {
+	template := validSet(t, drawCloud(t).draw(t, 3)...).Spec.Template.Machine
+	raw := drawDamage(t, template.Spec.ProviderSpec.Value.Raw)
+	base, err := cpms.ExtractDomain(raw)
+	if err != nil {
+		require.True(t, findingsOf(t, err).HasErrors())
+		return
+	}
+	domains, err := template.FailureDomains.Domains()
+	require.NoError(t, err)
+	for _, domain := range domains {
+		injected, err := domain.Inject(raw)
+		if err != nil {
+			require.Contains(t, []string{"cpms/no-root-volume", "cpms/platform-mismatch"}, findingsOf(t, err)[0].Rule)
+			continue
+		}
+		got, err := cpms.ExtractDomain(injected)
+		require.NoError(t, err)
+		require.Equal(t, domain.Complete(base), got)
+		require.Zero(t, got.Compare(domain.Complete(base)))
+	}
+}
+
+func healthySetsConverge(t *rapid.T) {
+	set, machines := drawEdit(t)
+	p, replicas := mustPlan(t, set, machines), len(machines)
+	require.True(t, p.Converges)
+	states := follow(t, set, machines, p)
+	for _, state := range states {
+		running := slices.DeleteFunc(slices.Clone(state), func(m cpms.Machine) bool { return m.Status.Phase != "Running" })
+		if p.Strategy == cpms.RollingUpdate {
+			require.GreaterOrEqual(t, len(running), replicas)
+		}
+		require.LessOrEqual(t, len(state), replicas+1)
+	}
+	again := mustPlan(t, set, states[len(states)-1])
+	require.Empty(t, again.Steps)
+	require.Empty(t, again.NeedsUpdate)
+	require.EqualValues(t, replicas, again.Status.UpdatedReplicas)
+}
+
+func troubledSetsConvergeOrSayWhy(t *rapid.T) {
+	set, healthy := drawEdit(t)
+	machines := drawTrouble(t, healthy)
+	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
+	if err != nil {
+		require.Equal(t, "cpms/machine-index", findingsOf(t, err).Only("error")[0].Rule)
+		return
+	}
+	said := slices.ContainsFunc(places(p.Findings), func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
+	require.Equal(t, !p.Converges, said)
+	states := follow(t, set, machines, p)
+	if again, err := cpms.PlanRollout(set, cpms.Related{Machines: states[len(states)-1]}, cpms.Options{}); p.Converges || err == nil {
+		require.NoError(t, err)
+		require.Empty(t, again.Steps)
+		require.Equal(t, p.Converges, again.Converges)
+	}
+}
+
+func shuffled[T any](t *rapid.T, list []T) []T {
+	if list == nil {
+		return nil
+	}
+	return rapid.Permutation(list).Draw(t, "order")
+}
+
+func orderChangesNothing(t *rapid.T) {
+	set, healthy := drawEdit(t)
+	related := cpms.Related{Machines: drawTrouble(t, healthy)}
+	for _, m := range related.Machines {
+		related.Nodes = append(related.Nodes, node(m.Name, rapid.SampledFrom([]metav1.ConditionStatus{"True", "True", "False"}).Draw(t, "ready")))
+	}
+	related.Nodes = slices.DeleteFunc(related.Nodes, func(n cpms.Node) bool {
+		return !slices.ContainsFunc(related.Machines, func(m cpms.Machine) bool { return m.Status.NodeRef != nil && m.Name == n.Name })
+	})
+	otherSet, otherRelated := set.DeepCopy(), cpms.Related{Machines: shuffled(t, related.Machines), Nodes: shuffled(t, related.Nodes)}
+	if d := otherSet.Spec.Template.Machine.FailureDomains; d != nil {
+		d.OpenStack, d.AWS, d.Azure, d.GCP = shuffled(t, d.OpenStack), shuffled(t, d.AWS), shuffled(t, d.Azure), shuffled(t, d.GCP)
+	}
+	require.Equal(t, cpms.Validate(set, related), cpms.Validate(set, otherRelated))
+
+	before := toJSON(t, []any{set, related})
+	first, err := cpms.PlanRollout(set, related, cpms.Options{})
+	require.JSONEq(t, string(before), string(toJSON(t, []any{set, related})), "the arguments changed")
+	second, otherErr := cpms.PlanRollout(otherSet, otherRelated, cpms.Options{})
+	if err != nil {
+		require.EqualError(t, otherErr, err.Error())
+		return
+	}
+	require.NoError(t, otherErr)
+	require.Len(t, second.Findings, len(first.Findings))
+	first.Findings, second.Findings = nil, nil // They point into the list of domains.
+	require.Equal(t, first, second)
+}
+
+func generatedSetsMoveNothing(t *rapid.T) {
+	machines, err := cpms.Machines(validSet(t, drawCloud(t).draw(t, 3)...), cpms.Related{}, cpms.Options{})
+	require.NoError(t, err)
+	set, err := cpms.Generate(shuffled(t, machines))
+	require.NoError(t, err)
+	require.Empty(t, mustPlan(t, set, machines).NeedsUpdate)
+	_, findings := cpms.Convert(set)
+	require.NoError(t, findings.Err())
+}
+
+func TestExtractUndoesInject(t *testing.T)          { testkit.Property(t, extractUndoesInject) }
+func TestHealthySetsConverge(t *testing.T)          { testkit.Property(t, healthySetsConverge) }
+func TestTroubledSetsConvergeOrSayWhy(t *testing.T) { testkit.Property(t, troubledSetsConvergeOrSayWhy) }
+func TestOrderChangesNothing(t *testing.T)          { testkit.Property(t, orderChangesNothing) }
+func TestGeneratedSetsMoveNothing(t *testing.T)     { testkit.Property(t, generatedSetsMoveNothing) }

@@ -1,0 +1,141 @@
+# The Machines of ../manifests/cpms.yaml, as a cluster would list them.
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata:
+  name: harbor-7xk2p-master-0
+  namespace: openshift-machine-api
+  creationTimestamp: "2026-03-02T09:00:00Z"
+  labels:
+    machine.openshift.io/cluster-api-cluster: harbor-7xk2p
+    machine.openshift.io/cluster-api-machine-role: master
+    machine.openshift.io/cluster-api-machine-type: master
+spec:
+  providerSpec:
+    value:
+      apiVersion: machine.openshift.io/v1alpha1
+      kind: OpenstackProviderSpec
+      cloudName: openstack
+      cloudsSecret:
+        name: openstack-cloud-credentials
+        namespace: openshift-machine-api
+      flavor: m1.xlarge
+      image: harbor-7xk2p-rhcos
+      availabilityZone: nova-a
+      rootVolume:
+        diskSize: 100
+        availabilityZone: cinder-a
+        volumeType: ssd
+      networks:
+        - subnets:
+            - filter:
+                name: harbor-7xk2p-nodes
+                tags: openshiftClusterID=harbor-7xk2p
+      securityGroups:
+        - name: harbor-7xk2p-master
+      serverGroupName: harbor-7xk2p-master
+      serverMetadata:
+        openshiftClusterID: harbor-7xk2p
+      tags:
+        - openshiftClusterID=harbor-7xk2p
+      trunk: true
+      userDataSecret:
+        name: master-user-data
+status:
+  phase: Running
+  nodeRef:
+    kind: Node
+    name: harbor-7xk2p-master-0
+---
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata:
+  name: harbor-7xk2p-master-1
+  namespace: openshift-machine-api
+  creationTimestamp: "2026-03-02T09:01:00Z"
+  labels:
+    machine.openshift.io/cluster-api-cluster: harbor-7xk2p
+    machine.openshift.io/cluster-api-machine-role: master
+    machine.openshift.io/cluster-api-machine-type: master
+spec:
+  providerSpec:
+    value:
+      apiVersion: machine.openshift.io/v1alpha1
+      kind: OpenstackProviderSpec
+      cloudName: openstack
+      cloudsSecret:
+        name: openstack-cloud-credentials
+        namespace: openshift-machine-api
+      flavor: m1.xlarge
+      image: harbor-7xk2p-rhcos
+      availabilityZone: nova-b
+      rootVolume:
+        diskSize: 100
+        availabilityZone: cinder-b
+        volumeType: ssd
+      networks:
+        - subnets:
+            - filter:
+                name: harbor-7xk2p-nodes
+                tags: openshiftClusterID=harbor-7xk2p
+      securityGroups:
+        - name: harbor-7xk2p-master
+      serverGroupName: harbor-7xk2p-master
+      serverMetadata:
+        openshiftClusterID: harbor-7xk2p
+      tags:
+        - openshiftClusterID=harbor-7xk2p
+      trunk: true
+      userDataSecret:
+        name: master-user-data
+status:
+  phase: Running
+  nodeRef:
+    kind: Node
+    name: harbor-7xk2p-master-1
+---
+apiVersion: machine.openshift.io/v1beta1
+kind: Machine
+metadata:
+  name: harbor-7xk2p-master-2
+  namespace: openshift-machine-api
+  creationTimestamp: "2026-03-02T09:02:00Z"
+  labels:
+    machine.openshift.io/cluster-api-cluster: harbor-7xk2p
+    machine.openshift.io/cluster-api-machine-role: master
+    machine.openshift.io/cluster-api-machine-type: master
+spec:
+  providerSpec:
+    value:
+      apiVersion: machine.openshift.io/v1alpha1
+      kind: OpenstackProviderSpec
+      cloudName: openstack
+      cloudsSecret:
+        name: openstack-cloud-credentials
+        namespace: openshift-machine-api
+      flavor: m1.xlarge
+      image: harbor-7xk2p-rhcos
+      availabilityZone: nova-c
+      rootVolume:
+        diskSize: 100
+        availabilityZone: cinder-c
+        volumeType: ssd
+      networks:
+        - subnets:
+            - filter:
+                name: harbor-7xk2p-nodes
+                tags: openshiftClusterID=harbor-7xk2p
+      securityGroups:
+        - name: harbor-7xk2p-master
+      serverGroupName: harbor-7xk2p-master
+      serverMetadata:
+        openshiftClusterID: harbor-7xk2p
+      tags:
+        - openshiftClusterID=harbor-7xk2p
+      trunk: true
+      userDataSecret:
+        name: master-user-data
+status:
+  phase: Running
+  nodeRef:
+    kind: Node
+    name: harbor-7xk2p-master-2
