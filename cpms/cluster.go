@@ -29,8 +29,6 @@ type cluster struct {
 	members []*member
 	// unmanaged are the control-plane Nodes that no member refers to.
 	unmanaged []string
-	// warnings are those of validation.
-	warnings finding.List
 
 	// mapping and slots follow from members; survey refreshes them.
 	mapping map[int]domainID
@@ -85,17 +83,21 @@ func where(members []*member, keep func(*member) bool) []*member {
 
 func (s slot) has(test func(*member) bool) bool { return slices.ContainsFunc(s.members, test) }
 
-// observe reads a set and its related objects. The error is a [*finding.InvalidError].
+// observe reads a set and its related objects.
 func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*cluster, error) {
+	opts.Suffix = cmp.Or(opts.Suffix, "xxxxx")
+	if err := fields.Format(field.NewPath("Suffix"), opts.Suffix, "machine-suffix").Err(); err != nil {
+		return nil, err
+	}
 	template, findings := validate(set, Related{})
-	if findings = append(findings, opts.validate()...); findings.HasErrors() {
+	if findings.HasErrors() {
 		return nil, findings.Err()
 	}
 	domains := set.Spec.Template.Machine.FailureDomains
 	if p := platformNamed(domains.platform()); p.byName {
 		return nil, append(findings, needsInfrastructure(p, domainsPath.Child(p.list))...).Err()
 	}
-	c := &cluster{set: set, opts: opts, warnings: findings, listed: listDomains(domains.written(), template.domain())}
+	c := &cluster{set: set, opts: opts, listed: listDomains(domains.written(), template.domain())}
 	c.aim(template)
 	if findings = append(findings, c.enrol(related, template)...); findings.HasErrors() {
 		return nil, findings.Err()

@@ -5,7 +5,6 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/machinespec/machinespec/internal/shape"
 	"github.com/machinespec/machinespec/internal/trail"
@@ -137,7 +136,8 @@ func (d *differ) compareMaps(old, wanted *tree.Node, secret bool) {
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		d.trail.Field(key)
-		d.compare(pairs[key][0], pairs[key][1], secret || namesSecret(key))
+		pair := pairs[key]
+		d.compare(pair[0], pair[1], secret || holdsSecret(pair[0]) || holdsSecret(pair[1]))
 		d.trail.Pop()
 	}
 }
@@ -158,21 +158,4 @@ func (d *differ) show(n *tree.Node, secret bool) json.RawMessage {
 		mask(n, secret)
 	}
 	return n.AppendJSON(nil)
-}
-
-func mask(n *tree.Node, secret bool) {
-	if secret {
-		*n = tree.Node{Key: n.Key, Kind: tree.String, Text: "(hidden)"}
-	}
-	for i := range n.Items {
-		mask(&n.Items[i], namesSecret(n.Items[i].Key))
-	}
-}
-
-// namesSecret reports whether a key holds a secret itself, rather than a Secret's name.
-func namesSecret(key string) bool {
-	key = strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(key))
-	return slices.ContainsFunc([]string{"userdata", "token", "password", "lastappliedconfiguration"}, func(suffix string) bool {
-		return strings.HasSuffix(key, suffix)
-	})
 }

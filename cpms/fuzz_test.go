@@ -42,7 +42,7 @@ func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings 
 	cpms.Default(twice)
 	require.Equal(t, once, twice)
 	require.Equal(t, cpms.Validate(set, cpms.Related{}).HasErrors(), cpms.Validate(once, cpms.Related{}).HasErrors())
-	if findings.HasErrors() {
+	if findings.HasErrors() || set.DeletionTimestamp != nil {
 		return
 	}
 	require.Equal(t, cpms.Validate(set, cpms.Related{}), cpms.Validate(once, cpms.Related{}))
@@ -102,6 +102,7 @@ func secretsStayHidden(t *rapid.T) {
 	require.NotContains(t, fmt.Sprint(cpms.Validate(set, related), planErr, generateErr, string(toJSON(t, p))), marker)
 	if generateErr == nil {
 		require.NoError(t, cpms.Validate(generated, related).Err())
+		require.NotContains(t, string(toJSON(t, generated.Spec.Template.Machine.Spec.ProviderSpec.Masked())), marker)
 	}
 }
 

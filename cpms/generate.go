@@ -147,7 +147,7 @@ func newSet(cluster string, domains *FailureDomains, providerSpec []byte) *Contr
 			Template: Template{MachineType: MachineTypeV1Beta1, Machine: &MachineTemplate{
 				FailureDomains: domains,
 				Metadata:       TemplateMetadata{Labels: labels},
-				Spec:           MachineSpec{ProviderSpec: ProviderSpec{Value: &runtime.RawExtension{Raw: providerSpec}}},
+				Spec:           &MachineSpec{ProviderSpec: ProviderSpec{Value: &runtime.RawExtension{Raw: providerSpec}}},
 			}},
 		},
 	}

@@ -56,7 +56,7 @@ func (c *cluster) newMachine(index int, name string) (*Machine, error) {
 func (c *cluster) freeName(index int) string {
 	labels := c.set.Spec.Template.Machine.Metadata.Labels
 	prefix := valueOr(c.set.Spec.MachineNamePrefix, labels[clusterLabel]+"-"+labels[roleLabel])
-	suffix := cmp.Or(c.opts.Suffix, "xxxxx")
+	suffix := c.opts.Suffix
 	for attempt := 1; ; attempt++ {
 		name := fmt.Sprintf("%s-%s-%d", prefix, suffix, index)
 		if !slices.ContainsFunc(c.members, func(m *member) bool { return m.object.Name == name }) {

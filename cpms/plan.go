@@ -2,11 +2,9 @@ package cpms
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
 )
 
 // Options hold what the planners cannot know by themselves. The zero value works.
@@ -21,13 +19,6 @@ type Options struct {
 	Now time.Time
 	// ShowSecrets keeps user data, tokens and passwords in a [Change].
 	ShowSecrets bool
-}
-
-func (o Options) validate() finding.List {
-	if o.Suffix == "" || len(o.Suffix) == 5 && strings.Trim(o.Suffix, "abcdefghijklmnopqrstuvwxyz0123456789") == "" {
-		return nil
-	}
-	return finding.List{rules.Format.At(nil, "the suffix %q is not five lower-case letters or digits", o.Suffix)}
 }
 
 // Plan is what the operator would make of a set and its Machines. No list is nil.
@@ -51,7 +42,7 @@ type Plan struct {
 	Status Status `json:"status"`
 	// Quorum lists the compute zones by name, then the volume zones.
 	Quorum []ZoneLoss `json:"quorum"`
-	// Findings are the warnings about the set and its rollout.
+	// Findings are warnings about the rollout. [Validate] gives those about the set.
 	Findings finding.List `json:"findings"`
 }
 
@@ -87,7 +78,7 @@ func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*P
 	}
 	plan := &Plan{
 		State: set.Spec.state(), Strategy: set.Spec.strategy(), Indexes: c.describeIndexes(), Status: c.status(),
-		NeedsUpdate: []string{}, Steps: []Step{}, Findings: append(finding.List{}, c.warnings...),
+		NeedsUpdate: []string{}, Steps: []Step{}, Findings: finding.List{},
 	}
 	for _, m := range where(c.members, (*member).needsUpdate) {
 		plan.NeedsUpdate = append(plan.NeedsUpdate, m.object.Name)

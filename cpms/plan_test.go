@@ -182,6 +182,7 @@ func TestChanges(t *testing.T) {
 		{"GCP image", google, "disks: [{image: a, sizeGb: 1}]", "disks: [{image: b, sizeGb: 2}]", "disks[0].sizeGb 1 2"},
 		{"vSphere template", "kind: VSphereMachineProviderSpec, ", "template: /dc/vm/rhcos", "template: rhcos", ""},
 		{"all counts in a generic spec", "kind: Other, ", "a: 1, b: false, c: []", `a: "1", c: {}`, `a 1 "1"; b false ; c [] {}`},
+		{"a Secret's name is not hidden", "kind: Other, ", "userData: {name: a}", "userData: {name: b}", `userData.name "a" "b"`},
 		{"secrets are hidden", "kind: Other, ", "userData: a, userDataSecret: s", "userData: b, auth: {api_token: t}", `auth  {"api_token":"(hidden)"}; userData "(hidden)" "(hidden)"; userDataSecret "s" `},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -233,6 +234,6 @@ spec:
 
 	for _, suffix := range []string{"abcd", "ABCDE", "ab-de"} {
 		_, err = cpms.Machines(set, cpms.Related{}, cpms.Options{Suffix: suffix})
-		assert.Equal(t, []string{"field/format "}, places(findingsOf(t, err).Only("error")))
+		assert.Equal(t, []string{"field/format Suffix"}, places(findingsOf(t, err).Only("error")))
 	}
 }

@@ -142,8 +142,6 @@ func orderChangesNothing(t *rapid.T) {
 		return
 	}
 	require.NoError(t, otherErr)
-	require.Len(t, second.Findings, len(first.Findings))
-	first.Findings, second.Findings = nil, nil // They point into the list of domains.
 	require.Equal(t, first, second)
 }
 

@@ -96,7 +96,7 @@ type MachineTemplate struct {
 	// Metadata goes on each new Machine. Changing it replaces none.
 	Metadata TemplateMetadata `json:"metadata" validate:"required"`
 	// Spec goes on each new Machine. Only a change of providerSpec replaces Machines.
-	Spec MachineSpec `json:"spec" validate:"required"`
+	Spec *MachineSpec `json:"spec,omitempty" validate:"required"`
 }
 
 // TemplateMetadata is the metadata of new Machines.

@@ -3,6 +3,7 @@ package cpms
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -32,9 +33,25 @@ var (
 // Validate checks a set against the rules of OpenShift's CRD and webhook, and for known
 // traps. If related holds control-plane Machines, it also warns where the webhook
 // would refuse to create the set beside them.
+//
+// A set that is being deleted and has no finalizer left is only held to the CRD, so
+// that the update which lets it go is never refused.
 func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
 	_, findings := validate(set, related)
+	if set != nil && set.DeletionTimestamp != nil && len(set.Finalizers) == 0 {
+		return slices.DeleteFunc(findings, isBeyondCRD)
+	}
 	return findings
+}
+
+func isBeyondCRD(f finding.Finding) bool {
+	switch f.Rule {
+	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID, rulePlatformUnsupported.ID, rulePlatformMismatch.ID:
+		return true
+	case ruleEmptyDomain.ID:
+		return slices.ContainsFunc(platforms, func(p platform) bool { return f.Path == domainsPath.Child(p.list).String() })
+	}
+	return strings.HasPrefix(f.Path, valuePath.String()+".")
 }
 
 // validate also returns the template's provider spec, if it could be read.
@@ -57,8 +74,11 @@ func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, find
 	if len(selectorFindings) == 0 && template.Metadata.Labels != nil {
 		findings = append(findings, validateSelection(set.Spec.Selector, template.Metadata.Labels)...)
 	}
-	findings = append(findings, validateMachineSpec(&template.Spec)...)
 	findings = append(findings, validateDomains(template.FailureDomains, domainsPath)...)
+	if template.Spec == nil {
+		return nil, findings
+	}
+	findings = append(findings, validateMachineSpec(template.Spec)...)
 	if template.Spec.ProviderSpec.Value == nil {
 		return nil, findings
 	}

@@ -44,6 +44,14 @@ var validateCases = []struct {
 	{name: "other name", edits: edits{"metadata.name", "Masters"}, want: "cpms/name metadata.name"},
 	{name: "no name", edits: edits{"metadata.name", "-"}, want: "cpms/name metadata.name"},
 	{name: "other namespace", edits: edits{"metadata.namespace", "default"}, want: "cpms/namespace metadata.namespace"},
+	{
+		name: "the last finalizer goes", want: "field/enum spec.replicas",
+		edits: edits{"metadata.deletionTimestamp", "2026-03-02T09:00:00Z", "metadata.name", "x", "D.openstack", "[]", "V.flavor", "[]", "spec.replicas", "4"},
+	},
+	{
+		name: "a finalizer stays", want: "cpms/name metadata.name",
+		edits: edits{"metadata.deletionTimestamp", "2026-03-02T09:00:00Z", "metadata.name", "x", "metadata.finalizers", "[example.com/hold]"},
+	},
 	{name: "no spec", edits: edits{"spec", "-"}, want: "field/required spec"},
 	{name: "zero replicas", edits: edits{"spec.replicas", "0"}, want: "field/enum spec.replicas"},
 	{name: "empty enums", edits: edits{"spec.state", `""`, "spec.strategy.type", `""`}, want: "field/enum spec.state, field/enum spec.strategy.type"},
@@ -132,6 +140,8 @@ var validateCases = []struct {
 	{name: "Nutanix names", edits: nutanix("[{name: Rack-1}, {name: RACK}]"), want: "field/format D.nutanix[1].name"},
 	{name: "empty Nutanix list", edits: nutanix("[]"), want: "cpms/empty-domain D.nutanix"},
 
+	{name: "no Machine spec", edits: edits{"T.spec", "-"}, want: "field/required T.spec"},
+	{name: "empty Machine spec", edits: edits{"T.spec", "{providerSpec: {}}"}, want: "field/required T.spec.providerSpec"},
 	{name: "no provider spec", edits: edits{"V", "null"}, want: "field/required T.spec.providerSpec"},
 	{name: "provider spec is text", edits: edits{"V", "flavor"}, want: "field/type V"},
 	{name: "generic provider spec", edits: edits{"D", "-", "V", "{kind: BareMetalMachineProviderSpec, flavor: [1]}"}},

@@ -32,6 +32,11 @@ func cpms() []Format {
 			Pattern: `^(` + dnsSubdomain + `/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$`,
 		},
 		{
+			Name: "machine-suffix", Noun: "the random part of a Machine's name",
+			Hint:    "use five lower-case letters or digits",
+			Pattern: `^[a-z0-9]{5}$`,
+		},
+		{
 			Name: "condition-reason", Noun: "a condition reason",
 			Hint:    "write one CamelCase word, such as AsExpected",
 			Pattern: `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`,
