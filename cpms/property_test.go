@@ -155,8 +155,10 @@ func generatedSetsMoveNothing(t *rapid.T) {
 	require.NoError(t, findings.Err())
 }
 
-func TestExtractUndoesInject(t *testing.T)          { testkit.Property(t, extractUndoesInject) }
-func TestHealthySetsConverge(t *testing.T)          { testkit.Property(t, healthySetsConverge) }
-func TestTroubledSetsConvergeOrSayWhy(t *testing.T) { testkit.Property(t, troubledSetsConvergeOrSayWhy) }
-func TestOrderChangesNothing(t *testing.T)          { testkit.Property(t, orderChangesNothing) }
-func TestGeneratedSetsMoveNothing(t *testing.T)     { testkit.Property(t, generatedSetsMoveNothing) }
+func TestExtractUndoesInject(t *testing.T) { testkit.Property(t, extractUndoesInject) }
+func TestHealthySetsConverge(t *testing.T) { testkit.Property(t, healthySetsConverge) }
+func TestTroubledSetsConvergeOrSayWhy(t *testing.T) {
+	testkit.Property(t, troubledSetsConvergeOrSayWhy)
+}
+func TestOrderChangesNothing(t *testing.T)      { testkit.Property(t, orderChangesNothing) }
+func TestGeneratedSetsMoveNothing(t *testing.T) { testkit.Property(t, generatedSetsMoveNothing) }

@@ -25,11 +25,21 @@ const (
 	hook         = "{name: example.com/Backup, owner: backups}"
 )
 
-func aws(list string) edits     { return edits{"V", awsValue, "D", "{platform: AWS, aws: " + list + "}"} }
-func azure(list string) edits   { return edits{"V", azureValue, "D", "{platform: Azure, azure: " + list + "}"} }
-func gcp(list string) edits     { return edits{"V", gcpValue, "D", "{platform: GCP, gcp: " + list + "}"} }
-func vSphere(list string) edits { return edits{"V", vSphereValue, "D", "{platform: VSphere, vsphere: " + list + "}"} }
-func nutanix(list string) edits { return edits{"V", nutanixValue, "D", "{platform: Nutanix, nutanix: " + list + "}"} }
+func aws(list string) edits { return edits{"V", awsValue, "D", "{platform: AWS, aws: " + list + "}"} }
+
+func azure(list string) edits {
+	return edits{"V", azureValue, "D", "{platform: Azure, azure: " + list + "}"}
+}
+
+func gcp(list string) edits { return edits{"V", gcpValue, "D", "{platform: GCP, gcp: " + list + "}"} }
+
+func vSphere(list string) edits {
+	return edits{"V", vSphereValue, "D", "{platform: VSphere, vsphere: " + list + "}"}
+}
+
+func nutanix(list string) edits {
+	return edits{"V", nutanixValue, "D", "{platform: Nutanix, nutanix: " + list + "}"}
+}
 
 // Each want is a comma-separated list of "rule path".
 var validateCases = []struct {
