@@ -231,7 +231,7 @@ func TestStatusProperties(t *testing.T) { testkit.Property(t, statusProperty) }
 func fuzzProperty(f *testing.F, property func(*rapid.T)) {
 	f.Helper()
 	// rapid skips an input that runs out, so the seeds are long.
-	for _, pattern := range []string{"\x00", "\x55", "kmetal-\xf3\x91"} {
+	for _, pattern := range []string{"\x00", "\x01\x90\x33", "kmetal-\xf3\x91"} {
 		f.Add([]byte(strings.Repeat(pattern, 1024/len(pattern))))
 	}
 	f.Fuzz(rapid.MakeFuzz(property))
