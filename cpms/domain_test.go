@@ -28,7 +28,7 @@ func TestInjectKeepsEverythingElse(t *testing.T) {
 	} {
 		got, err := c.domain.Inject([]byte(c.spec))
 		require.NoError(t, err)
-		assert.Equal(t, c.want, string(got)) //nolint:testifylint // The order of keys must survive too.
+		assert.Equal(t, c.want, string(got)) // The order of keys survives too.
 	}
 }
 

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -35,20 +37,28 @@ var epoch = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 // edits are pairs of a dotted path and its new value in YAML. "-" removes the key.
 type edits []string
 
+var baseDocument = sync.OnceValues(func() ([]byte, error) {
+	data, err := os.ReadFile("testdata/openstack.yaml")
+	if err != nil {
+		return nil, err
+	}
+	return yaml.YAMLToJSON(data)
+})
+
 // document returns testdata/openstack.yaml, edited, as JSON.
 func document(t require.TestingT, changes ...string) []byte {
-	data, err := os.ReadFile("testdata/openstack.yaml")
+	data, err := baseDocument()
 	require.NoError(t, err)
 	var root any
-	require.NoError(t, yaml.Unmarshal(data, &root))
-	for i := 0; i < len(changes); i += 2 {
-		steps := strings.Split(changes[i], ".")
+	require.NoError(t, json.Unmarshal(data, &root))
+	for change := range slices.Chunk(changes, 2) {
+		steps := strings.Split(change[0], ".")
 		for _, short := range shortPaths {
 			if steps[0] == short[0] {
 				steps = append(strings.Split(short[1], "."), steps[1:]...)
 			}
 		}
-		root = edit(t, root, steps, changes[i+1])
+		root = edit(t, root, steps, change[1])
 	}
 	return toJSON(t, root)
 }

@@ -164,6 +164,11 @@ func TestNodesDecideReadiness(t *testing.T) {
 	}
 }
 
+func TestNodeGivenTwice(t *testing.T) {
+	_, err := cpms.PlanRollout(validSet(t), cpms.Related{Nodes: []cpms.Node{node("a", "True"), node("a", "False")}}, cpms.Options{})
+	assert.Equal(t, []string{"object/ambiguous metadata.name"}, places(findingsOf(t, err)))
+}
+
 func TestChanges(t *testing.T) {
 	const openStack, amazon = "kind: OpenstackProviderSpec, flavor: f, ", "kind: AWSMachineProviderConfig, "
 	const google, microsoft = "kind: GCPMachineProviderSpec, ", "kind: AzureMachineProviderSpec, internalLoadBalancer: lb, "

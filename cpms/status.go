@@ -97,5 +97,5 @@ func (c *cluster) condition(name string, holds bool, reason, message string) Con
 }
 
 func count[T any](list []T) int32 {
-	return int32(min(len(list), math.MaxInt32)) //nolint:gosec // Bounded right here.
+	return int32(min(len(list), math.MaxInt32))
 }

@@ -59,7 +59,7 @@ func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, find
 	if set == nil {
 		return nil, finding.List{fields.Required(nil)}
 	}
-	selectorFindings := fields.Selector(set.Spec.Selector, selectorPath, rules.Format)
+	selectorFindings := validateSelector(set.Spec.Selector)
 	findings := slices.Concat(
 		validateIdentity(&set.ObjectMeta),
 		fields.Validate(set, nil),
@@ -116,7 +116,7 @@ func validateIdentity(meta *metav1.ObjectMeta) finding.List {
 
 func validateTemplateMetadata(spec *Spec) finding.List {
 	meta := &spec.Template.Machine.Metadata
-	findings := append(fields.Labels(meta.Labels, labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
+	findings := append(fields.Labels(unusual(meta.Labels), labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
 	if meta.Labels == nil {
 		return findings
 	}
@@ -137,6 +137,29 @@ func validateTemplateMetadata(spec *Spec) finding.List {
 			WithHint("use lower-case letters, digits, dashes and dots, or set spec.machineNamePrefix").WithRelated(prefixPath))
 	}
 	return findings
+}
+
+// unusual returns labels without the three that every set has, if those are plainly
+// well formed. Checking their long keys would take a fifth of Validate's time.
+func unusual(labels map[string]string) map[string]string {
+	var rest map[string]string
+	for key, value := range labels {
+		if value == master && (key == roleLabel || key == typeLabel) || key == clusterLabel && formats.Get("label-value").Match(value) {
+			continue
+		}
+		if rest == nil {
+			rest = map[string]string{}
+		}
+		rest[key] = value
+	}
+	return rest
+}
+
+func validateSelector(selector *metav1.LabelSelector) finding.List {
+	if selector == nil {
+		return nil
+	}
+	return fields.Selector(&metav1.LabelSelector{MatchLabels: unusual(selector.MatchLabels), MatchExpressions: selector.MatchExpressions}, selectorPath, rules.Format)
 }
 
 // validateSelection reports each term of a well-formed selector that labels do not meet.
@@ -166,7 +189,7 @@ func validateSelection(selector *metav1.LabelSelector, labels map[string]string)
 }
 
 // selects matches a well-formed selector. Converting it to a labels.Selector would
-// check the syntax of every label again, which costs more than all other rules.
+// check the syntax of every label again.
 func selects(selector *metav1.LabelSelector, labels map[string]string) bool {
 	for key, want := range selector.MatchLabels {
 		if value, ok := labels[key]; !ok || value != want {

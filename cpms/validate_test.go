@@ -86,6 +86,10 @@ var validateCases = []struct {
 			"cpms/selector-mismatch spec.selector.matchExpressions[2], cpms/selector-mismatch spec.selector.matchExpressions[3]",
 	},
 	{name: "malformed selector is not matched", edits: edits{"spec.selector.matchExpressions", "[{key: a, operator: In}]"}, want: "field/selector spec.selector.matchExpressions[0].values"},
+	{
+		name: "misshapen labels", edits: edits{"spec.selector.matchLabels.CLUSTER", "a b", "T.metadata.labels.CLUSTER", "a b", "T.metadata.labels.-x", "master"},
+		want: "field/format spec.selector.matchLabels[CLUSTER], field/format T.metadata.labels[-x], field/format T.metadata.labels[CLUSTER]",
+	},
 	{name: "no labels", edits: edits{"T.metadata", "{annotations: {a: b}}"}, want: "field/required T.metadata.labels"},
 	{
 		name: "wrong labels", edits: edits{"spec.selector", "{}", "T.metadata.labels", "{}", "T.metadata.labels.ROLE", "worker"},
@@ -171,6 +175,8 @@ var validateCases = []struct {
 	{name: "small etcd disk", edits: edits{"V.additionalBlockDevices", "[{name: etcd, sizeGiB: 9, storage: {type: Volume}}]"}, want: "cpms/etcd-disk-size V.additionalBlockDevices[0].sizeGiB"},
 
 	{name: "Machines fit", edits: zoned("a b c d"), machines: "m-0:a m-1:b m-2:d w-0:z:worker o-0:z:elsewhere"},
+	{name: "a Machine given twice counts once", edits: zoned("a b c"), machines: "m-0:a m-0:a m-1:b m-2:c"},
+	{name: "vSphere Machines are only counted", edits: vSphere("[{name: a}]"), machines: "m-0:a", want: "cpms/machine-count spec.replicas"},
 	{name: "only workers", edits: zoned("a b c"), machines: "w-0:z:worker"},
 	{name: "too few Machines", edits: zoned("a b"), machines: "m-0:a m-1:b", want: "cpms/machine-count spec.replicas"},
 	{name: "too few, but Inactive", edits: zoned("a b", "spec.state", "Inactive"), machines: "m-0:a m-1:b"},
