@@ -77,7 +77,7 @@ func TestNodeYAMLNamesDisksByIDInTheNewerForm(t *testing.T) {
 
 func TestTextStaysTextInNodeYAML(t *testing.T) {
 	inst := lab(t, "", "")
-	for _, token := range strings.Fields(`no On y ~ null 1e3 0x1f 0o7 1_000 0b-1 1:30 .inf 2026-01-02 1.2.3 << = *a &a !!a #a a: - --- ? | > % @ {{a}} [a] 'a' "a" \n é 😀`) {
+	for token := range strings.FieldsSeq(`no On y ~ null 1e3 0x1f 0o7 1_000 0b-1 1:30 .inf 2026-01-02 1.2.3 << = *a &a !!a #a a: - --- ? | > % @ {{a}} [a] 'a' "a" \n é 😀`) {
 		plan := planOf(t, inst, joiner, "cluster: {joinToken: "+strconv.Quote(token)+"}")
 		text := nodeYAML(t, plan)
 		draft, findings := inst.ParseNodeYAML([]byte(text), nil)
@@ -132,7 +132,7 @@ func TestStoredFilesOpenWhole(t *testing.T) {
 	inst, err := installer.New(*catalog, *facts)
 	require.NoError(t, err)
 
-	for _, name := range []string{"single", "founder", "joiner"} {
+	for _, name := range []string{"single", "founder", "bridged", "joiner"} {
 		draft, findings := inst.Parse(read("draft-"+name+".yaml"), nil)
 		require.NoError(t, findings.Err())
 		assertHolds(t, read("draft-"+name+".yaml"), toJSON(t, draft))

@@ -169,7 +169,7 @@ func draftHolds(t require.TestingT, inst *installer.Installer, draft *installer.
 	findings := inst.Validate(draft, nil)
 	plan, err := inst.Plan(draft, nil)
 	require.Equal(t, findings.HasErrors(), err != nil)
-	require.Equal(t, asJSON, toJSON(t, draft), "the draft was changed")
+	require.JSONEq(t, string(asJSON), string(toJSON(t, draft)), "the draft was changed")
 
 	var paths []string
 	for _, f := range findings.Only(finding.Error) {

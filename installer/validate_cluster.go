@@ -31,7 +31,7 @@ func (c *checker) carrierName(link int) string {
 // checkLinks takes one rule at a time through all links, which sets the findings' order.
 func (c *checker) checkLinks() {
 	names, members, purposes := firstUses{}, firstUses{}, firstUses{}
-	storageLink := c.carrier(PurposeStorage)
+	storageLink, spare := c.carrier(PurposeStorage), c.spareNICs()
 	each := func(check func(path *field.Path, link Link)) {
 		for i, link := range c.draft.Links {
 			check(linksPath.Index(i), link)
@@ -39,7 +39,7 @@ func (c *checker) checkLinks() {
 	}
 	each(func(path *field.Path, link Link) { c.checkLinkKind(path, link, names) })
 	each(c.checkMemberCount)
-	each(func(path *field.Path, link Link) { c.checkMembers(path.Child("members"), link, members) })
+	each(func(path *field.Path, link Link) { c.checkMembers(path.Child("members"), link, members, spare) })
 	each(func(path *field.Path, link Link) { c.checkPurposes(path.Child("purposes"), link, purposes) })
 	for i, link := range c.draft.Links {
 		c.checkSignals(linksPath.Index(i).Child("members"), link, i == storageLink)
@@ -75,25 +75,27 @@ func (c *checker) checkMemberCount(path *field.Path, link Link) {
 	}
 }
 
-func (c *checker) checkMembers(path *field.Path, link Link, seen firstUses) {
+func (c *checker) checkMembers(path *field.Path, link Link, seen firstUses, spare []string) {
 	for j, name := range link.Members {
 		switch nic, exists := c.host.nic(name); {
 		case !exists:
-			c.report(withChoices(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, c.spareNICs()))
+			c.report(withChoices(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, spare))
 		case c.host.carriesManagement(nic):
-			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), c.spareNICs()))
+			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), spare))
 		case nic.Kind != InterfaceEthernet:
-			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), c.spareNICs()))
+			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), spare))
 		default:
 			c.report(seen.add(path.Index(j), name, "the NIC")...)
 		}
 	}
 }
 
+// spareNICs lists the NICs that could be members, and are none yet.
 func (c *checker) spareNICs() []string {
 	var names []string
 	for _, nic := range c.host.interfaces {
-		if nic.Kind == InterfaceEthernet && !c.host.carriesManagement(nic) {
+		named := slices.ContainsFunc(c.draft.Links, func(link Link) bool { return slices.Contains(link.Members, nic.Name) })
+		if nic.Kind == InterfaceEthernet && !c.host.carriesManagement(nic) && !named {
 			names = append(names, nic.Name)
 		}
 	}

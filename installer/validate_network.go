@@ -152,6 +152,8 @@ func (c *checker) checkClusterOverlap(network clusterNetwork, p, storage netip.P
 	closed := c.closedToPurpose(c.vpc, c.floating, storage, members)
 	user, inUse := closed.user(p)
 	if inUse && (user.nic == "" || !c.unread(linksPath)) {
+		// The hint must not take the range that the overlay has.
+		closed.Set = closed.With(used(parseNetwork(c.draft.Networks.Overlay.CIDR), "the overlay network"))
 		c.report(withFree(overlapAt(network.path.Child("cidr"), p, user), c.suggestNetwork(network.firstChoice, closed).CIDR))
 	}
 	return !inUse

@@ -153,6 +153,16 @@ func TestOnlySoundVIPsAreProbed(t *testing.T) {
 	assert.Equal(t, "[192.168.7.22 192.168.7.23 192.168.7.25]", fmt.Sprint(inst.AddressesToProbe(draft)))
 }
 
+func TestHintsOfferOnlyWhatTheDraftDoesNotUse(t *testing.T) {
+	patch := `{networks: {storage: {cidr: 192.168.7.0/24}, overlay: {cidr: 10.90.0.0/24}},
+  links: [{name: a, kind: bond, members: [fast0, fast1, port0], purposes: [storage, overlay]}]}`
+	_, findings := lab(t, "", "").Parse(patched(t, founder, patch), nil)
+	errs := findings.Only(finding.Error)
+	require.Len(t, errs, 2)
+	assert.Equal(t, "10.92.0.0/24 is free", errs[0].Hint)
+	assert.Equal(t, "use slow0 or dark0", errs[1].Hint)
+}
+
 func TestProbeFindingsNameTheMACAndTheCause(t *testing.T) {
 	_, findings := lab(t, "", "").Parse([]byte(founder), installer.Probes{
 		netip.MustParseAddr("192.168.7.20"): {State: installer.ProbeAnswered, MAC: "02:00:00:00:00:01"},

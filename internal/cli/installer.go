@@ -94,7 +94,7 @@ func (in *installerInput) readThisMachine(ctx context.Context) (installer.Facts,
 		if err != nil {
 			return installer.Facts{}, err
 		}
-		file.Close()
+		defer file.Close()
 	}
 	return linuxhost.Facts(ctx, linuxhost.Options{InstallRecord: in.record})
 }
