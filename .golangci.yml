@@ -37,15 +37,14 @@ linters:
       rules:
         pure:
           files:
-            - "**/finding/*.go"
-            - "**/netplan/*.go"
-            - "**/machineclass/*.go"
-            - "**/cpms/*.go"
-            - "**/disruption/*.go"
-            - "**/installer/*.go"
-            - "**/kmetal/*.go"
+            - "${config-path}/finding/*.go"
+            - "${config-path}/netplan/*.go"
+            - "${config-path}/machineclass/*.go"
+            - "${config-path}/cpms/*.go"
+            - "${config-path}/disruption/*.go"
+            - "${config-path}/installer/*.go"
+            - "${config-path}/kmetal/*.go"
             - "!$test"
-            - "!**/examples/**"
           deny:
             - {pkg: os, desc: document packages are pure}
             - {pkg: io/fs, desc: document packages are pure}

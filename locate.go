@@ -1,7 +1,6 @@
 package machinespec
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"sync"
@@ -22,13 +21,12 @@ const maxFindings = 100
 // document's ignore comments apply.
 func Locate(name string, data []byte, findings finding.List) Report {
 	d := &document{file: name, failedAt: tree.Position{Line: 1, Column: 1}}
-	for chunk := range stream.Split(bytes.NewReader(data), tree.Limits{}.OrDefault().Bytes) {
-		if parsed := tree.Parse(chunk, tree.Limits{}); parsed.Root == nil {
+	if chunks := stream.First(data, 1, tree.Limits{}.OrDefault().Bytes); len(chunks) > 0 {
+		if parsed := tree.Parse(chunks[0], tree.Limits{}); parsed.Root == nil {
 			d.failedAt = parsed.FailedAt
 		} else {
-			d.node, d.first = new(places.New(chunk, parsed)), true
+			d.node, d.first = new(places.New(chunks[0], parsed)), true
 		}
-		break
 	}
 	report := d.locateAll(findings, nil)
 	report.Files, report.Summary.Files, report.Summary.Documents = []string{name}, 1, 1

@@ -63,7 +63,7 @@ func (p *printer) table(header []string, rows [][]string) {
 			fmt.Fprintln(w, strings.Join(cells, "\t"))
 		}
 	}
-	w.Flush()
+	_ = w.Flush() // A Builder does not fail.
 	for line := range strings.Lines(aligned.String()) {
 		fmt.Fprintln(p.out, strings.TrimRight(line, " \n"))
 	}

@@ -3,7 +3,6 @@
 package decode
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -127,14 +126,12 @@ func Bytes[T any](data []byte, into *T, opts Options) Result {
 
 // Single parses a file that must hold exactly one document.
 func Single(data []byte) tree.Document {
-	var chunks []stream.Chunk
-	for chunk := range stream.Split(bytes.NewReader(data), tree.Limits{}.OrDefault().Bytes) {
-		if chunks = append(chunks, chunk); len(chunks) > 1 && chunks[0].Text != "" {
-			return tree.Document{Findings: finding.List{rules.Syntax.At(nil, "one document is expected, but a second starts on line %d", chunk.Line)}}
-		}
-	}
-	if len(chunks) == 0 {
+	chunks := stream.First(data, 2, tree.Limits{}.OrDefault().Bytes)
+	switch {
+	case len(chunks) == 0:
 		return tree.Document{Findings: finding.List{rules.Syntax.At(nil, "the input holds no document")}}
+	case len(chunks) > 1 && chunks[0].Text != "":
+		return tree.Document{Findings: finding.List{rules.Syntax.At(nil, "one document is expected, but a second starts on line %d", chunks[1].Line)}}
 	}
 	return tree.Parse(chunks[0], tree.Limits{})
 }

@@ -58,8 +58,10 @@ func names(meta *metav1.ObjectMeta, path *field.Path) finding.List {
 	} else if meta.GenerateName == "" {
 		findings = finding.List{Required(path.Child("name"))}
 	}
-	if meta.GenerateName != "" && len(apivalidation.NameIsDNSSubdomain(meta.GenerateName, true)) > 0 {
-		findings = append(findings, misshapen(path.Child("generateName"), "generateName", meta.GenerateName, formats.Get("dns-subdomain")))
+	// The server checks the prefix, and then the name that it makes of it.
+	format, prefix := formats.Get("dns-subdomain"), meta.GenerateName
+	if prefix != "" && (len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 || meta.Name == "" && !format.Match(prefix[:min(len(prefix), 58)]+"x")) {
+		findings = append(findings, misshapen(path.Child("generateName"), "generateName", prefix, format))
 	}
 	return findings
 }

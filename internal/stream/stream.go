@@ -51,6 +51,18 @@ func Split(r io.Reader, maxBytes int) iter.Seq2[Chunk, error] {
 	}
 }
 
+// First returns up to n documents from the start of data.
+func First(data []byte, n, maxBytes int) []Chunk {
+	var chunks []Chunk
+	for chunk, err := range Split(bytes.NewReader(data), maxBytes) {
+		if err != nil || len(chunks) == n {
+			break
+		}
+		chunks = append(chunks, chunk)
+	}
+	return chunks
+}
+
 type splitter struct {
 	window
 	maxBytes     int

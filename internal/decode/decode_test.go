@@ -1,0 +1,80 @@
+package decode_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/testkit"
+)
+
+type sample struct {
+	Name    string            `json:"name"`
+	Small   *int8             `json:"small"`
+	Flags   []bool            `json:"flags"`
+	Labels  map[string]string `json:"labels"`
+	Since   metav1.Time       `json:"since"`
+	Raw     json.RawMessage   `json:"raw"`
+	Token   string            `json:"token"   machinespec:"secret"`
+	Loose   *sample           `json:"loose"   machinespec:"lenient,foldcase"`
+	Anybody *sample           `json:"anybody" machinespec:"open"`
+	Exact   *sample           `json:"exact"   machinespec:"strict"`
+}
+
+func TestValuesAreFilled(t *testing.T) {
+	var got sample
+	result := decode.Bytes([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null"), &got, decode.Options{})
+	require.Empty(t, result.Findings)
+	assert.Equal(t, sample{
+		Name: "a", Small: new(int8(16)), Flags: []bool{true, false}, Labels: map[string]string{"a": "b"}, Raw: []byte(`{"z":1.5,"a":[null]}`),
+	}, got)
+}
+
+func TestMisfitsAreReported(t *testing.T) {
+	for text, want := range map[string]struct{ place, hint string }{
+		"name: 4.20":              {"field/type name", `put it in quotes: "4.20"`},
+		"token: 123456":           {"field/type token", "put it in quotes"},
+		`small: "3"`:              {"field/type small", "remove the quotes"},
+		"small: 300":              {"field/type small", ""},
+		"small: 1.5":              {"field/type small", ""},
+		"flags: [true, ~]":        {"field/type flags[1]", ""},
+		"labels: {a/b: no}":       {"field/type labels[a/b]", `put it in quotes: "no"`},
+		"since: yesterday":        {"field/type since", ""},
+		"lables: {}":              {"field/unknown lables", "did you mean labels?"},
+		"loose: {nmae: a}":        {"field/dropped loose.nmae", "did you mean name?"},
+		"loose: {NAME: a}":        {"field/key-case loose.NAME", "write name"},
+		"loose: {NAME: , name: }": {"input/duplicate-key loose.NAME", "keep name"},
+		"[a]":                     {"field/type ", ""},
+		"name: a\n---\nname: b":   {"input/syntax ", ""},
+		"# nothing":               {"input/syntax ", ""},
+
+		"anybody: {x: 1, exact: {Name: a}}": {"field/unknown anybody.exact.Name", "did you mean name?"},
+	} {
+		t.Run(text, func(t *testing.T) {
+			findings := decode.Bytes([]byte(text), new(sample), decode.Options{}).Findings
+			require.Equal(t, []string{want.place}, testkit.Places(findings))
+			assert.Equal(t, want.hint, findings[0].Hint)
+			assert.NotContains(t, findings[0].Message, "123456")
+		})
+	}
+}
+
+func TestLaterFindingsOnAFailedValueAreDropped(t *testing.T) {
+	result := decode.Bytes([]byte("loose: 3\nflags: [1]"), new(sample), decode.Options{})
+	loose, name := field.NewPath("loose"), field.NewPath("name")
+	later := finding.List{
+		rules.Required.At(loose, "at it"),
+		rules.Required.At(loose.Child("name"), "under it"),
+		rules.Required.At(name, "reads it").WithRelated(loose.Child("small")),
+		rules.Required.At(name, "reads a list that holds one").WithRelated(field.NewPath("flags")),
+		rules.Required.At(field.NewPath("looser"), "only spelt alike"),
+	}
+	assert.Equal(t, []string{"field/type loose", "field/type flags[0]", "field/required looser"}, testkit.Places(result.With(later)))
+}

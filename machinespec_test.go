@@ -1,0 +1,251 @@
+package machinespec_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/machineclass"
+)
+
+// class is valid, and has 11 lines. Its region is on line 7.
+const class = `apiVersion: machine.sapcloud.io/v1alpha1
+kind: MachineClass
+metadata: {name: batch, namespace: lab}
+provider: stackit
+secretRef: {name: keys, namespace: lab}
+providerSpec:
+  region: eu01
+  machineType: c2i.8
+  imageId: 7d2c90b4-51ae-4f63-8b07-c3e94a1d6f28
+  networking:
+    networkId: 19f4e7a2-c06b-4d38-a5e1-62b8d0937c4f
+`
+
+const secretHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: keys, namespace: lab}\n"
+
+func edit(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(class) }
+
+func asItem(document string) string {
+	return "- " + strings.ReplaceAll(strings.TrimSpace(document), "\n", "\n  ") + "\n"
+}
+
+func parse(t *testing.T, text string) *machinespec.Set {
+	t.Helper()
+	set, err := machinespec.Parse("in.yaml", []byte(text), machinespec.LoadOptions{})
+	require.NoError(t, err)
+	return set
+}
+
+func check(t *testing.T, text string) machinespec.Report {
+	t.Helper()
+	return parse(t, text).Check(machinespec.CheckOptions{})
+}
+
+func located(report machinespec.Report) string {
+	var places []string
+	for _, f := range report.Findings {
+		places = append(places, strings.TrimSpace(fmt.Sprintf("%d:%d %s %s", f.Line, f.Column, f.Rule, f.Path)))
+	}
+	return strings.Join(places, ", ")
+}
+
+var placeCases = map[string]struct{ text, want string }{
+	"valid":                      {class, ""},
+	"a value":                    {edit("eu01", "'EU01'"), "7:11 field/format providerSpec.region"},
+	"a missing field":            {edit("  region: eu01\n", ""), "6:1 field/required providerSpec.region"},
+	"a wrong type, once":         {edit("eu01", "[eu01]"), "7:3 field/type providerSpec.region"},
+	"an unknown key":             {class + "spec: {}", "12:1 field/unknown spec"},
+	"a key in the wrong case":    {edit("region: eu01", "Region: EU01"), "7:3 field/key-case providerSpec.Region, 7:11 field/format providerSpec.region"},
+	"a key with dots":            {class + "  labels: {a: b, a.b: '-'}", "12:23 field/format providerSpec.labels[a.b]"},
+	"a list item":                {class + "  allowedAddresses:\n  - 10.0.0.0/8\n  - x", "14:5 field/format providerSpec.allowedAddresses[1]"},
+	"an alias, at its anchor":    {edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"), "4:11 field/format providerSpec.machineType"},
+	"a later document":           {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
+	"after a broken one":         {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
+	"an item of a List":          {"kind: List\nitems:\n" + asItem("kind: Pod") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
+	"an item typed by its list":  {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:3 field/type data"},
+	"a List with no list":        {"kind: List\nitems: {}", "2:1 field/type items"},
+	"JSON":                       {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
+	"a kind in lower case":       {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},
+	"a misspelt kind":            {edit("MachineClass", "MachineClas"), "2:7 input/kind kind"},
+	"a misspelt kind key":        {edit("kind:", "Kind:"), "2:1 field/unknown Kind"},
+	"no version":                 {edit("/v1alpha1", ""), "1:13 input/kind apiVersion"},
+	"no apiVersion":              {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
+	"another group's kind":       {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
+	"another cloud":              {edit("stackit", "OpenStack", "eu01", "EU"), ""},
+	"a misspelt cloud":           {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
+	"a missing separator":        {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
+	"a lost document":            {"a: b\n...\n" + class, "3:1 input/lost-document"},
+	"Latin-1 in a comment":       {class + "# caf\xe9", ""},
+	"Latin-1 in a value":         {class + "  metadata: {a: caf\xe9}", "12:17 input/damaged-text providerSpec.metadata.a"},
+	"UTF-16 with no mark":        {"a\x00:\x00", "1:1 input/encoding"},
+	"a template":                 {edit("eu01", "{{ .region }}"), "7:11 input/template"},
+	"too deep":                   {strings.Repeat("[", 201), "1:201 input/limit"},
+	"a converted key":            {class + "  labels: {on: a}", "12:12 input/converted-key providerSpec.labels.true"},
+	"the same object twice":      {class + "---\n" + class, "15:18 object/duplicate metadata.name"},
+	"a shared Secret, once":      {class + "---\n" + edit("batch", "web") + "---\n" + secretHead + "stringData: {project-id: x, userData: '', serviceaccount.json: '{}'}", "28:26 machineclass/project-id stringData[project-id]"},
+	"an undecodable Secret key":  {class + "---\n" + secretHead + "stringData: {project-id: 1, userData: '', serviceaccount.json: '{}'}", "16:26 field/type stringData[project-id]"},
+	"ignored on its line":        {class + "  colour: red # machinespec:ignore field/dropped as we mean it", ""},
+	"ignored from above":         {edit("providerSpec:", "# machinespec:ignore demo/none, field/dropped\n\nproviderSpec:") + "  colour: red", "6:1 check/ignore-comment"},
+	"not ignored from elsewhere": {edit("eu01", "eu01 # machinespec:ignore field/dropped") + "  colour: red", "12:3 field/dropped providerSpec.colour"},
+	"not ignored from a string":  {class + "  metadata:\n    a: 'b # machinespec:ignore machineclass/api-limit\n\n      c'", "13:8 machineclass/api-limit providerSpec.metadata[a]"},
+	"an error is not ignored":    {edit("eu01", "EU # machinespec:ignore field/format"), "7:11 field/format providerSpec.region, 7:14 check/ignore-comment"},
+}
+
+func TestFindingsAreAtTheirPlaces(t *testing.T) {
+	for name, tt := range placeCases {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, tt.want, located(check(t, tt.text)))
+			if !strings.Contains(tt.text, "\x00") {
+				assert.Equal(t, tt.want, located(check(t, "\uFEFF"+strings.ReplaceAll(tt.text, "\n", "\r\n"))), "as Windows saves it")
+			}
+		})
+	}
+}
+
+const marker = "hunter2"
+
+var secretCases = map[string]string{
+	"a Secret's values":        class + "---\n" + secretHead + "data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
+	"a Secret that is broken":  secretHead + "stringData: {a: *hunter2}",
+	"a Secret as text":         secretHead + "stringData: hunter2",
+	"user data":                class + "  userData: hunter2",
+	"misspelt user data":       class + "  user_dta: hunter2",
+	"user data beside a fault": edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
+	"user data's last line":    "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n  hunter2', region: EU}}",
+	"user data by an alias":    edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
+	"a spec in quotes":         "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{\"userData\": \"hunter2\"}'",
+	"the last applied":         edit("name: batch,", "name: Batch, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2},"),
+	"a Secret on its line":     `{"kind":"List","items":[{"kind":"Secret","dta":"hunter2"},{"apiVersion":"machine.sapcloud.io/v1alpha1","kind":"MachineClass"}]}`,
+	"odd line ends":            edit("provider: stackit", "provider: stackit\rspec: 1\r\r") + "  userData: hunter2\n  colour: red\n",
+}
+
+func TestSecretsAppearInNoFindingOrExcerpt(t *testing.T) {
+	for name, text := range secretCases {
+		report := check(t, text)
+		require.NotEmpty(t, report.Findings, name)
+		assert.NotContains(t, everything(t, report), marker, name)
+	}
+}
+
+func everything(t *testing.T, report machinespec.Report) string {
+	t.Helper()
+	all, err := json.Marshal(report)
+	require.NoError(t, err)
+	for _, f := range report.Findings {
+		all = append(all, f.Excerpt.Text...)
+	}
+	return string(all)
+}
+
+func TestALongLineIsCutAroundTheFault(t *testing.T) {
+	long := strings.Repeat("é", 200)
+	excerpt := check(t, class+"  metadata: {a: "+long+", b/c: "+long+"}").Findings[0].Excerpt
+	text := []rune(excerpt.Text)
+	assert.Less(t, len(text), 130)
+	assert.Equal(t, "b/c: é", string(text[excerpt.Column-6:excerpt.Column]))
+}
+
+func floodOfFindings() string {
+	return class + "  securityGroups: [" + strings.Repeat("web,", 150) + "]\n  keypairName: '?'"
+}
+
+func TestFindingsAreCappedWithErrorsFirst(t *testing.T) {
+	report := check(t, floodOfFindings())
+	require.Len(t, report.Findings, 101)
+	assert.Equal(t, "field/format", report.Findings[99].Rule)
+	assert.Equal(t, "51 more findings not listed for this document", report.Findings[100].Message)
+	assert.Equal(t, machinespec.Summary{Files: 1, Documents: 1, Errors: 1, Warnings: 150}, report.Summary)
+}
+
+func TestManyDocumentsKeepTheirOrder(t *testing.T) {
+	dir := t.TempDir()
+	var want []string
+	for file := range 20 {
+		var text string
+		for document := range 10 {
+			name := fmt.Sprintf("c%d-%d", file, document)
+			text, want = text+edit("batch", name, "eu01", "EU")+"---\n", append(want, name)
+		}
+		require.NoError(t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.yaml", file)), []byte(text), 0o600))
+	}
+	set, err := machinespec.Load(t.Context(), []string{dir}, machinespec.LoadOptions{})
+	require.NoError(t, err)
+	together := set.Check(machinespec.CheckOptions{}).Findings
+
+	var got []string
+	for _, f := range together {
+		got = append(got, f.Name)
+	}
+	assert.Equal(t, want, got)
+
+	var each []machinespec.Finding
+	for report, err := range machinespec.CheckEach(t.Context(), []string{dir}, machinespec.LoadOptions{}, machinespec.CheckOptions{}) {
+		require.NoError(t, err)
+		each = append(each, report.Findings...)
+	}
+	assert.Equal(t, together, each)
+}
+
+func TestLoadEndsWithItsContextWhileInputBlocks(t *testing.T) {
+	blocked, writer := io.Pipe()
+	defer writer.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = io.WriteString(writer, "a: 1\n")
+		cancel()
+	}()
+	_, err := machinespec.Load(ctx, []string{"-"}, machinespec.LoadOptions{Stdin: blocked})
+	require.ErrorIs(t, err, context.Canceled)
+}
+
+func TestJoinedSetsAreOneCluster(t *testing.T) {
+	set := machinespec.Join(parse(t, class), parse(t, secretHead))
+	assert.Len(t, machinespec.Objects[machineclass.Secret](set), 1)
+	var invalid *finding.InvalidError
+	require.ErrorAs(t, set.Check(machinespec.CheckOptions{}).Err(), &invalid)
+	assert.Equal(t, finding.Object{Kind: "Secret", Namespace: "lab", Name: "keys"}, invalid.Findings[0].Object)
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, tt := range placeCases {
+		f.Add([]byte(tt.text))
+	}
+	for _, text := range secretCases {
+		f.Add([]byte(text))
+	}
+	examples, _ := filepath.Glob("examples/m*/*.yaml")
+	for _, example := range examples {
+		data, err := os.ReadFile(example)
+		require.NoError(f, err)
+		f.Add(data)
+	}
+	known := map[string]finding.Severity{}
+	for _, rule := range machinespec.Rules() {
+		known[rule.ID] = rule.Severity
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		report := check(t, string(data))
+		require.Equal(t, report, check(t, string(data)), "every run gives the same report")
+		require.NotZero(t, report.Summary.Documents+report.Summary.Skipped+len(report.Findings)+strings.Count(strings.ReplaceAll(string(data), "\x00", ""), "List"),
+			"nothing is passed over in silence")
+		for _, f := range report.Findings {
+			require.Equal(t, known[f.Rule], f.Severity, f)
+			require.Positive(t, min(f.Line, f.Column), f)
+			require.NotContains(t, f.Message, "failed on the")
+			if e := f.Excerpt; e.Text != "" {
+				require.LessOrEqual(t, e.Column-1+e.Width, len([]rune(e.Text)), f)
+			}
+		}
+	})
+}
