@@ -73,7 +73,7 @@ var placeCases = map[string]struct{ text, want string }{
 	"a later document":           {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
 	"after a broken one":         {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
 	"an item of a List":          {"kind: List\nitems:\n" + asItem("kind: Pod") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
-	"an item typed by its list":  {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:3 field/type data"},
+	"an item typed by its list":  {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
 	"a List with no list":        {"kind: List\nitems: {}", "2:1 field/type items"},
 	"JSON":                       {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
 	"a kind in lower case":       {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},

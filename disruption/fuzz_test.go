@@ -1,10 +1,7 @@
 package disruption_test
 
 import (
-	"crypto/subtle"
-	"encoding/binary"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -23,28 +20,11 @@ import (
 // secret is planted where these kinds can carry one: in the last-applied annotation.
 const secret = "PLANTED-SECRET"
 
-// fuzz lets the fuzzer drive a property's draws. A seed stands for a long stream of
-// them, and the bytes alter its start: short inputs keep the fuzzer's minimizing quick.
-func fuzz(f *testing.F, property func(*rapid.T)) {
-	f.Helper()
-	for seed := range uint64(16) {
-		f.Add(seed, []byte{})
-	}
-	f.Fuzz(func(t *testing.T, seed uint64, changes []byte) {
-		var key [32]byte
-		binary.LittleEndian.PutUint64(key[:], seed)
-		draws := make([]byte, 32<<10)
-		_, _ = rand.NewChaCha8(key).Read(draws) // It never fails.
-		subtle.XORBytes(draws, draws, changes)
-		rapid.MakeFuzz(property)(t, draws)
-	})
-}
-
-func FuzzBudget(f *testing.F)   { fuzz(f, budgetHoldsUp) }
-func FuzzRequest(f *testing.F)  { fuzz(f, requestHoldsUp) }
-func FuzzCluster(f *testing.F)  { fuzz(f, clusterHoldsUp) }
-func FuzzSweep(f *testing.F)    { fuzz(f, sweepsAgreeWithTheModel) }
-func FuzzForecast(f *testing.F) { fuzz(f, forecastEqualsRepeatedSweeps) }
+func FuzzBudget(f *testing.F)   { testkit.Fuzz(f, budgetHoldsUp) }
+func FuzzRequest(f *testing.F)  { testkit.Fuzz(f, requestHoldsUp) }
+func FuzzCluster(f *testing.F)  { testkit.Fuzz(f, clusterHoldsUp) }
+func FuzzSweep(f *testing.F)    { testkit.Fuzz(f, sweepsAgreeWithTheModel) }
+func FuzzForecast(f *testing.F) { testkit.Fuzz(f, forecastEqualsRepeatedSweeps) }
 
 func TestGeneratedBudgetsHoldUp(t *testing.T)  { testkit.Property(t, budgetHoldsUp) }
 func TestGeneratedRequestsHoldUp(t *testing.T) { testkit.Property(t, requestHoldsUp) }

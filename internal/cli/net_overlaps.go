@@ -21,12 +21,6 @@ import (
 // maxNetOverlaps bounds a search in which n ranges can make n(n-1)/2 findings.
 const maxNetOverlaps = 10_000
 
-var ruleNetOverlap = finding.Rule{
-	ID: "netplan/overlap", Severity: finding.Error,
-	Summary:     "Two ranges share an address.",
-	Explanation: "Traffic for a shared address reaches only one of the two networks. Move the later one; `machinespec net suggest` finds a free prefix.",
-}
-
 type netOverlapsCommand struct {
 	out  *output
 	host string
@@ -142,7 +136,7 @@ func findNetOverlaps(cmd *cobra.Command, entries []netEntry) (inPlan finding.Lis
 			cmd.PrintErrf("machinespec: there are more than %d overlaps; the rest are not counted\n", maxNetOverlaps)
 			break
 		}
-		overlap := ruleNetOverlap.At(later.Label.path, "%s", describeNetOverlap(earlier, later))
+		overlap := rules.Overlap.At(later.Label.path, "%s", describeNetOverlap(earlier, later))
 		if earlier.Label.path != nil {
 			overlap = overlap.WithRelated(earlier.Label.path)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,44 +17,47 @@ import (
 )
 
 type sample struct {
-	Name    string            `json:"name"`
-	Small   *int8             `json:"small"`
-	Flags   []bool            `json:"flags"`
-	Labels  map[string]string `json:"labels"`
-	Since   metav1.Time       `json:"since"`
-	Raw     json.RawMessage   `json:"raw"`
-	Token   string            `json:"token"   machinespec:"secret"`
-	Loose   *sample           `json:"loose"   machinespec:"lenient,foldcase"`
-	Anybody *sample           `json:"anybody" machinespec:"open"`
-	Exact   *sample           `json:"exact"   machinespec:"strict"`
+	Name    string                        `json:"name"`
+	Small   *int8                         `json:"small"`
+	Flags   []bool                        `json:"flags"`
+	Labels  map[string]string             `json:"labels"`
+	Since   metav1.Time                   `json:"since"`
+	Raw     json.RawMessage               `json:"raw"`
+	Sizes   map[string]*resource.Quantity `json:"sizes"`
+	Token   string                        `json:"token"   machinespec:"secret"`
+	Loose   *sample                       `json:"loose"   machinespec:"lenient,foldcase"`
+	Anybody *sample                       `json:"anybody" machinespec:"open"`
+	Exact   *sample                       `json:"exact"   machinespec:"strict"`
 }
 
 func TestValuesAreFilled(t *testing.T) {
 	var got sample
-	result := decode.Bytes([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null"), &got, decode.Options{})
+	result := decode.Bytes([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null\nsizes: {a: ~}"), &got, decode.Options{})
 	require.Empty(t, result.Findings)
 	assert.Equal(t, sample{
 		Name: "a", Small: new(int8(16)), Flags: []bool{true, false}, Labels: map[string]string{"a": "b"}, Raw: []byte(`{"z":1.5,"a":[null]}`),
+		Sizes: map[string]*resource.Quantity{"a": nil},
 	}, got)
 }
 
 func TestMisfitsAreReported(t *testing.T) {
 	for text, want := range map[string]struct{ place, hint string }{
-		"name: 4.20":              {"field/type name", `put it in quotes: "4.20"`},
-		"token: 123456":           {"field/type token", "put it in quotes"},
-		`small: "3"`:              {"field/type small", "remove the quotes"},
-		"small: 300":              {"field/type small", ""},
-		"small: 1.5":              {"field/type small", ""},
-		"flags: [true, ~]":        {"field/type flags[1]", ""},
-		"labels: {a/b: no}":       {"field/type labels[a/b]", `put it in quotes: "no"`},
-		"since: yesterday":        {"field/type since", ""},
-		"lables: {}":              {"field/unknown lables", "did you mean labels?"},
-		"loose: {nmae: a}":        {"field/dropped loose.nmae", "did you mean name?"},
-		"loose: {NAME: a}":        {"field/key-case loose.NAME", "write name"},
-		"loose: {NAME: , name: }": {"input/duplicate-key loose.NAME", "keep name"},
-		"[a]":                     {"field/type ", ""},
-		"name: a\n---\nname: b":   {"input/syntax ", ""},
-		"# nothing":               {"input/syntax ", ""},
+		"name: 4.20":        {"field/type name", `put it in quotes: "4.20"`},
+		"token: 123456":     {"field/type token", "put it in quotes"},
+		`small: "3"`:        {"field/type small", "remove the quotes"},
+		"small: 300":        {"field/type small", ""},
+		"small: 1.5":        {"field/type small", ""},
+		"flags: [true, ~]":  {"field/type flags[1]", ""},
+		"labels: {a/b: no}": {"field/type labels[a/b]", `put it in quotes: "no"`},
+		"sizes: {a: '1e-999999999', b: 1Ei, c: ~}": {"field/type sizes[a]", ""},
+		"since: yesterday":                         {"field/type since", ""},
+		"lables: {}":                               {"field/unknown lables", "did you mean labels?"},
+		"loose: {nmae: a}":                         {"field/dropped loose.nmae", "did you mean name?"},
+		"loose: {NAME: a}":                         {"field/key-case loose.NAME", "write name"},
+		"loose: {NAME: , name: }":                  {"input/duplicate-key loose.NAME", "keep name"},
+		"[a]":                                      {"field/type ", ""},
+		"name: a\n---\nname: b":                    {"input/syntax ", ""},
+		"# nothing":                                {"input/syntax ", ""},
 
 		"anybody: {x: 1, exact: {Name: a}}": {"field/unknown anybody.exact.Name", "did you mean name?"},
 	} {

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"reflect"
 	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/rules"
@@ -107,7 +110,9 @@ func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool
 	d.markInvalid(n)
 	d.scratch = n.AppendJSON(d.scratch[:0])
 	var err error
-	if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
+	if v.Type() == reflect.TypeFor[resource.Quantity]() && !isModest(n.Text) {
+		err = strconv.ErrRange
+	} else if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
 		err = own.UnmarshalJSON(d.scratch)
 	} else {
 		// Free-form numbers stay as they are written, however large.
@@ -120,6 +125,12 @@ func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool
 		d.report(d.mismatch(n, v.Type(), opts))
 	}
 	return err == nil
+}
+
+// isModest keeps out the quantities, such as 1e-999999999, that take hours to parse.
+func isModest(quantity string) bool {
+	exponent := quantity[strings.LastIndexAny(quantity, "eE")+1:]
+	return len(quantity) <= 100 && (exponent == quantity || len(strings.TrimLeft(exponent, "+-0")) <= 2)
 }
 
 // markInvalid records the values inside raw JSON that the parser has reported.
@@ -162,7 +173,9 @@ func (d *decoder) mapping(n *tree.Node, v reflect.Value, opts shape.Options) {
 			d.trail.Key(item.Key)
 		}
 		element.SetZero()
-		d.value(item, element, opts)
+		if item.Kind != tree.Null || element.Kind() != reflect.Pointer {
+			d.value(item, element, opts)
+		}
 		key.SetString(item.Key)
 		v.SetMapIndex(key, element)
 		d.trail.Pop()

@@ -9,8 +9,6 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/machinespec/machinespec"
 )
 
@@ -40,25 +38,6 @@ func JSON(value any, prefix string) ([]byte, error) {
 		}
 	}
 	return out, nil
-}
-
-// YAML encodes a value by its JSON names, with keys sorted as kubectl sorts them.
-func YAML(value any) ([]byte, error) {
-	// JSON is read back as YAML here, which refuses raw control characters and
-	// surrogate pairs, but not this spelling.
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	var safe []byte
-	for _, r := range string(encoded) {
-		if invisible(r) {
-			safe = fmt.Appendf(safe, `\U%08x`, r)
-		} else {
-			safe = utf8.AppendRune(safe, r)
-		}
-	}
-	return yaml.JSONToYAML(safe)
 }
 
 // mustJSON is for this package's own values, which are strings and numbers.
@@ -101,32 +80,4 @@ func (j *jsonFormat) add(r machinespec.Report) {
 func (j *jsonFormat) end(s machinespec.Summary) {
 	j.close()
 	fmt.Fprintf(j.out, ",\n  \"summary\": %s\n}\n", mustJSON(s, "  "))
-}
-
-type yamlFormat struct {
-	out     io.Writer
-	started bool
-}
-
-func (y *yamlFormat) add(r machinespec.Report) {
-	if len(r.Findings) == 0 {
-		return
-	}
-	if !y.started {
-		fmt.Fprintln(y.out, "findings:")
-	}
-	y.started = true
-	y.write(r.Findings)
-}
-
-func (y *yamlFormat) end(s machinespec.Summary) {
-	if !y.started {
-		fmt.Fprintln(y.out, "findings: []")
-	}
-	y.write(map[string]machinespec.Summary{"summary": s})
-}
-
-func (y *yamlFormat) write(value any) {
-	encoded, _ := YAML(value) // Strings and numbers always encode.
-	fmt.Fprintf(y.out, "%s", encoded)
 }

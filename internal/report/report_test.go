@@ -8,11 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/report"
+	"github.com/machinespec/machinespec/internal/testkit"
 )
 
 const hostile = "\x1b[2J\u009b\u202e\n::error::]]></a>&[x](1){0}%0A"
@@ -73,6 +75,20 @@ func TestJSONAndYAMLLoseNothing(t *testing.T) {
 		require.NoError(t, yaml.Unmarshal([]byte(write(t, format, report.Options{})), &got))
 		assert.Equal(t, []machinespec.Finding{}, got.Findings)
 	}
+}
+
+func TestKubectlReadsYAMLBackAsItWas(t *testing.T) {
+	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-ynoO<~0-9.:_#' \n]{0,4}`))
+	testkit.Property(t, func(t *rapid.T) {
+		want := rapid.MapOf(text, rapid.SliceOf(text)).Draw(t, "value")
+		encoded, err := report.YAML(want)
+		require.NoError(t, err)
+		var got map[string][]string
+		asJSON, err := yaml.YAMLToJSON(encoded)
+		require.NoError(t, err)
+		require.NoError(t, json.Unmarshal(asJSON, &got))
+		assert.Equal(t, want, got, "%s", encoded)
+	})
 }
 
 func TestGitHub(t *testing.T) {

@@ -94,3 +94,6 @@ func (n *Node) Literal() string {
 	}
 	return resolve(n.Text).json
 }
+
+// NeedsQuotes reports whether kubectl would read text, unquoted, as anything but a string.
+func NeedsQuotes(text string) bool { return text == "<<" || resolve(text).kind != String }
