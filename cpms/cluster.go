@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
@@ -19,11 +16,12 @@ import (
 
 // cluster is a valid set with its Machines, as the operator sees them on one pass.
 type cluster struct {
-	set    *ControlPlaneMachineSet
-	opts   Options
-	listed []listedDomain
-	// targets holds what a Machine in each place should be. With no domains, there is
-	// one target, under the zero place.
+	set      *ControlPlaneMachineSet
+	template *providerSpec
+	opts     Options
+	listed   []listedDomain
+	// targets remembers what a Machine in each place should be. With no domains, there
+	// is one target, under the zero place.
 	targets map[domainID]*target
 	// members are the selected Machines, by name.
 	members []*member
@@ -49,38 +47,6 @@ type slot struct {
 	members []*member
 }
 
-// member is one Machine of the set.
-type member struct {
-	object     finding.Object
-	spec       *providerSpec
-	place      domainID
-	created    time.Time
-	hasNode    bool
-	ready      bool
-	deleting   bool
-	failed     bool
-	hasError   bool
-	otherOwner string
-
-	// index is the name's, if numbered is set, and otherwise follows from the place.
-	index    int
-	numbered bool
-	// changes are the differences from target.
-	target  *target
-	changes []Change
-}
-
-func (m *member) needsUpdate() bool { return len(m.changes) > 0 }
-func (m *member) isOutdated() bool  { return m.needsUpdate() || m.deleting }
-func (m *member) isPending() bool   { return !m.ready && !m.isOutdated() }
-func (m *member) isUpdated() bool   { return m.ready && !m.needsUpdate() }
-func (m *member) isReady() bool     { return m.ready }
-func (m *member) isSettled() bool   { return m.isUpdated() && !m.deleting }
-
-func where(members []*member, keep func(*member) bool) []*member {
-	return slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !keep(m) })
-}
-
 func (s slot) has(test func(*member) bool) bool { return slices.ContainsFunc(s.members, test) }
 
 // observe reads a set and its related objects.
@@ -97,9 +63,8 @@ func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*clust
 	if p := platformNamed(domains.platform()); p.byName {
 		return nil, append(findings, needsInfrastructure(p, domainsPath.Child(p.list))...).Err()
 	}
-	c := &cluster{set: set, opts: opts, listed: listDomains(domains.written(), template.domain())}
-	c.aim(template)
-	if findings = append(findings, c.enrol(related, template)...); findings.HasErrors() {
+	c := &cluster{set: set, template: template, opts: opts, listed: listDomains(domains.written(), template.domain()), targets: map[domainID]*target{}}
+	if findings = append(findings, c.enrol(related)...); findings.HasErrors() {
 		return nil, findings.Err()
 	}
 	if lost := c.survey(); lost != nil {
@@ -111,30 +76,22 @@ func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*clust
 	return c, nil
 }
 
-func (c *cluster) aim(template *providerSpec) {
-	newTarget := func(domain *Domain) *target {
-		spec := template.desired(domain)
-		return &target{domain: domain, spec: spec, comparable: spec.comparable()}
-	}
-	c.targets = map[domainID]*target{}
-	for _, domain := range c.listed {
-		if c.targets[domain.place] == nil {
-			c.targets[domain.place] = newTarget(&domain.written)
-		}
-	}
-	if len(c.listed) == 0 {
-		c.targets[domainID{}] = newTarget(nil)
-	}
-}
+// mostMembers is far beyond any control plane. The time to play a rollout grows with
+// the cube of their number.
+const mostMembers = 100
 
 // enrol makes members of the selected Machines.
-func (c *cluster) enrol(related Related, template *providerSpec) finding.List {
-	machines := pick(related.Machines, func(m *Machine) bool { return m.sharesNamespace(c.set) && selects(c.set.Spec.Selector, m.Labels) })
+func (c *cluster) enrol(related Related) finding.List {
+	machines := pick(related.Machines, c.set.selects)
+	if len(machines) > mostMembers {
+		return finding.List{ruleTooManyMachines.At(selectorPath, "the selector picks %d Machines, but a plan takes at most %d", len(machines), mostMembers).
+			WithHint("select only the control plane, with the label %s: master", roleLabel)}
+	}
 	nodes, findings := indexNodes(related.Nodes)
 	findings = append(findings, checkNames(machines)...)
 	referred := map[string]bool{}
 	for _, m := range machines {
-		spec, faults := m.providerSpecFor(template, "the set")
+		spec, faults := m.providerSpecFor(c.template, "the set")
 		if findings = append(findings, faults...); spec == nil {
 			continue
 		}
@@ -187,42 +144,6 @@ func givenTwice(object finding.Object) finding.Finding {
 	return f
 }
 
-func indexOf(name string) (index int, ok bool) {
-	dash := strings.LastIndexByte(name, '-')
-	n, err := strconv.ParseInt(name[dash+1:], 10, 32)
-	return int(n), dash >= 0 && err == nil
-}
-
-// notReadyGrace is how long the operator overlooks a Node that is not ready, so that a
-// reboot does not count.
-const notReadyGrace = 20 * time.Minute
-
-func isReady(m *Machine, nodes map[string]*Node, now time.Time) bool {
-	running := m.Status.Phase == "Running"
-	if m.nodeName() == "" || !running && m.Status.Phase != "Deleting" {
-		return false
-	}
-	if len(nodes) == 0 {
-		return true
-	}
-	for _, condition := range valueOr(nodes[m.nodeName()], Node{}).Status.Conditions {
-		if condition.Type == "Ready" {
-			inGrace := running && !now.IsZero() && now.Sub(condition.LastTransitionTime.Time) < notReadyGrace
-			return condition.Status == metav1.ConditionTrue || inGrace
-		}
-	}
-	return false
-}
-
-// otherOwner names the Machine's controller, unless that is the set or there is none.
-func otherOwner(m *Machine) string {
-	owner := metav1.GetControllerOfNoCopy(m)
-	if owner == nil || owner.Kind == setKind && owner.Name == setName {
-		return ""
-	}
-	return owner.Kind + " " + owner.Name
-}
-
 // survey maps indexes to places and judges each member, as the operator does at the
 // start of every pass. It returns a member for which there is no index, or nil.
 func (c *cluster) survey() *member {
@@ -267,12 +188,6 @@ func (c *cluster) occupancy() map[int]occupancy {
 	return occupied
 }
 
-func byAge(a, b *member) int {
-	return cmp.Or(a.created.Compare(b.created), byName(a, b))
-}
-
-func byName(a, b *member) int { return strings.Compare(a.object.Name, b.object.Name) }
-
 // adopt gives a member without a number an index that is mapped to its place. The
 // operator takes any; this takes the lowest that is free, or else the lowest.
 func (c *cluster) adopt(m *member, taken map[int][]*member) bool {
@@ -288,7 +203,21 @@ func (c *cluster) adopt(m *member, taken map[int][]*member) bool {
 }
 
 // target returns nil for an index that the set's domains are not mapped to.
-func (c *cluster) target(index int) *target { return c.targets[c.mapping[index]] }
+func (c *cluster) target(index int) *target {
+	place, mapped := c.mapping[index]
+	if !mapped && len(c.listed) > 0 {
+		return nil
+	}
+	if c.targets[place] == nil {
+		var domain *Domain
+		if i := slices.IndexFunc(c.listed, func(d listedDomain) bool { return d.place == place }); i >= 0 {
+			domain = &c.listed[i].written
+		}
+		spec := c.template.desired(domain)
+		c.targets[place] = &target{domain: domain, spec: spec, comparable: spec.comparable()}
+	}
+	return c.targets[place]
+}
 
 // indexes returns those that have a target, in order.
 func (c *cluster) indexes() []int {
@@ -300,13 +229,4 @@ func (c *cluster) indexes() []int {
 		indexes[i] = s.index
 	}
 	return indexes
-}
-
-func (m *member) judge(t *target, showSecrets bool) {
-	if m.target == t {
-		return
-	}
-	d := differ{exact: t.spec.platform == &generic, showSecrets: showSecrets}
-	d.compare(m.spec.comparable(), t.comparable, false)
-	m.target, m.changes = t, d.changes
 }

@@ -186,11 +186,11 @@ func (s *AWSSubnet) sortKey() string {
 	case s.Filters != nil:
 		return fmt.Sprintf("Type:%s, Value:%+v", s.Type, &s.Filters)
 	}
-	return "Type:" + s.Type + ", Value:" + s.String()
+	return "Type:" + s.Type + ", Value:" + s.describe()
 }
 
-// String returns the id, the ARN, or the filters as in "tag:Name=a|b". It is "" for nil.
-func (s *AWSSubnet) String() string {
+// describe returns the id, the ARN, or the filters as in "tag:Name=a|b". It is "" for nil.
+func (s *AWSSubnet) describe() string {
 	if s == nil {
 		return ""
 	}
@@ -205,11 +205,12 @@ func (s *AWSSubnet) String() string {
 func (d Domain) String() string {
 	return cmp.Or(joinSet(", ",
 		labelled("zone ", d.Zone), labelled("volume zone ", d.VolumeZone), labelled("volume type ", d.VolumeType),
-		labelled("subnet ", d.AzureSubnet), labelled("subnet ", d.AWSSubnet.String()),
+		labelled("subnet ", d.AzureSubnet), labelled("subnet ", d.AWSSubnet.describe()),
 	), "the default zone")
 }
 
-// MarshalJSON writes d as an entry of its platform's list in failureDomains.
+// MarshalJSON writes d as an entry of its platform's list in failureDomains. An entry
+// does not name its platform: read it back as that list's type, not as a Domain.
 func (d Domain) MarshalJSON() ([]byte, error) {
 	return json.Marshal(new(FailureDomains).add(d))
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/machinespec/machinespec/cpms"
 )
@@ -137,4 +140,64 @@ func ExampleDomain_Inject() {
 	}
 	fmt.Printf("%s\n", spec)
 	// Output: {"kind":"GCPMachineProviderSpec","machineType":"n2-standard-4","zone":"europe-west4-b"}
+}
+
+func ExampleConvert() {
+	set, _ := exampleCluster()
+	loose, err := runtime.DefaultUnstructuredConverter.ToUnstructured(set)
+	if err != nil {
+		log.Fatal(err)
+	}
+	converted, findings := cpms.Convert(loose)
+	fmt.Println(converted.Name, findings.Err())
+	// Output: cluster <nil>
+}
+
+func ExampleConvertProviderSpec() {
+	_, machines := exampleCluster()
+	spec, findings := cpms.ConvertProviderSpec(machines[1].Spec.ProviderSpec.Value)
+	fmt.Println(spec.AvailabilityZone, findings.Err())
+	// Output: nova-b <nil>
+}
+
+func ExampleValidateProviderSpec() {
+	spec := &cpms.OpenStackProviderSpec{
+		Flavor:                 "m1.xlarge",
+		AdditionalBlockDevices: []cpms.BlockDevice{{Name: "etcd", SizeGiB: 8, Storage: cpms.BlockDeviceStorage{Type: "Local"}}},
+	}
+	fmt.Println(cpms.ValidateProviderSpec(spec)[0].Message)
+	// Output: the etcd disk has 8 GiB, but needs at least 10
+}
+
+func ExampleExtractDomain() {
+	domain, err := cpms.ExtractDomain([]byte(`{"kind": "AzureMachineProviderSpec", "zone": "2", "subnet": "control"}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(domain.Platform, domain)
+	// Output: Azure zone 2, subnet control
+}
+
+func ExampleFailureDomains_Domains() {
+	list := cpms.FailureDomains{Platform: new(cpms.GCP), GCP: []cpms.GCPFailureDomain{{Zone: new("b")}, {Zone: new("a")}}}
+	domains, err := list.Domains()
+	if err != nil {
+		log.Fatal(err)
+	}
+	slices.SortFunc(domains, cpms.Domain.Compare)
+	fmt.Println(domains)
+	// Output: [zone a zone b]
+}
+
+func ExampleDomain_Complete() {
+	listed := cpms.Domain{Platform: cpms.OpenStack, VolumeZone: "cinder-a"}
+	template := cpms.Domain{Platform: cpms.OpenStack, VolumeZone: "cinder-z", VolumeType: "ssd"}
+	fmt.Println(listed.Complete(template))
+	// Output: volume zone cinder-a, volume type ssd
+}
+
+func ExampleProviderSpec_Masked() {
+	spec := cpms.ProviderSpec{Value: &runtime.RawExtension{Raw: []byte(`{"kind": "LabSpec", "apiToken": "t0ps3cret"}`)}}
+	fmt.Printf("%s\n", spec.Masked().Value.Raw)
+	// Output: {"kind":"LabSpec","apiToken":"(hidden)"}
 }

@@ -1,7 +1,6 @@
 package cpms_test
 
 import (
-	"crypto/sha512"
 	"fmt"
 	"slices"
 	"testing"
@@ -14,21 +13,6 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/testkit"
 )
-
-// fuzz lets the fuzzer's bytes drive a property's draws. The seeds are long enough
-// for any of them to run to its end.
-func fuzz(f *testing.F, property func(*rapid.T)) {
-	f.Helper()
-	for seed := range 4 {
-		var data []byte
-		for block := range 128 {
-			sum := sha512.Sum512(fmt.Append(nil, seed, block))
-			data = append(data, sum[:]...)
-		}
-		f.Add(data)
-	}
-	f.Fuzz(rapid.MakeFuzz(property))
-}
 
 // checkParsed asserts what holds for every set that can be read.
 func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings finding.List) {
@@ -109,11 +93,11 @@ func secretsStayHidden(t *rapid.T) {
 func TestDamagedSetsAreJudgedAlike(t *testing.T) { testkit.Property(t, damagedSetsAreJudgedAlike) }
 func TestSecretsStayHidden(t *testing.T)         { testkit.Property(t, secretsStayHidden) }
 
-func FuzzValidate(f *testing.F)     { fuzz(f, damagedSetsAreJudgedAlike) }
-func FuzzDomain(f *testing.F)       { fuzz(f, extractUndoesInject) }
-func FuzzPlanRollout(f *testing.F)  { fuzz(f, troubledSetsConvergeOrSayWhy) }
-func FuzzGenerate(f *testing.F)     { fuzz(f, generatedSetsMoveNothing) }
-func FuzzMachineSpecs(f *testing.F) { fuzz(f, secretsStayHidden) }
+func FuzzValidate(f *testing.F)     { testkit.Fuzz(f, damagedSetsAreJudgedAlike) }
+func FuzzDomain(f *testing.F)       { testkit.Fuzz(f, extractUndoesInject) }
+func FuzzPlanRollout(f *testing.F)  { testkit.Fuzz(f, troubledSetsConvergeOrSayWhy) }
+func FuzzGenerate(f *testing.F)     { testkit.Fuzz(f, generatedSetsMoveNothing) }
+func FuzzMachineSpecs(f *testing.F) { testkit.Fuzz(f, secretsStayHidden) }
 
 func FuzzParse(f *testing.F) {
 	for _, changes := range []edits{nil, aws("[{subnet: {type: ID, id: s}}]"), vSphere("[{name: a}]"), {"status.conditions", "[" + condition + "]"}} {

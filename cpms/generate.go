@@ -7,8 +7,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/formats"
 )
 
 // Generate derives a set from the control-plane Machines among machines, as the operator
@@ -19,7 +21,7 @@ import (
 // volume zone or type that all Machines share stays in the provider spec instead. If
 // they share none, [Validate] warns. The error is a [*finding.InvalidError].
 func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
-	masters := pick(machines, func(m *Machine) bool { return m.Labels[roleLabel] == master || m.Labels[roleLabel] == "control-plane" })
+	masters := pick(machines, (*Machine).isControlPlane)
 	if len(masters) < 2 {
 		return nil, finding.List{ruleCannotGenerate.At(nil, "a set is generated from two or more control-plane Machines, but the input has %d", len(masters)).
 			WithHint("give the Machines whose label %s is master", roleLabel)}.Err()
@@ -62,7 +64,7 @@ func readMasters(masters []*Machine, newest *Machine) (*providerSpec, []Domain, 
 	case !template.platform.hasZones():
 		return nil, nil, finding.List{ruleCannotGenerate.At(kindPath, "the operator generates no set for provider specs of kind %q", template.kind)}.In(newest.object())
 	}
-	findings = checkNames(masters)
+	findings = append(checkNames(masters), checkClusterLabel(newest)...)
 	var domains []Domain
 	for _, m := range masters {
 		spec, faults := m.providerSpecFor(template, newest.Name)
@@ -72,6 +74,21 @@ func readMasters(masters []*Machine, newest *Machine) (*providerSpec, []Domain, 
 		}
 	}
 	return template, distinct(domains), findings
+}
+
+// checkClusterLabel checks the label that a generated set starts its Machines' names with.
+func checkClusterLabel(m *Machine) finding.List {
+	cluster, labelled := m.Labels[clusterLabel]
+	path := field.NewPath("metadata", "labels").Key(clusterLabel)
+	switch {
+	case !labelled:
+		return finding.List{ruleCannotGenerate.At(path, "the newest Machine has no label %s, which the set's selector needs", clusterLabel).
+			WithHint("add it, with the cluster's infrastructure name")}.In(m.object())
+	case !formats.Get("dns-subdomain").Match(cluster):
+		return finding.List{ruleCannotGenerate.At(path, "the newest Machine's cluster label %q cannot start the names of new Machines", cluster).
+			WithHint("use lower-case letters, digits, dashes and dots")}.In(m.object())
+	}
+	return nil
 }
 
 func openStackConflicts(spec, newest *providerSpec, name string) finding.List {

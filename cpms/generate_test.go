@@ -85,3 +85,14 @@ func TestGenerate(t *testing.T) {
 		})
 	}
 }
+
+func TestGenerateBlamesTheMachineForItsClusterLabel(t *testing.T) {
+	for _, labels := range []map[string]string{{roleLabel: "master"}, {roleLabel: "master", clusterLabel: "Harbor_1"}} {
+		machines := fleet(t, "m-0:a m-1:b")
+		machines[1].Labels = labels
+		_, err := cpms.Generate(machines)
+		findings := findingsOf(t, err)
+		require.Equal(t, []string{"cpms/cannot-generate metadata.labels[CLUSTER]"}, places(findings))
+		assert.Equal(t, "m-1", findings[0].Object.Name)
+	}
+}

@@ -181,6 +181,8 @@ func fleet(t require.TestingT, words string) []cpms.Machine {
 				m.OwnerReferences = []metav1.OwnerReference{{Kind: "ControlPlaneMachineSet", Name: "cluster", Controller: new(true)}}
 			case "worker":
 				m.Labels[roleLabel] = "worker"
+			case "foreign":
+				m.Labels[clusterLabel] = "dock-9q4zt"
 			case "elsewhere":
 				m.Namespace = "other"
 			}

@@ -3,6 +3,8 @@ package cpms
 import (
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // listedDomain is a domain as it is written, and the place that it completes to.
@@ -66,11 +68,12 @@ func mapIndexes(listed []listedDomain, replicas int, occupied map[int]occupancy)
 // deal hands out the places in turn, those in use first, to n slots, which it numbers
 // so that every index with a Machine has one.
 func deal(listed []listedDomain, n int, current map[int]domainID) map[int]domainID {
+	inUse := sets.New(slices.Collect(maps.Values(current))...)
 	var used, unused []domainID
 	for _, domain := range listed {
-		if occurrences(current, domain.place) > 0 {
+		if inUse.Has(domain.place) {
 			used = append(used, domain.place)
-		} else {
+		} else if len(unused) < n {
 			unused = append(unused, domain.place)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/machinespec/machinespec/finding"
 )
 
@@ -15,7 +17,8 @@ type Options struct {
 	// or digits. "" stands for xxxxx. If a name is taken, its suffix ends in a counter.
 	Suffix string
 	// Now lets a Node that has not been ready for under 20 minutes count as ready, as
-	// the operator does. If it is zero, no such Node does.
+	// the operator does. If it is zero, no such Node does. It also dates the conditions
+	// that change.
 	Now time.Time
 	// ShowSecrets keeps user data, tokens and passwords in a [Change].
 	ShowSecrets bool
@@ -70,7 +73,8 @@ type MachineState struct {
 
 // PlanRollout works out which Machines the operator would replace, why, and in what
 // order. The error is a [*finding.InvalidError] for an invalid set, for Machines that
-// the operator would fail on, and for vSphere and Nutanix failure domains.
+// the operator would fail on or that number more than 100, and for vSphere and Nutanix
+// failure domains.
 func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*Plan, error) {
 	c, err := observe(set, related, opts)
 	if err != nil {
@@ -78,7 +82,7 @@ func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*P
 	}
 	plan := &Plan{
 		State: set.Spec.state(), Strategy: set.Spec.strategy(), Indexes: c.describeIndexes(), Status: c.status(),
-		NeedsUpdate: []string{}, Steps: []Step{}, Findings: finding.List{},
+		NeedsUpdate: []string{}, Steps: []Step{}, Findings: unselected(set, related.Machines),
 	}
 	for _, m := range where(c.members, (*member).needsUpdate) {
 		plan.NeedsUpdate = append(plan.NeedsUpdate, m.object.Name)
@@ -90,6 +94,22 @@ func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*P
 	plan.Quorum = zoneLosses(now, c.votersWanted())
 	plan.Findings = append(plan.Findings, weakenedQuorum(plan.Quorum)...)
 	return plan, nil
+}
+
+// unselected warns of the control-plane Machines that a plan leaves out. It is never nil.
+func unselected(set *ControlPlaneMachineSet, machines []Machine) finding.List {
+	findings := finding.List{}
+	for _, m := range pick(machines, func(m *Machine) bool { return m.isControlPlane() && !set.selects(m) }) {
+		f := ruleMachineNotSelected.At(selectorPath, "the selector does not match the control-plane Machine %s, so the operator ignores it", m.Name).
+			WithHint("compare the Machine's labels with the selector")
+		if !m.sharesNamespace(set) {
+			f = ruleMachineNotSelected.At(field.NewPath("metadata", "namespace"),
+				"the control-plane Machine %s is in namespace %q, so the operator ignores it", m.Name, m.Namespace).
+				WithHint("give only the Machines of the set's cluster")
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }
 
 func (c *cluster) describeIndexes() []Index {
@@ -143,6 +163,9 @@ func (c *cluster) hasConverged() bool {
 func (c *cluster) obstacle() finding.List {
 	gap := c.indexGap()
 	if !c.isActive() {
+		if c.set.Spec.state() == Active && !c.hasConverged() {
+			return append(gap, stalled("the set is being deleted, and only releases its Machines", "wait until it is gone, and create it again")...)
+		}
 		return gap
 	}
 	if f := c.degraded(); f != nil {

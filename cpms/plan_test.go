@@ -34,8 +34,23 @@ var planFindingCases = []struct {
 	{"no Machines", zoned("a b c"), "", "cpms/rollout-stalled spec"},
 	{"failed Machine", zoned("a"), "m-0:a m-1:a m-2:a:failed", "cpms/rollout-stalled spec"},
 	{"no room", zoned("a"), "m-0:a:small n-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
+	{"set being deleted", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
+	{"set being deleted with nothing to do", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a m-1:a m-2:a", ""},
+	{"workers are not missed", zoned("a"), "m-0:a m-1:a m-2:a w-0:a:worker", ""},
+	{"Machine of another cluster", zoned("a"), "m-0:a m-1:a m-2:a:foreign", "cpms/machine-not-selected spec.selector"},
+	{"Machine in another namespace", zoned("a"), "m-0:a m-1:a m-2:a:elsewhere", "cpms/machine-not-selected metadata.namespace"},
+	{"as many Machines as a plan takes", zoned("a"), numbered(100), "cpms/rollout-stalled spec"},
+	{"one more", zoned("a"), numbered(101), "cpms/too-many-machines spec.selector"},
 	{"third zone removed", zoned("a b"), "m-0:a m-1:b m-2:c", "cpms/quorum-weakened D"},
 	{"two zones all along", zoned("a b"), "m-0:a m-1:b m-2:a", ""},
+}
+
+func numbered(n int) string {
+	words := make([]string, n)
+	for i := range words {
+		words[i] = fmt.Sprintf("m-%d:a", i)
+	}
+	return strings.Join(words, " ")
 }
 
 func TestIndexesMapToDomains(t *testing.T) {
@@ -140,6 +155,22 @@ func TestStatus(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, summary(plan(t, zoned("a", c.edits...), fleet(t, c.machines)).Status), c.machines)
 	}
+}
+
+func TestConditionsAreDatedWhenTheyFlip(t *testing.T) {
+	set, later := validSet(t, zoned("a")...), epoch.Add(time.Hour)
+	reconcile := func(machines string, now time.Time) (times []time.Time) {
+		var err error
+		_, set.Status, err = cpms.NextStep(set, cpms.Related{Machines: fleet(t, machines)}, cpms.Options{Now: now})
+		require.NoError(t, err)
+		require.Empty(t, cpms.Validate(set, cpms.Related{}), "the API server would refuse the status")
+		for _, c := range set.Status.Conditions {
+			times = append(times, c.LastTransitionTime.Time)
+		}
+		return times
+	}
+	assert.Equal(t, []time.Time{epoch, epoch, epoch, epoch}, reconcile("m-0:a m-1:a m-2:a", epoch.Add(time.Millisecond)))
+	assert.Equal(t, []time.Time{epoch, later, epoch, epoch}, reconcile("m-0:a:small m-1:a m-2:a", later))
 }
 
 func TestNodesDecideReadiness(t *testing.T) {

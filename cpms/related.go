@@ -75,6 +75,15 @@ func (m *Machine) sharesNamespace(set *ControlPlaneMachineSet) bool {
 	return m.Namespace == "" || set.Namespace == "" || m.Namespace == set.Namespace
 }
 
+// selects needs a valid set.
+func (set *ControlPlaneMachineSet) selects(m *Machine) bool {
+	return m.sharesNamespace(set) && selects(set.Spec.Selector, m.Labels)
+}
+
+func (m *Machine) isControlPlane() bool {
+	return m.Labels[roleLabel] == master || m.Labels[roleLabel] == "control-plane"
+}
+
 func (m *Machine) nodeName() string {
 	if m.Status.NodeRef == nil {
 		return ""

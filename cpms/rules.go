@@ -12,7 +12,8 @@ func Rules() []finding.Rule {
 		ruleProviderKind, ruleIncompleteProviderSpec, ruleEtcdDisk, ruleInternalLoadBalancer, ruleTargetPools, ruleVSphereOverride,
 		ruleMachineCount, ruleMachineDomain, ruleUnusedDomain,
 		ruleImmutable, ruleDeactivated, ruleActivatedWhileDeleting,
-		ruleNeedsInfrastructure, ruleMachinePlatform, ruleMachineIndex, ruleIndexGap, ruleStalled, ruleQuorumWeakened, ruleCannotGenerate,
+		ruleNeedsInfrastructure, ruleMachinePlatform, ruleMachineIndex, ruleTooManyMachines,
+		ruleMachineNotSelected, ruleIndexGap, ruleStalled, ruleQuorumWeakened, ruleCannotGenerate,
 	}
 }
 
@@ -188,6 +189,16 @@ var (
 		Summary:     "A Machine has no index.",
 		Explanation: "The index is the number after the last dash of the name, or else that of an index mapped to the Machine's failure domain. With neither, the operator fails on every pass.",
 	}
+	ruleTooManyMachines = finding.Rule{
+		ID: "cpms/too-many-machines", Severity: finding.Error,
+		Summary:     "A planner was given a set that selects more than 100 Machines.",
+		Explanation: "A control plane has three or five. The selector probably takes in the workers too, as an empty one does.",
+	}
+	ruleMachineNotSelected = finding.Rule{
+		ID: "cpms/machine-not-selected", Severity: finding.Warning,
+		Summary:     "A control-plane Machine is outside the set's selector or namespace.",
+		Explanation: "The operator does not see the Machine, so a plan leaves it out, and its index counts as empty. Compare its labels and namespace with the set's.",
+	}
 	ruleIndexGap = finding.Rule{
 		ID: "cpms/index-gap", Severity: finding.Warning,
 		Summary:     "The operator would try to fill an index that has no failure domain.",
@@ -196,7 +207,7 @@ var (
 	ruleStalled = finding.Rule{
 		ID: "cpms/rollout-stalled", Severity: finding.Warning,
 		Summary:     "The steps of a plan end before the Machines match the set.",
-		Explanation: "The set is Degraded, a Machine has failed, or there is no room for another Machine. The operator waits until someone removes the cause.",
+		Explanation: "The set is Degraded or being deleted, a Machine has failed, or there is no room for another Machine. The operator waits until someone removes the cause.",
 	}
 	ruleQuorumWeakened = finding.Rule{
 		ID: "cpms/quorum-weakened", Severity: finding.Warning,
@@ -206,6 +217,6 @@ var (
 	ruleCannotGenerate = finding.Rule{
 		ID: "cpms/cannot-generate", Severity: finding.Error,
 		Summary:     "No set describes the given Machines.",
-		Explanation: "It takes two or more control-plane Machines on AWS, Azure, GCP or OpenStack. On OpenStack they must share a server group, and all or none must have a failure domain.",
+		Explanation: "It takes two or more control-plane Machines on AWS, Azure, GCP or OpenStack, the newest with a cluster label. On OpenStack they must share a server group, and all or none must have a failure domain.",
 	}
 )

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -93,7 +94,13 @@ func (c *cluster) condition(name string, holds bool, reason, message string) Con
 	if holds {
 		status = metav1.ConditionTrue
 	}
-	return Condition{Type: name, Status: status, ObservedGeneration: c.set.Generation, Reason: reason, Message: &message}
+	since := metav1.NewTime(c.opts.Now.Truncate(time.Second).UTC())
+	for _, old := range c.set.Status.Conditions {
+		if old.Type == name && old.Status == status {
+			since = old.LastTransitionTime
+		}
+	}
+	return Condition{Type: name, Status: status, ObservedGeneration: c.set.Generation, LastTransitionTime: since, Reason: reason, Message: &message}
 }
 
 func count[T any](list []T) int32 {

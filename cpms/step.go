@@ -42,7 +42,8 @@ func (s Step) String() string { return fmt.Sprintf("%s %s", s.Action, s.Machine)
 
 // NextStep returns the first step of [PlanRollout], and the status to report, without
 // working out the rest. The step is nil if nothing is left to do, or nothing can be
-// done. The error is a [*finding.InvalidError].
+// done. With [Options.Now] set, the status can be written as it is: a condition keeps
+// its lastTransitionTime until it flips. The error is that of [PlanRollout].
 func NextStep(set *ControlPlaneMachineSet, related Related, opts Options) (*Step, Status, error) {
 	c, err := observe(set, related, opts)
 	if err != nil {

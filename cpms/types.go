@@ -202,7 +202,7 @@ type Condition struct {
 	Status metav1.ConditionStatus `json:"status" validate:"required,oneof=True False Unknown"`
 	// ObservedGeneration is the generation of the set that the condition describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty" validate:"omitempty,min=0"`
-	// LastTransitionTime is when the status last changed. A plan leaves it out.
+	// LastTransitionTime is when the status last changed.
 	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero" validate:"required"`
 	// Reason is the cause in one CamelCase word, for programs.
 	Reason string `json:"reason" validate:"required,max=1024,format=condition-reason"`

@@ -48,6 +48,11 @@ func isBeyondCRD(f finding.Finding) bool {
 	switch f.Rule {
 	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID, rulePlatformUnsupported.ID, rulePlatformMismatch.ID:
 		return true
+	case rules.Format.ID, rules.Metadata.ID:
+		// To the CRD, these labels and annotations are any strings.
+		return strings.HasPrefix(f.Path, selectorPath.String()+".") || strings.HasPrefix(f.Path, templatePath.Child("metadata").String()+".")
+	case rules.Required.ID:
+		return strings.HasPrefix(f.Path, machineSpecPath.Child("providerSpec").String())
 	case ruleEmptyDomain.ID:
 		return slices.ContainsFunc(platforms, func(p platform) bool { return f.Path == domainsPath.Child(p.list).String() })
 	}
@@ -59,7 +64,7 @@ func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, find
 	if set == nil {
 		return nil, finding.List{fields.Required(nil)}
 	}
-	selectorFindings := validateSelector(set.Spec.Selector)
+	selectorFindings := fields.Selector(set.Spec.Selector, selectorPath, rules.Format)
 	findings := slices.Concat(
 		validateIdentity(&set.ObjectMeta),
 		fields.Validate(set, nil),
@@ -116,7 +121,7 @@ func validateIdentity(meta *metav1.ObjectMeta) finding.List {
 
 func validateTemplateMetadata(spec *Spec) finding.List {
 	meta := &spec.Template.Machine.Metadata
-	findings := append(fields.Labels(unusual(meta.Labels), labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
+	findings := append(fields.Labels(meta.Labels, labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
 	if meta.Labels == nil {
 		return findings
 	}
@@ -137,29 +142,6 @@ func validateTemplateMetadata(spec *Spec) finding.List {
 			WithHint("use lower-case letters, digits, dashes and dots, or set spec.machineNamePrefix").WithRelated(prefixPath))
 	}
 	return findings
-}
-
-// unusual returns labels without the three that every set has, if those are plainly
-// well formed. Checking their long keys would take a fifth of Validate's time.
-func unusual(labels map[string]string) map[string]string {
-	var rest map[string]string
-	for key, value := range labels {
-		if value == master && (key == roleLabel || key == typeLabel) || key == clusterLabel && formats.Get("label-value").Match(value) {
-			continue
-		}
-		if rest == nil {
-			rest = map[string]string{}
-		}
-		rest[key] = value
-	}
-	return rest
-}
-
-func validateSelector(selector *metav1.LabelSelector) finding.List {
-	if selector == nil {
-		return nil
-	}
-	return fields.Selector(&metav1.LabelSelector{MatchLabels: unusual(selector.MatchLabels), MatchExpressions: selector.MatchExpressions}, selectorPath, rules.Format)
 }
 
 // validateSelection reports each term of a well-formed selector that labels do not meet.

@@ -299,3 +299,14 @@ func BenchmarkValidate(b *testing.B) {
 		cpms.Validate(set, cpms.Related{})
 	}
 }
+
+func TestTheLastUpdateIsHeldOnlyToTheCRD(t *testing.T) {
+	for _, fault := range []edits{
+		{"V", "-"}, {"T.spec.providerSpec", "-"}, {"T.metadata.labels.odd", "a b"}, {"T.metadata.annotations", "{a b: c}"}, {"spec.selector.matchLabels", "{a b: c}"},
+	} {
+		_, findings := cpms.Parse(document(t, fault...))
+		assert.True(t, findings.HasErrors(), fault)
+		_, findings = cpms.Parse(document(t, append(fault, "metadata.deletionTimestamp", "2026-03-02T09:00:00Z")...))
+		assert.Empty(t, findings, fault)
+	}
+}

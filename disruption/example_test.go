@@ -157,3 +157,73 @@ func ExampleRebootTurns() {
 	// Output:
 	// web-1 17 [web-1.firmware]
 }
+
+func ExampleConvert() {
+	budget, findings := disruption.Convert(map[string]any{
+		"metadata": map[string]any{"name": "database"},
+		"spec":     map[string]any{"maxUnavailable": 2},
+	})
+	fmt.Println(budget.Name, *budget.Spec.MaxUnavailable, findings.Err())
+	// Output:
+	// database 2 <nil>
+}
+
+func ExampleParseDisruption() {
+	_, findings := disruption.ParseDisruption([]byte(`
+metadata: {name: db-1.firmware}
+spec: {machine: db-1, requester: firmware-updater, kind: Reboot, hash: 5e1f0c9a77b2d4e8, approvedHash: 5e1f0c}
+`))
+	fmt.Println(findings[0].Message)
+	// Output:
+	// approvedHash "5e1f0c" has fewer than 12 characters, so it approves nothing
+}
+
+func ExampleValidateDisruptionUpdate() {
+	old := &disruption.Disruption{Spec: disruption.RequestSpec{Machine: "db-1", Requester: "firmware-updater", Kind: disruption.Reboot}}
+	request := old.DeepCopy()
+	request.Spec.Machine = "db-2"
+	fmt.Println(disruption.ValidateDisruptionUpdate(request, old)[0].Message)
+	// Output:
+	// machine cannot change from "db-1" to "db-2"
+}
+
+func ExampleDefault() {
+	budget := disruption.DefaultBudget()
+	disruption.Default(budget)
+	selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("selects everything:", selector.Empty())
+	// Output:
+	// selects everything: true
+}
+
+func ExampleDefaultBudget() {
+	budget := disruption.DefaultBudget()
+	fmt.Println(budget.Kind, budget.Name, *budget.Spec.MaxUnavailable)
+	// Output:
+	// MachineDisruptionBudget default 1
+}
+
+func ExampleNewFleet() {
+	fleet, err := disruption.NewFleet(nil, disruption.Related{
+		Cluster:  &disruption.Cluster{Spec: disruption.ClusterSpec{Leaders: []string{"control-1"}}},
+		Machines: []disruption.Machine{{ObjectMeta: metav1.ObjectMeta{Name: "control-1"}, Status: disruption.MachineStatus{Phase: "Degraded"}}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	member := fleet.Members[0]
+	fmt.Println(member.Name, "leader:", member.Leader, "available:", member.Available)
+	// Output:
+	// control-1 leader: true available: false
+}
+
+func ExampleMachine_BootID() {
+	var machine disruption.Machine
+	machine.Status.Boot.Time = new(metav1.Date(2026, 3, 1, 7, 0, 0, 120e6, time.UTC))
+	fmt.Printf("hash: %.12s\n", machine.BootID())
+	// Output:
+	// hash: bb7a00e74f57
+}

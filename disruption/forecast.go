@@ -28,6 +28,9 @@ type ForecastResult struct {
 	InProgress []string `json:"inProgress"`
 	// Paused are those in Waves that keep their turn to the end, sorted by name.
 	Paused []string `json:"paused"`
+	// Stalled are those in InProgress that are down more than ten minutes into their
+	// turn, sorted by name. They never come back, so no later wave starts.
+	Stalled []string `json:"stalled"`
 	// Blocked are the machines that never get a turn unless someone steps in,
 	// sorted by name, with the reasons that remain after the last wave.
 	Blocked []Wait `json:"blocked"`
@@ -70,7 +73,7 @@ func Forecast(fleet Fleet, options ForecastOptions) (*ForecastResult, error) {
 	if options.All {
 		l.requestAll()
 	}
-	result := &ForecastResult{InProgress: l.names((*seat).inProgress), DefaultMissing: l.standIn}
+	result := &ForecastResult{InProgress: l.names((*seat).inProgress), Stalled: l.stalled, DefaultMissing: l.standIn}
 	result.Waves = l.playOut()
 	waves := time.Duration(len(result.Waves))
 	if waves > 0 && options.RebootTime > math.MaxInt64/waves {

@@ -77,3 +77,13 @@ func TestForecastRefusesARebootTimeThatCannotAddUp(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestForecastNamesStalledMachines(t *testing.T) {
+	granted := time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
+	fleet := disruption.Fleet{Members: []disruption.Member{{Name: "web-1", Requested: true, HoldsTurn: true, GrantedAt: granted}}}
+	for after, want := range map[time.Duration][]string{10 * time.Minute: {}, 11 * time.Minute: {"web-1"}} {
+		result, err := disruption.Forecast(fleet, disruption.ForecastOptions{Now: granted.Add(after)})
+		require.NoError(t, err)
+		assert.Equal(t, want, result.Stalled)
+	}
+}

@@ -42,17 +42,14 @@ func runOnMachineSet[T any](in *input, out *output,
 }
 
 func newCPMSPlanCommand() *cobra.Command {
-	var (
-		opts cpms.Options
-		now  nowFlag
-	)
+	var opts cpms.Options
 	cmd := &cobra.Command{
 		Use:     "plan PATH...",
 		Short:   "Show which Machines a set replaces, why, and in what order",
 		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes -o yaml | machinespec cpms plan set.yaml -",
 	}
 	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
-	cmd.Flags().Var(&now, "now", `count a Node that went down under 20 minutes before this RFC 3339 time, or "now", as ready`)
+	now := addNow(cmd, "count a Node that has been down for under 20 minutes as ready")
 	cmd.Flags().BoolVar(&opts.ShowSecrets, "show-secrets", false, "print user data, tokens and passwords that differ")
 	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) (*cpms.Plan, error) {
 		opts.Now = now.at
@@ -113,10 +110,7 @@ func newCPMSGenerateCommand() *cobra.Command {
 		if err != nil {
 			return out.plannerFailed(cmd, loaded, finding.Object{}, err)
 		}
-		// The set is meant to be activated, so warn of what would stand in the way.
-		active := set.DeepCopy()
-		active.Spec.State = new(cpms.Active)
-		for _, warning := range cpms.Validate(active, cpms.Related{Machines: machines}).Warnings() {
+		for _, warning := range activationFindings(set, cpms.Related{Machines: machines}).Warnings() {
 			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", report.Escape(warning))
 		}
 		if !showSecrets {
@@ -125,6 +119,18 @@ func newCPMSGenerateCommand() *cobra.Command {
 		return out.print(cmd, set, nil)
 	}
 	return cmd
+}
+
+// activationFindings say what would stand in the way of activating a generated set.
+func activationFindings(set *cpms.ControlPlaneMachineSet, related cpms.Related) finding.List {
+	active := set.DeepCopy()
+	active.Spec.State = new(cpms.Active)
+	findings := cpms.Validate(active, related)
+	// The Inactive set is planned, as Machines from a file may have no status.
+	if plan, err := cpms.PlanRollout(set, related, cpms.Options{}); err == nil {
+		findings = append(findings, plan.Findings...)
+	}
+	return findings
 }
 
 // maskProviderSpecs says so if it hides anything, since that manifest must not be applied.

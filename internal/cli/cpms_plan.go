@@ -128,7 +128,11 @@ func printRolloutStatus(p *printer, status cpms.Status) {
 		spelling.Count(int(status.Replicas), "replica"), status.ReadyReplicas, status.UpdatedReplicas, status.UnavailableReplicas)
 	var rows [][]string
 	for _, c := range status.Conditions {
-		rows = append(rows, []string{"  " + c.Type, string(c.Status), c.Reason})
+		reason := c.Reason
+		if *c.Message != "" {
+			reason += ": " + *c.Message
+		}
+		rows = append(rows, []string{"  " + c.Type, string(c.Status), reason})
 	}
 	p.table(nil, rows)
 }
@@ -141,6 +145,8 @@ func rolloutSummary(plan *cpms.Plan) string {
 	switch {
 	case plan.Converges && len(plan.Steps) == 0:
 		return "No changes. The Machines match the set."
+	case plan.State == cpms.Inactive && len(plan.NeedsUpdate) == 0:
+		return "No changes while the set is Inactive. Not every index has exactly one ready Machine."
 	case plan.State == cpms.Inactive:
 		return fmt.Sprintf("No changes while the set is Inactive. Activating it marks %s for replacement.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
 	case !plan.Converges:

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +12,8 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/report"
 )
+
+const stallPurpose = "apply the stall rule"
 
 func newDisruptionCommand() *cobra.Command {
 	return group("disruption", "Plan reboots under liken's disruption budgets", newDisruptionSweepCommand(), newDisruptionForecastCommand())
@@ -39,6 +41,9 @@ func runOnFleet(in *input, out *output, plan func(*cobra.Command, likenInput) er
 			if related.Cluster, err = only(clusters, "Cluster", "pass only one"); err != nil {
 				return err
 			}
+		}
+		if related.Cluster == nil && len(related.Machines) > 0 && out.format != "text" {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning: the input holds no Cluster, so no machine counts as a leader")
 		}
 		fleet, err := disruption.NewFleet(budgets, related)
 		if err == nil {
@@ -82,31 +87,4 @@ func printMachines(p *printer, color report.Color, title string, names []string)
 	if len(names) > 0 {
 		p.colorf(color, "%s: %s", title, strings.Join(names, ", "))
 	}
-}
-
-// nowFlag is the --now flag. It is the zero time until it is given.
-type nowFlag struct{ at time.Time }
-
-func addNow(cmd *cobra.Command) *nowFlag {
-	now := &nowFlag{}
-	cmd.Flags().Var(now, "now", `apply the stall rule as of this RFC 3339 time, or "now"`)
-	return now
-}
-
-func (n *nowFlag) Type() string { return "TIME" }
-
-func (n *nowFlag) String() string {
-	if n.at.IsZero() {
-		return ""
-	}
-	return n.at.Format(time.RFC3339)
-}
-
-func (n *nowFlag) Set(text string) (err error) {
-	if text == "now" {
-		n.at = time.Now()
-	} else if n.at, err = time.Parse(time.RFC3339, text); err != nil {
-		return errors.New(`use "now", or a time such as 2026-01-31T09:00:00Z`)
-	}
-	return nil
 }

@@ -19,7 +19,7 @@ func newDisruptionForecastCommand() *cobra.Command {
 		Short:   "Print the waves of a rollout, its bottleneck, and the machines that can never go",
 		Example: "  kubectl get liken -o yaml | machinespec disruption forecast - --all --reboot-time 5m",
 	}
-	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd)
+	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
 	cmd.Flags().BoolVar(&options.All, "all", false, "reboot the whole fleet, not only the machines with an open request")
 	cmd.Flags().DurationVar(&options.RebootTime, "reboot-time", 0, "add up the total from a `DURATION` for each wave, such as 5m")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -76,17 +76,20 @@ func printForecast(p *printer, l likenInput, result *disruption.ForecastResult) 
 
 	total := spelling.Count(machines, "machine") + " in " + spelling.Count(len(rows), "wave")
 	switch {
+	case len(result.Stalled) > 0:
+		p.colorf(report.Bold, "The rollout has stalled.")
 	case result.Duration.Duration > 0:
 		p.colorf(report.Bold, "%s, which takes %s.", total, result.Duration.Duration)
 	case machines > 0:
 		p.colorf(report.Bold, "%s.", total)
 	case len(result.Blocked) > 0:
 		p.colorf(report.Bold, "No machine can go.")
-	default:
+	case len(l.fleet.Members) > 0:
 		p.colorf(report.Bold, "No machine has a request; --all forecasts the whole fleet.")
 	}
 	printMachines(p, report.Bold, "In progress", result.InProgress)
 	printMachines(p, report.Bold, "Paused by spec.hold", result.Paused)
+	printMachines(p, report.Red, "Stalled", result.Stalled)
 	printBottlenecks(p, result.Bottlenecks)
 	printWaits(p, "BLOCKED", result.Blocked)
 }

@@ -18,7 +18,7 @@ func newDisruptionSweepCommand() *cobra.Command {
 		Short:   "Print each budget's count, who gets a reboot turn now, and why the others wait",
 		Example: "  kubectl get liken -o yaml | machinespec disruption sweep - --now now",
 	}
-	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd)
+	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
 	cmd.Flags().StringVar(&machine, "machine", "", "say only whether the machine of this `NAME` may go now")
 	cmd.RunE = runOnFleet(in, out, func(cmd *cobra.Command, l likenInput) error {
 		if cmd.Flags().Changed("machine") {
@@ -84,11 +84,15 @@ func printMayGo(cmd *cobra.Command, out *output, l likenInput, machine string, n
 		l.printAssumptions(p, !slices.ContainsFunc(l.fleet.Budgets, func(b disruption.MachineDisruptionBudget) bool {
 			return b.Name == disruption.DefaultBudgetName
 		}))
-		if ok {
+		holdsTurn := slices.ContainsFunc(l.fleet.Members, func(m disruption.Member) bool { return m.Name == machine && m.HoldsTurn })
+		switch {
+		case ok && holdsTurn:
+			p.colorf(report.Bold, "%s already holds a turn.", machine)
+		case ok:
 			p.colorf(report.Bold, "%s may go now.", machine)
-			return
+		default:
+			p.colorf(report.Bold, "%s has to wait:", machine)
 		}
-		p.colorf(report.Bold, "%s has to wait:", machine)
 		for _, reason := range reasons {
 			p.linef("  %s", reason.Message)
 		}
