@@ -5,6 +5,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/fields"
 	"github.com/machinespec/machinespec/internal/rules"
 )
 
@@ -45,9 +46,15 @@ func (c *ClusterClass) settings(path *field.Path) (ClusterClassSettings, decode.
 	result := decodeValues(c, &view, path)
 	for i, f := range result.Findings {
 		// The API server stores anything inside the values.
-		if f.Rule == rules.Type.ID && !result.Unreadable {
-			result.Findings[i].Rule, result.Findings[i].Severity = ruleChartValueType.ID, ruleChartValueType.Severity
+		if f.Rule != rules.Type.ID || result.Unreadable {
+			continue
 		}
+		f.Rule, f.Severity = ruleChartValueType.ID, ruleChartValueType.Severity
+		if f.Path == path.Child("kubeadm", "containerDisk", "tag").String() {
+			// The general hint quotes the number as it was read, and 1.30 was read as 1.3.
+			f = f.WithHint("write the whole tag in quotes; as a number it loses its trailing zeros")
+		}
+		result.Findings[i] = f
 	}
 	return ClusterClassSettings{
 		VolumeSnapshotClass: view.DataVolume.VolumeSnapshotClass,
@@ -117,6 +124,8 @@ func (c *checker) snapshotClass(name string, path *field.Path, undercluster clai
 	switch {
 	case name == "":
 		f = ruleNoSnapshotClass.At(path, "no VolumeSnapshotClass is named, and the ClusterClass chart does not render without one")
+	case !isName(name):
+		return fields.Format(path, name, "dns-subdomain")
 	case c.snapshotClasses.lacks(name):
 		f = ruleSnapshotClassUnknown.At(path, "there is no VolumeSnapshotClass %q, so no root disk can be cloned", name)
 	case class != nil && class.Driver != "" && provisioner != "" && class.Driver != provisioner:
@@ -136,8 +145,13 @@ func overriddenClasses(class *ClusterClass, path *field.Path, undercluster claim
 	values := mergedValues(class, undercluster.owner)
 	for _, name := range computedSections {
 		section, _ := values[name].(map[string]any)
-		if text, _ := section["storageClassName"].(string); text != undercluster.owner {
-			found = append(found, ruleClassOverridden.At(path.Child(name, "storageClassName"),
+		at := path.Child(name, "storageClassName")
+		switch text, _ := section["storageClassName"].(string); {
+		case text == undercluster.owner:
+		case text != "" && !isName(text):
+			found = append(found, fields.Format(at, text, "dns-subdomain")...)
+		default:
+			found = append(found, ruleClassOverridden.At(at,
 				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class", name, undercluster.owner).
 				WithHint("remove it, and kMetal fills it in").WithRelated(undercluster.path))
 		}

@@ -147,3 +147,18 @@ func ExampleNextStatus() {
 	// kube-ovn Upgrading "upgrading from v1.15.24 to v1.16.2"
 	// metallb Pending "waiting for kube-ovn"
 }
+
+func ExampleComponentOrder() {
+	names := kmetal.ComponentOrder(kmetal.Spec{Console: &kmetal.Console{}})
+	fmt.Println(names[0], names[len(names)-1])
+	// Output: flux console
+}
+
+func ExampleClusterClass_Settings() {
+	settings, findings := examplePlatform().Spec.ClusterClass.Settings()
+	if err := findings.Err(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(settings.VolumeSnapshotClass, settings.ContainerDiskTag)
+	// Output: platform-snapshots v1.35.2
+}

@@ -228,19 +228,10 @@ func TestUpdateProperties(t *testing.T) { testkit.Property(t, updateProperty) }
 func TestValuesProperties(t *testing.T) { testkit.Property(t, valuesProperty) }
 func TestStatusProperties(t *testing.T) { testkit.Property(t, statusProperty) }
 
-func fuzzProperty(f *testing.F, property func(*rapid.T)) {
-	f.Helper()
-	// rapid skips an input that runs out, so the seeds are long.
-	for _, pattern := range []string{"\x00", "\x01\x90\x33", "kmetal-\xf3\x91"} {
-		f.Add([]byte(strings.Repeat(pattern, 1024/len(pattern))))
-	}
-	f.Fuzz(rapid.MakeFuzz(property))
-}
-
-func FuzzSpec(f *testing.F)   { fuzzProperty(f, specProperty) }
-func FuzzUpdate(f *testing.F) { fuzzProperty(f, updateProperty) }
-func FuzzValues(f *testing.F) { fuzzProperty(f, valuesProperty) }
-func FuzzStatus(f *testing.F) { fuzzProperty(f, statusProperty) }
+func FuzzSpec(f *testing.F)   { testkit.Fuzz(f, specProperty) }
+func FuzzUpdate(f *testing.F) { testkit.Fuzz(f, updateProperty) }
+func FuzzValues(f *testing.F) { testkit.Fuzz(f, valuesProperty) }
+func FuzzStatus(f *testing.F) { testkit.Fuzz(f, statusProperty) }
 
 func FuzzParse(f *testing.F) {
 	f.Add(edited(f, ""))

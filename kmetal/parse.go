@@ -4,6 +4,8 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/internal/kmetalchart"
+	"github.com/machinespec/machinespec/internal/stream"
+	"github.com/machinespec/machinespec/internal/tree"
 )
 
 // Parse reads one KMetal from YAML or JSON. The findings are those of decoding and of
@@ -20,13 +22,16 @@ func Convert(object any) (*KMetal, finding.List) {
 }
 
 // ParseValues is [Parse] for a values file of the operator's chart. An unknown key is
-// a warning, except inside kmetal.spec.
+// a warning, except inside kmetal.spec. An empty file sets nothing, and is valid.
 //
 // To Helm, null removes a default. Such a null is read as the explicit value with the
 // same effect: false for a switch, an empty list for tolerations, and for nodeSelector
 // a nil entry for the default label.
 func ParseValues(data []byte) (*Values, finding.List) {
 	values := new(Values)
+	if len(stream.First(data, 1, tree.Limits{}.OrDefault().Bytes)) == 0 {
+		return values, nil
+	}
 	doc := decode.Single(data)
 	if doc.Root == nil {
 		return nil, decode.Bytes(data, values, decode.Options{}).Findings // It says on which line reading failed.

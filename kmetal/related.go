@@ -1,11 +1,14 @@
 package kmetal
 
 import (
+	"log/slog"
 	"maps"
 	"net/netip"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/machinespec/machinespec/finding"
 )
 
 // Related is what a spec is checked against. A rule that needs a kind is passed over
@@ -90,7 +93,8 @@ type TenantSpec struct {
 	Owners []Subject `json:"owners,omitempty"`
 }
 
-// Secret is the type and the keys of a core v1 Secret.
+// Secret is the type and the keys of a core v1 Secret. It prints as its name alone,
+// since an annotation can hold a copy of its values.
 type Secret struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
@@ -100,13 +104,24 @@ type Secret struct {
 	StringData map[string]Withheld `json:"stringData,omitempty" machinespec:"secret"`
 }
 
+// String keeps the annotations out of logs.
+func (s Secret) String() string {
+	return finding.Object{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}.String()
+}
+
+// GoString keeps the annotations out of logs that use %#v.
+func (s Secret) GoString() string { return s.String() }
+
+// LogValue keeps the annotations out of structured logs.
+func (s Secret) LogValue() slog.Value { return slog.StringValue(s.String()) }
+
 // Withheld stands for a value of a Secret. No rule needs one, so none is kept.
 type Withheld struct{}
 
 // UnmarshalJSON discards the value.
 func (*Withheld) UnmarshalJSON([]byte) error { return nil }
 
-func (s *Secret) has(key string) bool {
+func (s Secret) has(key string) bool {
 	_, inData := s.Data[key]
 	_, inStringData := s.StringData[key]
 	return inData || inStringData

@@ -1,7 +1,10 @@
 package kmetal_test
 
 import (
+	"fmt"
+	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -120,6 +123,9 @@ var clusterCases = []clusterCase{
 	{"person who may be in a group", "MT.users[1] = {kind: Group, name: staff}", owner("User", "u"), "owner-unconfirmed MT.users"},
 	{"account is in no group of people", "MT.users[0].name = staff", nil, "owner-not-in-users MT.users"},
 	{"administrator owns", "MT.users[0].name = platform-team", owner("Group", "platform-team"), "administrator-owns-tenant MT.administrators[0]"},
+	{"owner in an ignored group", "MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = ['system:serviceaccounts:tenant-robots']", nil, "group-ignored MT.ignoreUserWithGroups[0]"},
+	{"owner in kube-system", "MT.users[0].name = system:authenticated", owner("ServiceAccount", "system:serviceaccount:kube-system:a"), "kube-system-user MT.users"},
+	{"a mistyped group holds no people", "MT.users[0].name = system:serviceaccount:a", owner("User", "u"), "service-account-group MT.users[0].name; owner-not-in-users MT.users"},
 	{"ignored group owns", "MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = [g]", owner("Group", "g"), "group-ignored MT.ignoreUserWithGroups[0]"},
 
 	{"kubelet 1.30", "", versions("v1.30.14+k3s1", ""), "image-volumes-unsupported console"},
@@ -169,4 +175,14 @@ func TestSecretKeepsOnlyKeys(t *testing.T) {
 	object := map[string]any{"data": map[string]any{"key": "dmFsdWU="}}
 	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object, &secret))
 	assert.Equal(t, map[string]kmetal.Withheld{"key": {}}, secret.Data)
+}
+
+func TestSecretPrintsAsItsName(t *testing.T) {
+	var secret kmetal.Secret
+	secret.Name, secret.Annotations = "charts", map[string]string{"kubectl.kubernetes.io/last-applied-configuration": marker}
+	var logged strings.Builder
+	slog.New(slog.NewJSONHandler(&logged, nil)).Info("read", "secret", secret)
+	printed := fmt.Sprintf("%v %#[1]v %s", kmetal.Related{Secrets: []kmetal.Secret{secret}}, logged.String())
+	assertNoMarker(t, printed)
+	assert.Equal(t, 3, strings.Count(printed, "charts"))
 }

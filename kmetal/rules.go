@@ -32,7 +32,7 @@ func Rules() []finding.Rule {
 		ruleRangeChanged, ruleLinkChanged, ruleSubnetRemoved, ruleSubnetChanged, rulePoolShrunk, ruleClassChanged,
 		ruleUserDropped, ruleObjectDropped,
 
-		ruleNoReplicas, ruleNoLeaderElection, ruleNotKept, ruleImageTag, ruleCPULimit, ruleLogLevel, rulePortClash,
-		ruleSelectorNotCleared, ruleTolerationsCleared, ruleSelfManaged, ruleSecurityLoosened,
+		ruleNoReplicas, ruleNoLeaderElection, ruleNotKept, ruleImageTag, ruleRequestAboveLimit, ruleCPULimit, ruleLogLevel,
+		rulePortClash, ruleSelectorNotCleared, ruleTolerationsCleared, ruleSelfManaged, ruleSecurityLoosened,
 	}
 }

@@ -90,12 +90,12 @@ var (
 	}
 	ruleAccountGroup = finding.Rule{
 		ID: "kmetal/service-account-group", Severity: finding.Warning,
-		Summary:     "A Group starts with system:serviceaccount: in the singular.",
-		Explanation: "The group of a namespace's accounts is system:serviceaccounts:NAMESPACE.",
+		Summary:     "A Group looks like one of ServiceAccounts, but Kubernetes assigns none of that name.",
+		Explanation: "The group of a namespace's accounts is system:serviceaccounts:NAMESPACE, in the plural and with nothing after it.",
 	}
 	ruleKubeSystemUser = finding.Rule{
 		ID: "kmetal/kube-system-user", Severity: finding.Warning,
-		Summary:     "users lists ServiceAccounts of kube-system.",
+		Summary:     "ServiceAccounts of kube-system are in users, or own a Tenant.",
 		Explanation: "Capsule never treats them as its users, singly or as a group.",
 	}
 	ruleOwnerNotListed = finding.Rule{
@@ -115,7 +115,7 @@ var (
 	}
 	ruleGroupIgnored = finding.Rule{
 		ID: "kmetal/group-ignored", Severity: finding.Warning,
-		Summary:     "An ignored group is in users, or owns a Tenant.",
+		Summary:     "An ignored group is, or is certain to hold, a subject in users or a Tenant's owner.",
 		Explanation: "ignoreUserWithGroups wins, so the group's members are held to nothing.",
 	}
 	rulePromotion = finding.Rule{

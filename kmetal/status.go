@@ -134,7 +134,8 @@ func (c Component) status(seen Observation, previous Status) ComponentStatus {
 	}
 }
 
-// unfinishedPhase keeps an upgrade an upgrade until the new version is healthy.
+// unfinishedPhase keeps an upgrade an upgrade until the new version is healthy. No phase
+// means "was Ready once", so a component that falls ill is Installing again.
 func (c Component) unfinishedPhase(previous Status) Phase {
 	for _, was := range previous.Components {
 		if was.Name == c.Name && (was.Phase == PhaseUpgrading || was.InstalledVersion != "" && was.InstalledVersion != c.Version) {

@@ -47,7 +47,7 @@ type Phase string
 const (
 	// PhasePending waits for an earlier component, however healthy this one is.
 	PhasePending Phase = "Pending"
-	// PhaseInstalling has no working version to fall back on.
+	// PhaseInstalling has no working version: none is there, or the desired one is not healthy.
 	PhaseInstalling Phase = "Installing"
 	// PhaseUpgrading is replacing another version.
 	PhaseUpgrading Phase = "Upgrading"

@@ -8,7 +8,8 @@ import (
 )
 
 // Values is a values file for the kmetal-operator Helm chart. It holds only what the
-// file sets; Helm merges that over the chart's defaults.
+// file sets; Helm merges that over the chart's defaults. A field that has a default is
+// a pointer, since even "", 0 or false replaces it.
 type Values struct {
 	// ReplicaCount above 1 buys failover, not throughput, and needs leader election.
 	ReplicaCount *int32 `json:"replicaCount,omitempty" default:"1" validate:"omitempty,min=0"`
@@ -72,7 +73,7 @@ type ImageValues struct {
 	// Tag defaults to the chart's appVersion. Another tag changes the version of every component.
 	Tag string `json:"tag,omitempty"`
 	// PullPolicy says when the kubelet pulls the image.
-	PullPolicy string `json:"pullPolicy,omitempty" default:"IfNotPresent" validate:"omitempty,oneof=Always IfNotPresent Never"`
+	PullPolicy *string `json:"pullPolicy,omitempty" default:"IfNotPresent" validate:"omitempty,oneof=Always IfNotPresent Never"`
 }
 
 // SecretName names a Secret in the operator's namespace.
@@ -102,13 +103,13 @@ type CRDValues struct {
 	// Install is false if you apply the definitions yourself.
 	Install *bool `json:"install,omitempty" default:"true"`
 	// Timeout is how long the hook waits for the definitions to be established.
-	Timeout string `json:"timeout,omitempty" default:"2m" validate:"omitempty,format=kmetal-duration"`
+	Timeout *string `json:"timeout,omitempty" default:"2m" validate:"omitempty,format=kmetal-duration"`
 }
 
 // ObjectValues describes the KMetal object that the chart creates.
 type ObjectValues struct {
 	// Name is the object's name.
-	Name string `json:"name,omitempty" default:"kmetal" validate:"omitempty,format=dns-subdomain"`
+	Name *string `json:"name,omitempty" default:"kmetal" validate:"omitempty,format=dns-subdomain"`
 	// Spec is the object's spec, word for word. Left empty, only the operator is installed.
 	Spec *Spec `json:"spec,omitempty" machinespec:"strict" validate:"omitempty"`
 	// SingleInstance ties the operator to this one object, for a cluster that has several.

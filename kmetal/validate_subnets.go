@@ -122,9 +122,7 @@ func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
 		}
 		names = append(names, name)
 	}
-	// A subnet whose name is missing may be the one that is looked for.
-	incomplete := slices.ContainsFunc(net.ProviderNetworks, func(p ProviderNetwork) bool { return len(p.Subnets) == 0 })
-	if incomplete || len(names) == 0 || slices.Contains(names, "") {
+	if !net.namesEverySubnet() {
 		return
 	}
 	if seen[ExternalSubnetName] == nil {
@@ -134,6 +132,13 @@ func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
 	if net.DefaultProviderSubnet != "" && seen[net.DefaultProviderSubnet] == nil {
 		c.unknownDefaultSubnet(net, names, path.Child("defaultProviderSubnet"))
 	}
+}
+
+// namesEverySubnet is false if a subnet or its name is missing, as it may be the one that is looked for.
+func (n *Networking) namesEverySubnet() bool {
+	return len(n.ProviderNetworks) > 0 && !slices.ContainsFunc(n.ProviderNetworks, func(p ProviderNetwork) bool {
+		return len(p.Subnets) == 0 || slices.ContainsFunc(p.Subnets, func(s Subnet) bool { return s.Name == "" })
+	})
 }
 
 func (c *checker) unknownDefaultSubnet(net *Networking, names []string, path *field.Path) {

@@ -1,6 +1,8 @@
 package kmetal
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,6 +15,11 @@ const (
 	accountPrefix    = "system:serviceaccount:"
 	allAccounts      = "system:serviceaccounts"
 	allAuthenticated = "system:authenticated"
+)
+
+const (
+	kubeSystem      = "kube-system"
+	leaveKubeSystem = "keep the accounts that own Tenants in another namespace"
 )
 
 func group(name string) Subject { return Subject{Kind: SubjectGroup, Name: name} }
@@ -35,7 +42,8 @@ func (s Subject) accountNamespace() string {
 
 // mayBePeople is false for ServiceAccounts and their groups.
 func (s Subject) mayBePeople() bool {
-	return s.Kind != SubjectServiceAccount && s != group(allAccounts) && s.accountNamespace() == ""
+	return s.Kind != SubjectServiceAccount && !strings.HasPrefix(s.Name, accountPrefix) &&
+		s != group(allAccounts) && !strings.HasPrefix(s.Name, allAccounts+":")
 }
 
 // coveredBy reports whether users is certain to match the subject.
@@ -56,9 +64,9 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 	}
 	for i, user := range tenancy.Users {
 		c.subjectName(user, users.Index(i).Child("name"))
-		if user.accountNamespace() == "kube-system" {
+		if user.accountNamespace() == kubeSystem {
 			c.report(ruleKubeSystemUser.At(users.Index(i).Child("name"), "%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
-				WithHint("keep the accounts that own Tenants in another namespace"))
+				WithHint(leaveKubeSystem))
 		}
 	}
 	owned := c.owners(tenancy.Users, users)
@@ -89,6 +97,9 @@ func (c *checker) subjectName(subject Subject, path *field.Path) {
 		namespace, _, _ := strings.Cut(strings.TrimPrefix(subject.Name, accountPrefix), ":")
 		c.report(ruleAccountGroup.At(path, "%q is no group that Kubernetes assigns, so it matches no ServiceAccount", subject.Name).
 			WithHint("write %s:%s, with an s, or use kind ServiceAccount", allAccounts, namespace))
+	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, allAccounts+":") && !hasFormat(subject.accountNamespace(), "dns-label"):
+		c.report(ruleAccountGroup.At(path, "%q does not end in the name of a namespace, so it matches no ServiceAccount", subject.Name).
+			WithHint("write %s:NAMESPACE, or use kind ServiceAccount for one account", allAccounts))
 	}
 }
 
@@ -104,6 +115,9 @@ func (c *checker) owners(users []Subject, path *field.Path) map[Subject]string {
 			}
 			owned[owner] = tenant.Name
 			switch {
+			case owner.accountNamespace() == kubeSystem && !listed.HasAny(owner, owner.entry()): // Those are reported where they are listed.
+				c.report(ruleKubeSystemUser.At(path, "%s owns Tenant %s, but Capsule never takes kube-system's ServiceAccounts as users, whatever is listed",
+					owner.describe(), tenant.Name).WithHint(leaveKubeSystem).WithRelated(path))
 			case owner.coveredBy(listed):
 			case people >= 0 && owner.mayBePeople():
 				c.report(ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is held to it only if in a listed group such as %q",
@@ -126,13 +140,19 @@ func (s Subject) entry() Subject {
 }
 
 func (c *checker) ignoredGroups(tenancy MultiTenancy, owned map[Subject]string, path *field.Path) {
-	users := sets.New(tenancy.Users...)
-	const hint = "ignore only a group that owns no Tenant, such as the platform team's"
+	const hint = "ignore only a group that holds no Tenant owner, such as the platform team's"
+	owners := slices.SortedFunc(maps.Keys(owned), func(a, b Subject) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
 	for i, name := range tenancy.IgnoreUserWithGroups {
-		if tenant, ok := owned[group(name)]; ok {
-			c.report(ruleGroupIgnored.At(path.Index(i), "group %q owns Tenant %s, but its members bypass Capsule", name, tenant).WithHint(hint))
-		} else if name != "" && users.Has(group(name)) {
-			c.report(ruleGroupIgnored.At(path.Index(i), "group %q is in users too; ignoring wins, so its members bypass Capsule", name).WithHint(hint))
+		ignored := sets.New(group(name))
+		isIgnored := func(s Subject) bool { return name != "" && s.coveredBy(ignored) }
+		if k := slices.IndexFunc(owners, isIgnored); k >= 0 {
+			c.report(ruleGroupIgnored.At(path.Index(i), "%s owns Tenant %s, but bypasses Capsule as group %q is ignored",
+				owners[k].describe(), owned[owners[k]], name).WithHint(hint))
+		} else if k := slices.IndexFunc(tenancy.Users, isIgnored); k >= 0 {
+			c.report(ruleGroupIgnored.At(path.Index(i), "%s is in users, but bypasses Capsule as group %q is ignored",
+				tenancy.Users[k].describe(), name).WithHint(hint))
 		}
 	}
 }

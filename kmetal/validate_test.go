@@ -119,6 +119,8 @@ var specCases = []specCase{
 	{"values are a list", "clusterClass.values = [a]", "field/type clusterClass.values"},
 	{"tier off", "CC.kubeadm = null; CC.tiers.kubeadm.enabled = false; CC.anything = [1]", ""},
 	{"tag is a number", "CC.kubeadm.containerDisk.tag = 1.35", "cluster-class-value-type CC.kubeadm.containerDisk.tag"},
+	{"snapshot class is no name", "CC.dataVolume.volumeSnapshotClass = Ceph_Snap", "field/format CC.dataVolume.volumeSnapshotClass"},
+	{"overriding class is no name", "CC.osArtifact.storageClassName = Fast SSD", "field/format CC.osArtifact.storageClassName"},
 	{"class repeated", "CC.osArtifact.storageClassName = platform", ""},
 	{"class overridden", "CC.osArtifact.storageClassName = tenant", "computed-class-overridden CC.osArtifact.storageClassName"},
 	{"class removed", "CC.dataVolume.storageClassName = null", "computed-class-overridden CC.dataVolume.storageClassName"},
@@ -129,6 +131,11 @@ var specCases = []specCase{
 	{"singular group", "MT.users[0].name = system:serviceaccount:robots", "service-account-group MT.users[0].name"},
 	{"kube-system account", "MT.users[1] = {kind: ServiceAccount, name: 'system:serviceaccount:kube-system:x'}", "kube-system-user MT.users[1].name"},
 	{"kube-system group", "MT.users[0].name = system:serviceaccounts:kube-system", "kube-system-user MT.users[0].name"},
+	{"one account as a group", "MT.users[0].name = system:serviceaccounts:robots:a", "service-account-group MT.users[0].name"},
+	{"accounts of no namespace", "MT.administrators[0].name = 'system:serviceaccounts:'", "service-account-group MT.administrators[0].name"},
+	{"ignored through a wider group", "MT.ignoreUserWithGroups = ['system:serviceaccounts']", "group-ignored MT.ignoreUserWithGroups[0]"},
+	{"everybody ignored", "MT.ignoreUserWithGroups = ['system:authenticated']", "group-ignored MT.ignoreUserWithGroups[0]"},
+	{"a narrower group ignored", "MT.users[0].name = system:serviceaccounts; MT.ignoreUserWithGroups = ['system:serviceaccounts:ops']", ""},
 	{"listed and ignored", "MT.ignoreUserWithGroups = [a, 'system:serviceaccounts:tenant-robots']", "group-ignored MT.ignoreUserWithGroups[1]"},
 	{"promotion", "MT.allowServiceAccountPromotion = true", "service-account-promotion MT.allowServiceAccountPromotion"},
 
@@ -260,4 +267,10 @@ func TestClusterClassSettings(t *testing.T) {
 	platform := platformWith(t, "")
 	platform.Spec.ClusterClass.Values.Raw = []byte(`{"cut": `)
 	assert.True(t, kmetal.Validate(platform, kmetal.Related{}).HasErrors())
+}
+
+func TestHintForANumericTagOffersNoRoundedTag(t *testing.T) {
+	_, findings := platformWith(t, "CC.kubeadm.containerDisk.tag = 1.30").Spec.ClusterClass.Settings()
+	require.Len(t, findings, 1)
+	assert.NotContains(t, findings[0].Hint, "1.3")
 }

@@ -62,8 +62,12 @@ func specChanges(spec, old *Spec, path *field.Path) finding.List {
 		now, was := readLayout(spec.Networking, at), readLayout(old.Networking, at)
 		c.clusterRanges(now, was, at)
 		c.links(spec.Networking, old.Networking, at)
-		c.subnets(now.subnets, was.subnets, at.Child("providerNetworks"))
-		c.pool(now.tenantPool, was.tenantPool)
+		if spec.Networking.namesEverySubnet() {
+			c.subnets(now.subnets, was.subnets, at.Child("providerNetworks"))
+		}
+		if len(now.tenantPool.spans) > 0 { // Unlike the other pool, it is required.
+			c.pool(now.tenantPool, was.tenantPool)
+		}
 		c.pool(now.managementPool, was.managementPool)
 	}
 	c.storage(orZero(spec.Storage), orZero(old.Storage), path.Child("storage"))

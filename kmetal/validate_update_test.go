@@ -14,6 +14,8 @@ var updateCases = []specCase{
 	{"pod gateway", "OVN.podGateway = 10.48.0.2", "update-range OVN.podGateway"},
 	{"service range", "networking.serviceCIDR = 10.96.0.0/12", "update-range networking.serviceCIDR"},
 	{"malformed is left to Validate", "OVN.podCIDR = x; TENANTS = [x]", ""},
+	{"missing is left to Validate", "networking.providerNetworks = null; networking.loadBalancer.tenantControlPlanes = null", ""},
+	{"a subnet with no name may be the old one", "SUB1.name = null", ""},
 	{"tunnel", "OVN.tunnelType = vxlan", "update-link OVN.tunnelType"},
 	{"interface", "NET1.interface = eno4", "update-link NET1.interface"},
 	{"subnet renamed", "SUB1.name = lab", "update-subnet-removed networking.providerNetworks"},
@@ -40,7 +42,7 @@ func TestUpdate(t *testing.T) {
 
 func TestValuesUpdate(t *testing.T) {
 	old, renamed := embedded(t, ""), embedded(t, "")
-	renamed.KMetal.Name = "other"
+	renamed.KMetal.Name = new("other")
 	assert.Empty(t, kmetal.ValidateValuesUpdate(old, &kmetal.Values{}))
 	assert.Equal(t, "update-object-dropped kmetal.spec", places(kmetal.ValidateValuesUpdate(&kmetal.Values{}, old)))
 	assert.Equal(t, "update-object-dropped kmetal.name", places(kmetal.ValidateValuesUpdate(renamed, old)))

@@ -1,9 +1,11 @@
 package kmetal
 
 import (
-	"cmp"
+	"maps"
+	"math"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
@@ -25,6 +27,7 @@ func ValidateValues(values *Values, related Related) finding.List {
 	c.report(fields.Annotations(v.ServiceAccount.Annotations, field.NewPath("serviceAccount", "annotations"))...)
 	c.replicas(&v)
 	c.valueTraps(&v)
+	c.resources(v.Resources, field.NewPath("resources"))
 	c.ports(&v)
 	c.operatorPlacement(&v)
 	c.selfManaged(&v)
@@ -47,7 +50,7 @@ func (o ObjectValues) spec() *Spec {
 	return o.Spec
 }
 
-func (o ObjectValues) name() string { return cmp.Or(o.Name, "kmetal") }
+func (o ObjectValues) name() string { return orElse(o.Name, "kmetal") }
 
 func (c *checker) replicas(v *Values) {
 	path := field.NewPath("replicaCount")
@@ -76,6 +79,38 @@ func (c *checker) valueTraps(v *Values) {
 	if v.LogLevel != nil && !slices.Contains([]string{"info", "1", "2"}, v.LogLevel.String()) {
 		c.report(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).WithHint("use info, 1 or 2"))
 	}
+}
+
+// resources checks the quantities as they are once Helm has merged them with the chart's.
+func (c *checker) resources(given ResourceValues, path *field.Path) {
+	requests := map[string]*resource.Quantity{"cpu": new(resource.MustParse("100m")), "memory": new(resource.MustParse("128Mi"))}
+	limits := map[string]*resource.Quantity{"memory": new(resource.MustParse("512Mi"))}
+	maps.Copy(requests, given.Requests)
+	maps.Copy(limits, given.Limits)
+	for _, name := range slices.Sorted(maps.Keys(requests)) {
+		if requests[name] == nil || limits[name] == nil {
+			continue
+		}
+		// Cmp and String write to their receivers.
+		request, limit := requests[name].DeepCopy(), limits[name].DeepCopy()
+		at, other := path.Child("requests", name), path.Child("limits", name)
+		if given.Requests[name] == nil {
+			at, other = other, at
+		}
+		if exceeds(request, limit) {
+			c.report(ruleRequestAboveLimit.At(at, "with the chart's defaults, the %s request %s is above the limit %s, so the API server refuses the Deployment",
+				name, request.String(), limit.String()).WithHint("set both requests.%s and limits.%[1]s", name).WithRelated(other))
+		}
+	}
+}
+
+// exceeds is exact for all but absurd quantities: Cmp would write out every digit of 1e999999999.
+func exceeds(a, b resource.Quantity) bool {
+	x, y := a.AsApproximateFloat64(), b.AsApproximateFloat64()
+	if math.Abs(x)+math.Abs(y) < math.MaxFloat64 {
+		return a.Cmp(b) > 0
+	}
+	return x > y
 }
 
 func (c *checker) ports(v *Values) {

@@ -13,6 +13,18 @@ import (
 // In these cases, edits is the whole values file.
 var valuesCases = []specCase{
 	{"defaults", "{}", ""},
+	{"empty file", "", ""},
+	{"only comments", "# replicaCount: 2\n", ""},
+	{"null file", "---\nnull", ""},
+	{"empty name", "kmetal: {name: ''}", "field/format kmetal.name"},
+	{"empty timeout", "crds: {timeout: ''}", "field/format crds.timeout"},
+	{"empty pull policy", "image: {pullPolicy: ''}", "field/enum image.pullPolicy"},
+	{"request above the default limit", "resources: {requests: {memory: 1Gi}}", "values-request-above-limit resources.requests.memory"},
+	{"limit below the default request", "resources: {limits: {memory: 64Mi}}", "values-request-above-limit resources.limits.memory"},
+	{"request at the limit", "resources: {requests: {memory: 0.5Gi}}", ""},
+	{"equal in two spellings", "resources: {requests: {cpu: 0.3}, limits: {cpu: 300m}}", "values-cpu-limit resources.limits.cpu"},
+	{"default limit removed", "resources: {requests: {memory: 1Gi}, limits: {memory: null}}", ""},
+	{"all default limits removed", "resources: {requests: {memory: 1Gi}, limits: null}", ""},
 	{"operator alone", "{replicaCount: 3, logLevel: 2, kmetal: {spec: {}}, global: {a: b}, securityContext: {runAsGroup: 1}}", ""},
 	{"not a map", "[a]", "field/type "},
 	{"typo", "replicas: 2", "field/dropped replicas"},

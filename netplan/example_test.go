@@ -156,3 +156,36 @@ func ExampleFreeVLAN() {
 	// 92: the lowest free VLAN from 90 to 4094; 90 to 91 are in use
 	// true
 }
+
+func ExampleIntersect() {
+	shared, ok := netplan.Intersect(netipx.MustParseIPRange("10.0.0.1-10.0.0.20"), netipx.MustParseIPRange("10.0.0.15-10.0.0.40"))
+	fmt.Println(shared, ok)
+	// Output: 10.0.0.15-10.0.0.20 true
+}
+
+func ExampleSet_Overlapping() {
+	used := netplan.NewSet(
+		netplan.PrefixEntry(netip.MustParsePrefix("10.0.0.0/24"), "the office"),
+		netplan.PrefixEntry(netip.MustParsePrefix("10.0.9.0/24"), "the lab"),
+		netplan.AddrEntry(netip.MustParseAddr("10.0.1.5"), "the printer"),
+	)
+	wanted := netipx.MustParseIPRange("10.0.0.200-10.0.1.50")
+	for _, entry := range used.Overlapping(wanted) {
+		fmt.Println(entry.Label)
+	}
+	fmt.Println(used.Overlaps(wanted), used.Covers(wanted))
+	// Output:
+	// the office
+	// the printer
+	// true false
+}
+
+func ExampleSet_LowestBlock() {
+	used := netplan.NewSet(netplan.AddrEntry(netip.MustParseAddr("10.0.0.4"), "the switch"))
+	block, err := used.LowestBlock(netplan.Usable(netip.MustParsePrefix("10.0.0.0/24")), 10)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(block.Value)
+	// Output: 10.0.0.5-10.0.0.14
+}

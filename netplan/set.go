@@ -37,6 +37,9 @@ func AddrEntry[L any](addr netip.Addr, label L) Entry[L] {
 // An invalid range, as an entry or as a question, holds no address and so
 // overlaps nothing. The zero range stands for "absent"; an entry with any other
 // invalid range, such as a reversed one, makes every suggestion fail.
+//
+// As in package netip, an IPv4-mapped address is IPv6 and overlaps no IPv4 range.
+// Call Unmap on an address that was made from a net.IP.
 type Set[L any] struct {
 	entries []Entry[L]
 	index   index

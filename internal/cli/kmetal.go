@@ -21,8 +21,7 @@ func newKMetalAddressesCommand() *cobra.Command {
 		Short:   "Print every range of a spec with its free addresses, and what tenants cannot reach",
 		Example: "  machinespec kmetal addresses kmetal.yaml",
 	}
-	// YAML output would round the size of an IPv6 range.
-	in, out := addInput(cmd), addOutput(cmd, "text", "json")
+	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		set, err := in.loadValid(cmd, paths, out)

@@ -12,6 +12,7 @@ import (
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/report"
+	"github.com/machinespec/machinespec/internal/rules"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/kmetal"
 )
@@ -52,8 +53,11 @@ func newKMetalRenderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		set, err := in.loadValid(cmd, paths, out)
+		set, err := in.load(cmd, paths)
 		if err != nil {
+			return err
+		}
+		if err := checkRenderInput(cmd, out, set, opts); err != nil {
 			return err
 		}
 		platform, err := one[kmetal.KMetal](set, "KMetal")
@@ -72,13 +76,53 @@ func newKMetalRenderCommand() *cobra.Command {
 	return cmd
 }
 
+// checkRenderInput judges as loadValid does, except that a central node with an
+// address from --node needs no Node, and no InternalIP in it.
+func checkRenderInput(cmd *cobra.Command, out *output, set *machinespec.Set, opts kmetal.RenderOptions) error {
+	checked, given := set.Check(machinespec.CheckOptions{}), givenCentralNodes(set, opts)
+	var kept []machinespec.Finding
+	for _, f := range checked.Findings {
+		switch {
+		case given[f.Path] && (f.Rule == "kmetal/central-node-unknown" || f.Rule == "kmetal/central-node-address"):
+			checked.Summary.Errors--
+			continue
+		case f.Rule == rules.DuplicateObject.ID:
+			f.Rule, f.Severity, f.Hint = rules.AmbiguousObject.ID, finding.Error, "keep one"
+			checked.Summary = checked.Summary.Plus(machinespec.Summary{Errors: 1, Warnings: -1})
+		}
+		kept = append(kept, f)
+	}
+	if checked.Findings = kept; checked.Summary.Errors > 0 {
+		return out.findings(cmd, checked)
+	}
+	for _, f := range kept {
+		if f.Severity == finding.Warning {
+			report.Text(cmd.ErrOrStderr(), f, palette(cmd.ErrOrStderr()))
+		}
+	}
+	return nil
+}
+
+// givenCentralNodes returns the paths of the central nodes that opts has an address for.
+func givenCentralNodes(set *machinespec.Set, opts kmetal.RenderOptions) map[string]bool {
+	platform, err := one[kmetal.KMetal](set, "KMetal")
+	if err != nil || platform.Spec.Networking == nil {
+		return nil
+	}
+	paths := map[string]bool{}
+	for i, name := range platform.Spec.Networking.KubeOVN.CentralNodes {
+		paths[fmt.Sprintf("spec.networking.kubeOVN.centralNodes[%d]", i)] = opts.NodeAddresses[name].IsValid()
+	}
+	return paths
+}
+
 func kmetalRenderOptions(nodes, vpcs []string) (kmetal.RenderOptions, error) {
 	opts := kmetal.RenderOptions{NodeAddresses: map[string]netip.Addr{}}
 	for _, pair := range nodes {
-		name, text, _ := strings.Cut(pair, "=")
+		name, text, _ := strings.Cut(strings.TrimSpace(pair), "=")
 		addr, err := netip.ParseAddr(text)
 		switch {
-		case err != nil:
+		case err != nil || name == "":
 			return opts, fmt.Errorf("--node %q: write NAME=ADDRESS, such as worker-1=10.0.0.1", pair)
 		case opts.NodeAddresses[name].IsValid():
 			return opts, fmt.Errorf("--node %q is given twice", name)
@@ -86,7 +130,10 @@ func kmetalRenderOptions(nodes, vpcs []string) (kmetal.RenderOptions, error) {
 		opts.NodeAddresses[name] = addr
 	}
 	for _, pair := range vpcs {
-		name, subnet, _ := strings.Cut(pair, "=")
+		name, subnet, hasSubnet := strings.Cut(strings.TrimSpace(pair), "=")
+		if name == "" || hasSubnet && subnet == "" {
+			return opts, fmt.Errorf("--vpc %q: write NAME, or NAME=SUBNET", pair)
+		}
 		opts.VPCs = append(opts.VPCs, kmetal.VPC{Name: name, Subnet: subnet})
 	}
 	return opts, nil

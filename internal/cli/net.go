@@ -63,18 +63,21 @@ func (c *netSuggestCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	var problems []error
+	var full, unfit []error
 	for _, parent := range parents {
-		found, err := used.NextPrefixes(parent, lengths...)
-		if err == nil {
+		switch found, err := used.NextPrefixes(parent, lengths...); {
+		case err == nil:
 			return printNetSuggestions(cmd, c.out, "PREFIX", found)
+		case errors.Is(err, netplan.ErrNothingFree):
+			full = append(full, err)
+		default:
+			unfit = append(unfit, err)
 		}
-		problems = append(problems, err)
 	}
-	if err = errors.Join(problems...); errors.Is(err, netplan.ErrNothingFree) {
-		return failure{err}
+	if len(full) > 0 {
+		return failure{errors.Join(full...)}
 	}
-	return errors.Join(err, errors.New("--size is a prefix length; for IPv6, give --within too"))
+	return errors.Join(append(unfit, errors.New("--size is a prefix length; for IPv6, give --within too"))...)
 }
 
 func (c *netSuggestCommand) lengths() ([]int, error) {
@@ -86,7 +89,7 @@ func (c *netSuggestCommand) lengths() ([]int, error) {
 	}
 	var lengths []int
 	for _, size := range c.sizes {
-		length, err := strconv.Atoi(strings.TrimPrefix(size, "/"))
+		length, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(size), "/"))
 		if err != nil || length < 0 || length > 128 {
 			return nil, fmt.Errorf("--size: %q is not a prefix length from 0 to 128; 24 gives 256 IPv4 addresses", size)
 		}
@@ -101,7 +104,7 @@ func (c *netSuggestCommand) parents() ([]netip.Prefix, error) {
 	}
 	parents := make([]netip.Prefix, len(c.within))
 	for i, text := range c.within {
-		r, err := netplan.Parse(text, netplan.CIDR)
+		r, err := netplan.Parse(strings.TrimSpace(text), netplan.CIDR)
 		if err != nil {
 			return nil, fmt.Errorf("--within: %w", err)
 		}

@@ -61,9 +61,9 @@ func describeNetRange(name, text string) string {
 // parseNetArgument reads RANGE or NAME=RANGE. Host bits are fine here, since
 // people paste what `ip address` prints.
 func parseNetArgument(argument string) (netEntry, error) {
-	name, text, named := strings.Cut(argument, "=")
+	name, text, named := strings.Cut(strings.TrimSpace(argument), "=")
 	if !named {
-		name, text = "", argument
+		name, text = "", name
 	}
 	r, err := netplan.Parse(text, netplan.AnySpelling)
 	return netplan.RangeEntry(r, netOwner{description: describeNetRange(name, netplan.Format(r, netplan.AnySpelling))}), err

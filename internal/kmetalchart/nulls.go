@@ -2,7 +2,6 @@
 package kmetalchart
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/machinespec/machinespec/internal/decode"
@@ -17,48 +16,24 @@ const ControlPlaneLabel = "node-role.kubernetes.io/control-plane"
 // To Helm, null differs from a key left out; to a Go struct it does not. So each null
 // that removes a default is read as the explicit value with the same effect.
 func Decode[T any](file *tree.Node, values *T) decode.Result {
-	kept, nulls := splitNulls(resolve(*file, withoutDefaults()), 0)
-	result := decode.Node(&kept, values, decode.Options{Lenient: true})
-	if !result.Unreadable {
-		// This adds nil entries to the maps. What does not fit has been reported above.
-		_ = json.Unmarshal(nulls.AppendJSON(nil), values)
+	resolved := tree.Node{Kind: tree.Map} // A file that is null as a whole sets nothing.
+	if file.Kind != tree.Null {
+		resolved = resolve(*file, withoutDefaults())
 	}
-	return result
-}
-
-// splitNulls takes the null entries out of nodeSelector, resources.requests and
-// resources.limits, since package decode reads no nil into a map of pointers.
-func splitNulls(n tree.Node, depth int) (kept, nulls tree.Node) {
-	kept, nulls = n, tree.Node{Key: n.Key, Kind: tree.Map}
-	if n.Kind != tree.Map {
-		return kept, nulls
-	}
-	isParent := depth == 0 || depth == 1 && n.Key == "resources"
-	children := [][]string{{"nodeSelector", "resources"}, {"requests", "limits"}}
-	kept.Items = nil
-	for _, item := range n.Items {
-		switch {
-		case isParent && item.Kind == tree.Map && slices.Contains(children[depth], item.Key):
-			rest, taken := splitNulls(item, depth+1)
-			kept.Items, nulls.Items = append(kept.Items, rest), append(nulls.Items, taken)
-		case !isParent && item.Kind == tree.Null:
-			nulls.Items = append(nulls.Items, item)
-		default:
-			kept.Items = append(kept.Items, item)
-		}
-	}
-	return kept, nulls
+	return decode.Node(&resolved, values, decode.Options{Lenient: true})
 }
 
 // withoutDefaults is what the chart's templates see when every default is removed.
 func withoutDefaults() *tree.Node {
 	off := func(key string) tree.Node { return tree.Node{Key: key, Kind: tree.Bool, Text: "false"} }
+	null := func(key string) tree.Node { return tree.Node{Key: key, Kind: tree.Null, Text: "null"} }
 	empty := func(key string) tree.Node { return tree.Node{Key: key, Kind: tree.List} }
 	block := func(key string, items ...tree.Node) tree.Node {
 		return tree.Node{Key: key, Kind: tree.Map, Items: items}
 	}
 	return new(block("",
-		block("nodeSelector", tree.Node{Key: ControlPlaneLabel, Kind: tree.Null, Text: "null"}),
+		block("nodeSelector", null(ControlPlaneLabel)),
+		block("resources", block("requests", null("cpu"), null("memory")), block("limits", null("memory"))),
 		empty("tolerations"),
 		block("leaderElection", off("enabled")),
 		block("kmetal", off("keepOnUninstall")),
