@@ -55,6 +55,12 @@ func Example() {
 	// compute-sda 900 GiB
 }
 
+func ExampleNew() {
+	_, err := installer.New(installer.DefaultCatalog(), installer.Facts{CPUThreads: -1})
+	fmt.Println(err)
+	// Output: the host facts are not valid: cpuThreads: cpuThreads is -1, but must be at least 0 [field/range]
+}
+
 func ExampleInstaller_Options() {
 	single := exampleInstaller().Options(nil).Modes[0]
 	fmt.Println(single.Network.FloatingIPs.SuggestedReason)
@@ -157,4 +163,32 @@ func ExampleParseFacts() {
 	_, findings := installer.ParseFacts([]byte("disks: [{name: sda}, {name: sda}]"))
 	fmt.Println(findings.Err())
 	// Output: disks[1].name: the device "/dev/sda" is given twice [installer/repeated]
+}
+
+func ExampleValidateCatalog() {
+	catalog := installer.DefaultCatalog()
+	catalog.PlannedSizes = []int{5, 7}
+	fmt.Println(installer.ValidateCatalog(&catalog).Err())
+	// Output: defaultPlannedSize: the default planned size is 3, but must be 5 or 7 [installer/planned-size]
+}
+
+func ExampleValidateFacts() {
+	findings := installer.ValidateFacts(&installer.Facts{Disks: []installer.Disk{{Name: "/dev/sda"}}})
+	fmt.Println(findings[0].Path, findings[0].Hint)
+	// Output: disks[0].name leave out /dev/, as in sda or nvme0n1
+}
+
+func ExampleDraft_YAML() {
+	draft := installer.Draft{Mode: installer.SingleNode, Region: "no"}
+	text, _ := draft.YAML()
+	fmt.Printf("%s", text)
+	// Output:
+	// mode: single-node
+	// region: "no"
+}
+
+func ExampleToken() {
+	cluster := installer.Cluster{JoinToken: "open-sesame"}
+	fmt.Println(cluster.JoinToken, string(cluster.JoinToken))
+	// Output: (masked) open-sesame
 }

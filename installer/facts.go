@@ -118,7 +118,7 @@ type Route struct {
 // Disk is one whole disk.
 type Disk struct {
 	// Name is the kernel's name for it, without /dev/: sda, nvme0n1.
-	Name string `json:"name" validate:"required"`
+	Name string `json:"name" validate:"required,format=installer-disk-name"`
 	// SizeBytes is its size. 0 means unknown.
 	SizeBytes int64 `json:"sizeBytes" validate:"omitempty,min=0,max=1125899906842624"`
 	// Model is the maker's name for it.

@@ -83,7 +83,7 @@ func genDraft(t *rapid.T, inst *installer.Installer, facts installer.Facts) *ins
 	}
 	if draft.Mode == installer.HyperconvergedJoin {
 		token := rapid.StringMatching(`[!-~é😀]{0,4}`).Draw(t, "token") + marker
-		draft.Cluster = installer.Cluster{JoinAddress: pick(t, "api.example:443", "null", "203.0.113.1"), JoinToken: token, CAFingerprint: fingerprint}
+		draft.Cluster = installer.Cluster{JoinAddress: pick(t, "api.example:443", "null", "203.0.113.1"), JoinToken: installer.Token(token), CAFingerprint: fingerprint}
 		return draft
 	}
 	draft.Region, draft.Services = pick(t, "", "no", "0x10", "2026-01-01"), pick(t, nil, map[string]bool{"loadBalancer": false})
@@ -145,7 +145,7 @@ func spoil(t *rapid.T, d *installer.Draft, facts installer.Facts) {
 			d.Storage.MDArrays = append(d.Storage.MDArrays, installer.MDArray{Name: pick(t, "1", text()), Level: number(), Members: []string{text(), text()}})
 		},
 		func() { d.Time.NTPServers = append(d.Time.NTPServers, text()) },
-		func() { d.Cluster.JoinToken = marker + pick(t, " ", "\n", "") },
+		func() { d.Cluster.JoinToken = marker + pick[installer.Token](t, " ", "\n", "") },
 		func() { d.Advanced.UpgradesMirrorURL = "https://me:" + marker + "@example.com" },
 	}
 	for range between(t, 0, 3) {

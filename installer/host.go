@@ -15,11 +15,14 @@ const (
 
 // host is the facts, arranged for the questions that rules and suggestions ask.
 type host struct {
+	name   string
 	record InstallRecord
 	noKVM  bool
 	// size is zero unless both threads and memory are known.
 	size Resources
-	oob  Interface
+	// oob is zero if no interface has the name oobName.
+	oob     Interface
+	oobName string
 	// address is the node's own, with the management network's length.
 	// It is valid only if the machine is known.
 	address    netip.Prefix
@@ -67,7 +70,7 @@ func clipNICName(name string) string {
 }
 
 func newHost(facts Facts) *host {
-	h := &host{noKVM: facts.KVM != nil && !*facts.KVM, disks: map[string]*Disk{}}
+	h := &host{name: facts.Hostname, oobName: facts.OOBInterface, noKVM: facts.KVM != nil && !*facts.KVM, disks: map[string]*Disk{}}
 	if facts.Install != nil {
 		h.record = *facts.Install
 	}

@@ -73,7 +73,7 @@ type NodeCluster struct {
 	// JoinAddress is the founder's api VIP, as host or host:port. A joiner must have it.
 	JoinAddress string `json:"join_address,omitempty" validate:"omitempty,format=installer-join-address"`
 	// JoinToken admits a joiner to the cluster. It is a secret.
-	JoinToken string `json:"join_token,omitempty" validate:"omitempty,format=installer-token" machinespec:"secret"`
+	JoinToken Token `json:"join_token,omitempty" validate:"omitempty,format=installer-token" machinespec:"secret"`
 	// CAFingerprint lets a joiner recognise the cluster: "sha256:" and 64 hexadecimal digits.
 	CAFingerprint string `json:"ca_fingerprint,omitempty" validate:"omitempty,format=installer-fingerprint"`
 }

@@ -82,11 +82,11 @@ func TestTextStaysTextInNodeYAML(t *testing.T) {
 		text := nodeYAML(t, plan)
 		draft, findings := inst.ParseNodeYAML([]byte(text), nil)
 		require.Empty(t, findings, token)
-		assert.Equal(t, token, draft.Cluster.JoinToken)
+		assert.Equal(t, token, string(draft.Cluster.JoinToken))
 
 		var other installer.NodeConfig
 		require.NoError(t, yaml.UnmarshalStrict([]byte(text), &other))
-		assert.Equal(t, token, other.Cluster.JoinToken, "as another reader sees it")
+		assert.Equal(t, token, string(other.Cluster.JoinToken), "as another reader sees it")
 	}
 }
 

@@ -2,7 +2,6 @@ package installer_test
 
 import (
 	"encoding/json"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -29,25 +28,9 @@ func TestRandomDrafts(t *testing.T) {
 	require.Len(t, planned, 3, "the generator must reach a valid draft of each mode")
 }
 
-func FuzzHosts(f *testing.F) {
-	addEntropy(f)
-	f.Fuzz(rapid.MakeFuzz(suggestionsHold))
-}
+func FuzzHosts(f *testing.F) { testkit.Fuzz(f, suggestionsHold) }
 
-func FuzzDrafts(f *testing.F) {
-	addEntropy(f)
-	f.Fuzz(rapid.MakeFuzz(func(t *rapid.T) { randomDraftHolds(t) }))
-}
-
-// addEntropy adds seeds that are long enough for the generators to finish.
-func addEntropy(f *testing.F) {
-	f.Helper()
-	for seed := range byte(8) {
-		data := make([]byte, 16<<10)
-		_, _ = rand.NewChaCha8([32]byte{seed}).Read(data) // It never fails.
-		f.Add(data)
-	}
-}
+func FuzzDrafts(f *testing.F) { testkit.Fuzz(f, func(t *rapid.T) { randomDraftHolds(t) }) }
 
 func FuzzParse(f *testing.F) {
 	for _, c := range draftCases {

@@ -6,6 +6,7 @@ import "github.com/machinespec/machinespec/finding"
 // field/format, are shared with the other documents and are not among them.
 func Rules() []finding.Rule {
 	return []finding.Rule{
+		ruleLeadingZero, ruleColonSpace,
 		ruleModeFixed, ruleModeUnavailable, ruleProfile, ruleForeignField, ruleService, ruleRepeated,
 		ruleHostUnknown, ruleSystemDisk, ruleManagementOverlap, ruleNodeNetworkOverlap, ruleNoKVM, ruleReservationBounds,
 		ruleReservationLow, ruleReservationHigh,
@@ -19,6 +20,20 @@ func Rules() []finding.Rule {
 		ruleClass, ruleNoComputeDisk, ruleAwaitsCeph, ruleLayoutChanged, ruleCatalogLevel,
 	}
 }
+
+// Rules about the text.
+var (
+	ruleLeadingZero = finding.Rule{
+		ID: "installer/leading-zero", Severity: finding.Error,
+		Summary:     "A number starts with a zero, which changes its value.",
+		Explanation: "Some YAML readers take 0100 for 64, and others for 100. A VLAN that is written so would be another on the node than on the switch.",
+	}
+	ruleColonSpace = finding.Rule{
+		ID: "installer/colon-without-space", Severity: finding.Error,
+		Summary:     "A key's colon has no space behind it.",
+		Explanation: "YAML then reads the key and its value as one word. The value is not shown, as it may be the join token.",
+	}
+)
 
 // Rules about the mode.
 var (

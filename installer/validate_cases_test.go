@@ -167,6 +167,7 @@ var clusterCases = []draftCase{
 		want: "field/format cluster.joinAddress; field/format cluster.joinToken; field/format cluster.caFingerprint",
 	},
 	{name: "joining its own second address", base: joiner, patch: `cluster: {joinAddress: "192.168.7.6:443"}`, want: "join-own-address cluster.joinAddress"},
+	{name: "joining its own name", base: joiner, patch: `cluster: {joinAddress: "Lab:9443"}`, want: "join-own-address cluster.joinAddress"},
 	{name: "joining localhost", base: joiner, patch: `cluster: {joinAddress: LocalHost}`, want: "join-own-address cluster.joinAddress"},
 }
 

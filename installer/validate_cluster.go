@@ -141,12 +141,12 @@ func (c *checker) checkCluster() {
 	if path := pathOf("cluster.joinAddress"); require(path, cluster.JoinAddress, "give the founder's api VIP") && c.isOwnHost(cluster.JoinAddress) {
 		c.report(ruleJoinSelf.At(path, "%s is this node, which cannot join itself", cluster.JoinAddress).WithHint("give the founder's api VIP"))
 	}
-	require(pathOf("cluster.joinToken"), cluster.JoinToken, "copy a join token from the cluster")
+	require(pathOf("cluster.joinToken"), string(cluster.JoinToken), "copy a join token from the cluster")
 	require(pathOf("cluster.caFingerprint"), cluster.CAFingerprint, "copy the fingerprint of the cluster's CA")
 }
 
 func (c *checker) isOwnHost(address string) bool {
 	name, _, _ := strings.Cut(address, ":")
 	addr := parseAddress(name)
-	return c.host.own[addr] || addr.IsLoopback() || canonicalHost(name) == "localhost"
+	return c.host.own[addr] || addr.IsLoopback() || slices.Contains([]string{"localhost", canonicalHost(c.host.name)}, canonicalHost(name))
 }

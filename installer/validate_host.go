@@ -13,9 +13,12 @@ import (
 func (c *checker) checkHost() {
 	h := c.host
 	switch {
-	case h.oob.Name == "":
-		c.report(ruleHostUnknown.At(nil, "the host facts name no management NIC that exists, so the node has no address").
+	case h.oobName == "":
+		c.report(ruleHostUnknown.At(nil, "the host facts name no management NIC, so the node has no address").
 			WithHint("connect the management NIC and give it an IPv4 address and a default route"))
+	case h.oob.Name == "":
+		c.report(ruleHostUnknown.At(nil, "the management NIC is given as %q, but this machine has no such interface", h.oobName).
+			WithHint("correct the name in the install record or the host facts"))
 	case !h.known():
 		c.report(ruleHostUnknown.At(nil, "the management NIC %s has no IPv4 address", h.oob.Name).WithHint("give it one, by DHCP or by hand"))
 	}

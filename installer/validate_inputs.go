@@ -116,7 +116,7 @@ func (c *Catalog) checkChoices() finding.List {
 
 func (c *Catalog) checkNames() finding.List {
 	var findings finding.List
-	services, steps, servers := firstUses{}, firstUses{}, firstUses{}
+	services, steps := firstUses{}, firstUses{}
 	// Keys are compared as node.yaml spells them.
 	for i, service := range c.Services {
 		findings = append(findings, services.add(pathOf("services").Index(i).Child("key"), snakeCase(service.Key), "the service")...)
@@ -127,8 +127,17 @@ func (c *Catalog) checkNames() finding.List {
 	for i, step := range c.Steps {
 		findings = append(findings, steps.add(pathOf("steps").Index(i).Child("name"), step.Name, "the step")...)
 	}
-	for i, server := range c.NTPPool {
-		findings = append(findings, servers.add(pathOf("ntpPool").Index(i), canonicalHost(server), "the time server")...)
+	return slices.Concat(findings,
+		repeatsIn("ntpPool", mapped(c.NTPPool, canonicalHost), "the time server"),
+		repeatsIn("plannedSizes", texts(c.PlannedSizes), "the size"),
+		repeatsIn("bondModes", c.BondModes, "the bond mode"))
+}
+
+func repeatsIn(name string, values []string, noun string) finding.List {
+	var findings finding.List
+	seen := firstUses{}
+	for i, value := range values {
+		findings = append(findings, seen.add(pathOf(name).Index(i), value, noun)...)
 	}
 	return findings
 }

@@ -255,7 +255,9 @@ func (c *checker) checkClasses(entries []diskEntry) {
 		case entry.class == tailClass:
 			c.report(ruleClass.At(path, "the class %s is kept for the pool on the system disk", tailClass).WithHint("choose another name"))
 		case c.sound(entry.path) && c.sound(entry.usePath):
-			c.report(seen.add(path, entry.class, "the class")...)
+			for _, f := range seen.add(path, entry.class, "the class") {
+				c.report(f.WithHint("give one of the two another class; a pool that names none gets compute-NAME"))
+			}
 		}
 	}
 }

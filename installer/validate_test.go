@@ -54,6 +54,8 @@ var nodeCases = []struct{ name, text, want string }{
 	{"not YAML", "a: [", "input/syntax"},
 	{"two documents", nodeSingle + "---\n" + nodeSingle, "input/syntax"},
 	{"a repeated key is reported alone", "region: A\nregion: B", "input/duplicate-key region"},
+	{"an octal number", nodeSingle + "host_reservation: {memory_mib: 04000}", "leading-zero host_reservation.memory_mib"},
+	{"no space after a colon", nodeSingle + "advanced: {dev_mode:false}", "colon-without-space advanced.dev_mode"},
 	{"a draft's mode", "mode: hyperconverged-init", "field/enum mode"},
 	{"a draft's keys", nodeSingle + "time: {ntpServers: [a]}\nservices: {loadBalancer: true}", "field/unknown time.ntpServers; service-not-offered services.loadBalancer"},
 	{"an unreadable list is reported once", "network: {floating_ip_cidrs: 10.200.0.0/24}", "field/type network.floating_ip_cidrs"},
@@ -96,6 +98,7 @@ var catalogCases = []struct{ name, text, want string }{
 	{"one VLAN for both", "overlayNetwork: {vlan: 90}", "vlan-taken overlayNetwork.vlan"},
 	{"division by zero", "reservation: {growthDivisor: 0}", "field/range reservation.growthDivisor"},
 	{"repeats", "{clusterServices: [{key: dns, label: a}], ntpPool: [a, A]}", "repeated clusterServices[0].key; repeated ntpPool[1]"},
+	{"choices that repeat", "{plannedSizes: [3, 3], bondModes: [broadcast, broadcast]}", "repeated plannedSizes[1]; repeated bondModes[1]"},
 	{"a level that cannot be", "raid: {levels: [{level: 6, minMembers: 3}]}", "catalog-raid-level raid.levels[0].minMembers; catalog-raid-level raid.levels[0].redundant"},
 }
 
@@ -121,9 +124,9 @@ func TestFactsRules(t *testing.T) {
 install: {mode: join}
 interfaces: [{name: a, kind: ethernet, addresses: [10.0.0.1, ""]}, {name: a, kind: wifi}]
 routes: [{gateway: 10.0.0.1}]
-disks: [{name: a, sizeBytes: -1, byId: [wwn-1, /dev/disk/by-id/x]}, {name: a, byId: [/dev/disk/by-id/x]}]`))
+disks: [{name: a, sizeBytes: -1, byId: [wwn-1, /dev/disk/by-id/x]}, {name: a, byId: [/dev/disk/by-id/x]}, {name: /dev/b}]`))
 	assertPlaces(t, "field/type interfaces[0].addresses[0]; field/enum install.mode; field/enum interfaces[1].kind; field/required routes[0].destination;"+
-		"field/range disks[0].sizeBytes; field/format disks[0].byId[0]; field/required interfaces[0].addresses[1]; repeated interfaces[1].name;"+
+		"field/range disks[0].sizeBytes; field/format disks[0].byId[0]; field/format disks[2].name; field/required interfaces[0].addresses[1]; repeated interfaces[1].name;"+
 		"repeated disks[1].name; repeated disks[1].byId[0]", findings)
 }
 
@@ -161,6 +164,11 @@ func TestHintsOfferOnlyWhatTheDraftDoesNotUse(t *testing.T) {
 	require.Len(t, errs, 2)
 	assert.Equal(t, "10.92.0.0/24 is free", errs[0].Hint)
 	assert.Equal(t, "use slow0 or dark0", errs[1].Hint)
+}
+
+func TestAMissingManagementNICIsNamed(t *testing.T) {
+	_, findings := lab(t, "oobInterface: eth9", "").Parse([]byte(single), nil)
+	assert.Contains(t, findings[0].Message, `"eth9"`)
 }
 
 func TestProbeFindingsNameTheMACAndTheCause(t *testing.T) {

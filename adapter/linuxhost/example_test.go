@@ -32,3 +32,10 @@ func ExampleProbe() {
 		fmt.Println("not known:", result.Cause)
 	}
 }
+
+func ExampleProbe_failed() {
+	vip := netip.MustParseAddr("192.0.2.240")
+	probes := linuxhost.Probe(context.Background(), "no such NIC", []netip.Addr{vip})
+	fmt.Println(probes[vip].State == installer.ProbeFailed)
+	// Output: true
+}

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -164,14 +166,23 @@ func newInstallerOptionsCommand() *cobra.Command {
 	return cmd
 }
 
+// misreadingRules are the errors after which a draft does not hold what its text says.
+var misreadingRules = []string{rules.UnknownKey.ID, rules.Type.ID, "installer/leading-zero", "installer/colon-without-space"}
+
 // readUnfinishedDraft lets wrong answers pass, but not text that would be misread.
 func readUnfinishedDraft(cmd *cobra.Command, out *output, inst *installer.Installer, name string) (*installer.Draft, error) {
-	return readValidNetFile(cmd, out, name, func(data []byte) (*installer.Draft, finding.List) {
-		draft, findings := inst.Parse(data, nil)
-		return draft, slices.DeleteFunc(findings, func(f finding.Finding) bool {
-			return draft != nil && f.Rule != rules.UnknownKey.ID && f.Rule != rules.Type.ID
-		})
+	data, err := readNetFile(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	draft, findings := inst.Parse(data, nil)
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return draft != nil && !strings.HasPrefix(f.Rule, "input/") && !slices.Contains(misreadingRules, f.Rule)
 	})
+	if findings.HasErrors() {
+		return nil, cmp.Or(out.findings(cmd, locateAnswers(name, data, findings)), errReported)
+	}
+	return draft, nil
 }
 
 func newInstallerDraftCommand() *cobra.Command {

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
 )
 
@@ -57,6 +59,9 @@ func (v *installerValidation) run(cmd *cobra.Command, name string) error {
 	if cmd.Flags().Changed("write") && (v.write == "" || v.write == "-") {
 		return errors.New("--write takes the name of a file; -o json prints node.yaml, as nodeYaml")
 	}
+	if input, ok := v.overwrites(name); ok {
+		return fmt.Errorf("--write would replace %s, which is an input; name another file", input)
+	}
 	verdict, err := v.judge(cmd, name)
 	if err != nil {
 		return err
@@ -71,6 +76,36 @@ func (v *installerValidation) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	return errReported
+}
+
+// overwrites returns the input that --write names. A node.yaml may be rewritten in place.
+func (v *installerValidation) overwrites(name string) (input string, ok bool) {
+	target, err := os.Stat(v.write)
+	if err != nil {
+		return "", false
+	}
+	inputs := []string{v.in.host, v.in.catalog, v.in.record}
+	if !v.raw {
+		inputs = append(inputs, name)
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(target, info) {
+			return input, true
+		}
+	}
+	return "", false
+}
+
+// locateAnswers shows no line that names the join token. Locate hides those on which
+// it is a key, but with no space after the colon it is none.
+func locateAnswers(name string, data []byte, findings finding.List) machinespec.Report {
+	report := machinespec.Locate(name, data, findings)
+	for i, f := range report.Findings {
+		if strings.Contains(strings.ToLower(f.Excerpt.Text), "token") {
+			report.Findings[i].Excerpt = machinespec.Finding{}.Excerpt
+		}
+	}
+	return report
 }
 
 func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict installerVerdict, err error) {
@@ -93,7 +128,7 @@ func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict in
 		probes = linuxhost.Probe(cmd.Context(), facts.OOBInterface, addrs)
 		draft, findings = parse(data, probes)
 	}
-	if verdict.Report = machinespec.Locate(name, data, findings); !findings.HasErrors() {
+	if verdict.Report = locateAnswers(name, data, findings); !findings.HasErrors() {
 		verdict.Plan, err = inst.Plan(draft, probes)
 	}
 	return verdict, cmp.Or(cmd.Context().Err(), err)

@@ -57,6 +57,12 @@ func installer() []Format {
 			Pattern: `^[a-z][A-Za-z0-9]{0,62}$`,
 		},
 		{
+			Name: "installer-disk-name", Noun: "the kernel's name for a disk",
+			Hint:    "leave out /dev/, as in sda or nvme0n1",
+			Pattern: `^[^/]`,
+			Match:   func(text string) bool { return text != "" && text[0] != '/' && utf8.ValidString(text) },
+		},
+		{
 			Name: "installer-disk-id", Noun: "a path under /dev/disk/by-id",
 			Hint:    "write the whole path, such as /dev/disk/by-id/wwn-0x5000c500a1b2c3d4",
 			Pattern: `^/dev/disk/by-id/`,

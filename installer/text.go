@@ -1,0 +1,123 @@
+package installer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/trail"
+	"github.com/machinespec/machinespec/internal/tree"
+)
+
+// document is the text of a draft, a node.yaml, facts or a catalog.
+type document struct {
+	tree.Document
+	data []byte
+}
+
+func readDocument(data []byte) document {
+	doc := document{decode.Single(data), data}
+	if doc.Root != nil {
+		doc.catchSlips(doc.Root, &trail.Trail{})
+	}
+	return doc
+}
+
+func decodeInto[T any](doc document, into *T) decode.Result {
+	if doc.Root == nil {
+		return decode.Bytes(doc.data, into, decode.Options{}) // This adds the line to the message.
+	}
+	result := decode.Node(doc.Root, into, decode.Options{})
+	result.Findings = slices.Concat(doc.Findings, result.Findings)
+	return result
+}
+
+var tokenKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join_?token:`) })
+
+// catchSlips reports, and marks as invalid, what is good YAML for something that was
+// not meant. A value that has run into a key is not quoted, as it may be the join token.
+func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
+	for i := range n.Items {
+		item := &n.Items[i]
+		key, _, hasColon := strings.Cut(item.Key, ":")
+		joined := hasColon && item.Kind == tree.Null
+		if joined {
+			item.Key = key
+		}
+		if n.Kind == tree.Map {
+			at.Field(item.Key)
+		} else {
+			at.Index(i)
+		}
+		switch {
+		case joined:
+			doc.refuse(item, ruleColonSpace.At(at.Path(), "the colon after %q has no space behind it, so the value is read as part of the key", key).
+				WithHint("add the space"))
+		case item.Kind == tree.String && tokenKey().MatchString(item.Text) && !tokenKey().MatchString(item.Key+":"):
+			doc.refuse(item, ruleColonSpace.At(at.Path(), "the join token and its key are read as part of this value").
+				WithHint("put a space after the key's colon, and indent it like the other keys of cluster"))
+		case readsAsOctal(item):
+			doc.refuse(item, ruleLeadingZero.At(at.Path(), "%s starts with a zero, so YAML reads it as an octal number", item.Text).
+				WithHint("remove the leading zeros, or put it in quotes if it is text"))
+		default:
+			doc.catchSlips(item, at)
+		}
+		at.Pop()
+	}
+}
+
+func (doc *document) refuse(n *tree.Node, f finding.Finding) {
+	n.Kind, doc.Findings = tree.Invalid, append(doc.Findings, f)
+}
+
+// readsAsOctal is true for 0100, and false for 007 and 090, which are what they seem.
+func readsAsOctal(n *tree.Node) bool {
+	if n.Kind != tree.Int {
+		return false
+	}
+	digits := strings.ReplaceAll(strings.TrimLeft(n.Text, "+-"), "_", "")
+	return strings.HasPrefix(digits, "0") && strings.Trim(digits, "01234567") == "" && len(strings.TrimLeft(digits, "0")) > 1
+}
+
+// decodeAnswers returns nil unless data is one mapping that gives each key once.
+// If its keys are those of Other, the first finding about one of them says so with otherHint.
+func decodeAnswers[T, Other Draft | NodeConfig](data []byte, otherHint string) (*T, decode.Result) {
+	doc := readDocument(data)
+	if doc.Root != nil {
+		if firstOf(rules.DuplicateKey, doc.Findings) >= 0 {
+			return nil, decode.Result{Findings: doc.Findings}
+		}
+		leaveOutEmpty(doc.Root)
+	}
+	answers := new(T)
+	result := decodeInto(doc, answers)
+	if result.Unreadable {
+		return nil, result
+	}
+	if i := firstOf(rules.UnknownKey, result.Findings); i >= 0 && firstOf(rules.UnknownKey, decodeInto(doc, new(Other)).Findings) < 0 {
+		result.Findings[i].Hint = strings.TrimPrefix(result.Findings[i].Hint+" ("+otherHint+")", " ")
+	}
+	return answers, result
+}
+
+// firstOf returns the index of rule's first finding, or -1.
+func firstOf(rule finding.Rule, findings finding.List) int {
+	return slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Rule == rule.ID })
+}
+
+// leaveOutEmpty makes "", [] and {} mean what null does, as a form sends them for
+// fields of any type that nobody filled in. The key stays, to be checked.
+func leaveOutEmpty(n *tree.Node) {
+	for i := range n.Items {
+		item := &n.Items[i]
+		leaveOutEmpty(item)
+		empty := item.Kind == tree.String && item.Text == "" || (item.Kind == tree.List || item.Kind == tree.Map) && len(item.Items) == 0
+		if empty && n.Kind == tree.Map {
+			item.Kind, item.Text = tree.Null, ""
+		}
+	}
+}
