@@ -39,7 +39,19 @@ func (s *fieldSchema) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return nil
 	}
-	return json.Unmarshal(data, (*plain)(s))
+	var read struct {
+		plain
+		AnyOf []fieldSchema `json:"anyOf"`
+	}
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	*s = fieldSchema(read.plain)
+	// A field that may be left blank has its type in the first alternative.
+	if s.Type == nil && len(read.AnyOf) > 0 {
+		s.Type, s.Enum = read.AnyOf[0].Type, read.AnyOf[0].Enum
+	}
+	return nil
 }
 
 // findField takes a path as findings print it: indexes and map keys are passed over.

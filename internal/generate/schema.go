@@ -30,17 +30,47 @@ func newGenerator(kinds []machinespec.Kind) (*generator, error) {
 	return g, nil
 }
 
+// document returns the whole schema of a kind.
 func (g *generator) document(kind machinespec.Kind) *jsonschema.Schema {
 	s := g.value(kind.Type)
 	s.Title = kind.Name
-	if kind.APIVersion == "" {
-		return s
+	if kind.APIVersion != "" {
+		s.Properties.Set("apiVersion", &jsonschema.Schema{Type: "string", Enum: []any{kind.APIVersion}, Description: "The API group and version of a " + kind.Name + "."})
+		s.Properties.Set("kind", &jsonschema.Schema{Type: "string", Enum: []any{kind.Name}, Description: s.Description})
+		s.Properties.Set("metadata", g.metadata())
+		s.Required = append([]string{"apiVersion", "kind", "metadata"}, s.Required...)
 	}
-	s.Properties.Set("apiVersion", &jsonschema.Schema{Type: "string", Enum: []any{kind.APIVersion}, Description: "The API group and version of a " + kind.Name + "."})
-	s.Properties.Set("kind", &jsonschema.Schema{Type: "string", Enum: []any{kind.Name}, Description: s.Description})
-	s.Required = append([]string{"apiVersion", "kind", "metadata"}, s.Required...)
-	describeMetadata(s.Properties.Value("metadata"))
+	g.addRules(kind.Name, s)
 	return s
+}
+
+// addRules adds the errors that no tag says. Each repeats a rule of the kind's package,
+// and the schema tests of the root package hold the two together.
+func (g *generator) addRules(kind string, s *jsonschema.Schema) {
+	switch kind {
+	case "MachineClass":
+		machineClassRules(s)
+	case "ControlPlaneMachineSet":
+		cpmsRules(s, g.embeddedOpenStack())
+	case "openstack-provider-spec":
+		openStackRules(s)
+	case "MachineDisruptionBudget":
+		budgetRules(s)
+	case "Disruption":
+		disruptionRules(s)
+	case "KMetal":
+		kmetalRules(at(s, "spec"))
+	case "kmetal-values":
+		chartValuesRules(s)
+	case "installer-draft":
+		draftRules(s)
+	case "installer-node":
+		nodeRules(s)
+	case "installer-facts":
+		s.Description = "Facts about the machine that is being installed. Checks that need a missing fact are skipped."
+	case "installer-catalog":
+		s.Description = "The installer's defaults, floors and candidate lists. A key that is left out keeps its default, and a list replaces the whole list."
+	}
 }
 
 func (g *generator) value(t reflect.Type) *jsonschema.Schema {
@@ -68,6 +98,7 @@ func refine(s *jsonschema.Schema, t reflect.Type, rules *shape.Rules, open bool)
 		refineFields(s, t, open)
 	case t.Kind() == reflect.Slice && s.Items != nil:
 		refine(s.Items, t.Elem(), items, open)
+		renameSubject(s.Items, t.Elem().Name(), "This entry")
 	case t.Kind() == reflect.Map && s.AdditionalProperties != nil:
 		refine(s.AdditionalProperties, t.Elem(), items, open)
 		allowNull(s.AdditionalProperties)
@@ -86,12 +117,10 @@ func refineFields(s *jsonschema.Schema, t reflect.Type, open bool) {
 	for _, f := range shape.Of(t).Fields {
 		property := s.Properties.Value(f.Name)
 		refine(property, f.Type, &f.Rules, f.Open || open && !f.Strict && !f.Lenient)
-		if text, ok := strings.CutPrefix(property.Description, t.FieldByIndex(f.Index).Name+" "); ok {
-			property.Description = f.Name + " " + text
-		}
 		if text := upstream[f.Name]; text != "" {
-			property.Description, _, _ = strings.Cut(text, "\n")
+			property.Description = firstSentence(text)
 		}
+		renameSubject(property, t.FieldByIndex(f.Index).Name, f.Name)
 		if f.Default != "" {
 			property.Default = literal(f.Default, property.Type)
 		}
@@ -103,26 +132,22 @@ func refineFields(s *jsonschema.Schema, t reflect.Type, open bool) {
 	}
 }
 
-// allowNull lets a value be null, which leaves its key out.
-func allowNull(s *jsonschema.Schema) {
-	if s.Type == "" {
-		if types, ok := s.Extras["type"].([]string); ok {
-			s.Extras["type"] = append(types, "null")
-		}
-		return
-	}
-	s.Extras, s.Type = map[string]any{"type": []string{s.Type, "null"}}, ""
-	if s.Enum != nil {
-		s.Enum = append(s.Enum, nil)
+// renameSubject replaces the Go name that starts a description, which a document's author never sees.
+func renameSubject(s *jsonschema.Schema, goName, subject string) {
+	if rest, ok := strings.CutPrefix(s.Description, goName+" "); ok {
+		s.Description = subject + " " + rest
 	}
 }
 
 var (
-	markers  = regexp.MustCompile(`(?m)^\+.*$`)
-	docLinks = regexp.MustCompile(`\[([A-Z][\w.]*)\]`)
+	// forGoReaders matches a sentence that links to another package.
+	forGoReaders = regexp.MustCompile(`\s[A-Z][^.]*\[[a-z]\w*\.[A-Z]\w*\][^.]*\.`)
+	markers      = regexp.MustCompile(`(?m)^\+.*$`)
+	docLinks     = regexp.MustCompile(`\[([A-Z][\w.]*)\]`)
 )
 
 // tidy turns a doc comment into one paragraph.
 func tidy(comment string) string {
-	return strings.Join(strings.Fields(docLinks.ReplaceAllString(markers.ReplaceAllString(comment, ""), "$1")), " ")
+	comment = forGoReaders.ReplaceAllString(markers.ReplaceAllString(comment, ""), "")
+	return strings.Join(strings.Fields(docLinks.ReplaceAllString(comment, "$1")), " ")
 }

@@ -14,7 +14,7 @@ import (
 
 // applyRules says a validate tag in JSON Schema.
 func applyRules(s *jsonschema.Schema, t reflect.Type, rules *shape.Rules, isPointer bool) {
-	if rules.Required && !isPointer && t.Kind() == reflect.String {
+	if rules.Required && !isPointer && s.Type == "string" && s.Format == "" {
 		s.MinLength = new(uint64(1))
 	}
 	// With omitempty, the empty value of a field that is no pointer means "not set".
@@ -40,10 +40,12 @@ func applyRules(s *jsonschema.Schema, t reflect.Type, rules *shape.Rules, isPoin
 }
 
 func applyFormat(s *jsonschema.Schema, name string, emptyPasses bool) {
-	s.Pattern = formats.Get(name).Pattern
-	if emptyPasses && s.Pattern != "" {
+	format := formats.Get(name)
+	if s.Pattern = format.Pattern; emptyPasses {
 		s.Pattern = "^$|" + s.Pattern
 	}
+	// Editors show this in place of the pattern.
+	setKeyword(s, "patternErrorMessage", "Not "+format.Noun+": "+format.Hint+".")
 }
 
 func applyBound(s *jsonschema.Schema, t reflect.Type, check shape.Check, emptyPasses bool) {

@@ -1,0 +1,243 @@
+package machinespec_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/shape"
+)
+
+var schemaSteps = flag.Int("schema.steps", 1000, "how many changed documents to try against each schema")
+
+type jsonObject = map[string]any
+
+// combinedSchema is the name of the schema that picks by apiVersion and kind.
+const combinedSchema = ""
+
+func compileSchema(t *testing.T, name string) *jsonschema.Schema {
+	t.Helper()
+	text, err := machinespec.Schema(name)
+	require.NoError(t, err)
+	schema, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	require.NoError(t, err)
+	compiler := jsonschema.NewCompiler()
+	require.NoError(t, compiler.AddResource("schema.json", schema))
+	compiled, err := compiler.Compile("schema.json")
+	require.NoError(t, err)
+	return compiled
+}
+
+func fromYAML(t *testing.T, text string) jsonObject {
+	t.Helper()
+	var object jsonObject
+	require.NoError(t, yaml.Unmarshal([]byte(text), &object, func(d *json.Decoder) *json.Decoder { d.UseNumber(); return d }))
+	return object
+}
+
+func toJSON(t *testing.T, document any) []byte {
+	t.Helper()
+	text, err := json.Marshal(document)
+	require.NoError(t, err)
+	return text
+}
+
+func readDocuments(t *testing.T, patterns ...string) []jsonObject {
+	t.Helper()
+	var documents []jsonObject
+	for _, pattern := range patterns {
+		files, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, files, pattern)
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			require.NoError(t, err)
+			for document := range strings.SplitSeq(string(text), "\n---\n") {
+				documents = append(documents, fromYAML(t, document))
+			}
+		}
+	}
+	return documents
+}
+
+func valueAt(document jsonObject, path string) jsonObject {
+	for name := range strings.SplitSeq(path, ".") {
+		document = document[name].(jsonObject)
+	}
+	return document
+}
+
+const (
+	machineTemplate = "spec.template." + cpms.MachineTypeV1Beta1
+	providerValue   = machineTemplate + ".spec.providerSpec.value"
+)
+
+// schemaSeeds returns documents of a kind for which the library has no error.
+func schemaSeeds(t *testing.T, kind string) []jsonObject {
+	t.Helper()
+	switch kind {
+	case "openstack-provider-spec":
+		return []jsonObject{valueAt(schemaSeeds(t, "ControlPlaneMachineSet")[0], providerValue)}
+	case "kmetal-values":
+		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
+	case "installer-options":
+		return []jsonObject{fromYAML(t, string(toJSON(t, storedInstaller(t).Options(nil))))}
+	case "installer-draft", "installer-node", "installer-facts", "installer-catalog":
+		return readDocuments(t, "installer/testdata/v1/"+strings.TrimPrefix(kind, "installer-")+"*.yaml")
+	}
+	documents := readDocuments(t, "examples/manifests/*.yaml", "examples/cpms/aws.yaml")
+	return slices.DeleteFunc(documents, func(document jsonObject) bool { return document["kind"] != kind })
+}
+
+func storedInstaller(t *testing.T) *installer.Installer {
+	t.Helper()
+	facts, _ := installer.ParseFacts(toJSON(t, schemaSeeds(t, "installer-facts")[0]))
+	facts.Install = nil // It would fix the mode.
+	catalog, _ := installer.ParseCatalog(toJSON(t, schemaSeeds(t, "installer-catalog")[0]))
+	catalog.AvailableModes = []installer.Mode{installer.SingleNode, installer.HyperconvergedInit, installer.HyperconvergedJoin}
+	inst, err := installer.New(*catalog, *facts)
+	require.NoError(t, err)
+	return inst
+}
+
+func errorOf[T any](_ T, findings finding.List) error { return findings.Err() }
+
+// libraryVerdict returns a function that gives the library's errors for a document.
+func libraryVerdict(t *testing.T, kind string) func([]byte) error {
+	t.Helper()
+	inst := storedInstaller(t)
+	return func(text []byte) error {
+		switch kind {
+		case "openstack-provider-spec":
+			return errorOf(cpms.ParseProviderSpec(text))
+		case "installer-draft":
+			return errorOf(inst.Parse(text, nil))
+		case "installer-node":
+			return errorOf(inst.ParseNodeYAML(text, nil))
+		case "installer-facts":
+			return errorOf(installer.ParseFacts(text))
+		case "installer-catalog":
+			return errorOf(installer.ParseCatalog(text))
+		case "installer-options":
+			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return fields.Validate(o, nil) }))
+		case "kmetal-values":
+			return checkErrors(t, text, machinespec.LoadOptions{As: kind})
+		}
+		return checkErrors(t, text, machinespec.LoadOptions{})
+	}
+}
+
+// errSkipped says that a document is no longer of a kind that the library checks.
+var errSkipped = errors.New("skipped")
+
+func checkErrors(t *testing.T, text []byte, opts machinespec.LoadOptions) error {
+	t.Helper()
+	set, err := machinespec.Parse("document.json", text, opts)
+	require.NoError(t, err)
+	report := set.Check(machinespec.CheckOptions{})
+	switch {
+	case report.Summary.Errors > 0:
+		return errors.New(report.Findings[0].Message)
+	case report.Summary.Documents == 0:
+		return errSkipped
+	}
+	return nil
+}
+
+// Each walk starts at a seed and keeps the changes that the library accepts, so it
+// strays ever further through the valid documents.
+func TestSchemasAcceptWhatTheLibraryAccepts(t *testing.T) {
+	const stepsPerWalk = 100
+	combined, known := compileSchema(t, combinedSchema), &mutator{seen: map[reflect.Type][]any{}}
+	for _, kind := range machinespec.Kinds() {
+		for _, seed := range schemaSeeds(t, kind.Name) {
+			known.learn(seed, kind.Type)
+		}
+	}
+	for _, kind := range machinespec.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) {
+			t.Parallel()
+			m := &mutator{rand.New(rand.NewPCG(7, 7)), known.seen} //nolint:gosec // The same documents on every run.
+			schema, verdict, seeds := compileSchema(t, kind.Name), libraryVerdict(t, kind.Name), schemaSeeds(t, kind.Name)
+			var current any
+			accepted := 0
+			for step := range *schemaSteps {
+				next := m.mutate(current, kind.Type, &shape.Rules{})
+				if step%stepsPerWalk == 0 {
+					next = seeds[step/stepsPerWalk%len(seeds)]
+					require.NoError(t, verdict(toJSON(t, next)), "a seed")
+				}
+				text := toJSON(t, next)
+				switch err := verdict(text); {
+				case isBeingReleased(next):
+				case err == nil:
+					require.NoError(t, schema.Validate(next), "%s", text)
+					current, accepted = next, accepted+1
+					fallthrough
+				case errors.Is(err, errSkipped):
+					require.NoError(t, combined.Validate(next), "%s", text)
+				}
+			}
+			t.Logf("the library accepted %d of %d documents", accepted, *schemaSteps)
+			assert.Greater(t, accepted, *schemaSteps/10)
+		})
+	}
+}
+
+// isBeingReleased picks out the one documented exception: the library waives the
+// webhook's rules for a set that is being deleted and has no finalizer left.
+func isBeingReleased(document any) bool {
+	object, _ := document.(jsonObject)
+	metadata, _ := object["metadata"].(jsonObject)
+	finalizers, _ := metadata["finalizers"].([]any)
+	return object["kind"] == "ControlPlaneMachineSet" && metadata["deletionTimestamp"] != nil && len(finalizers) == 0
+}
+
+func TestCombinedSchemaPicksByKind(t *testing.T) {
+	const (
+		budget = `apiVersion: liken.sh/v1alpha1, kind: MachineDisruptionBudget, `
+		good   = `metadata: {name: a}, spec: {maxUnavailable: 1}`
+		bad    = `metadata: {name: a}, spec: {maxUnavailable: -1}`
+		class  = `apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, metadata: {name: a}, providerSpec: {ami: a}, `
+	)
+	schema := compileSchema(t, combinedSchema)
+	for text, valid := range map[string]bool{
+		`{` + budget + good + `}`: true,
+		`{` + budget + bad + `}`:  false,
+		`{apiVersion: liken.sh/v9, kind: MachineDisruptionBudget, ` + good + `}`:     false,
+		`{apiVersion: other.example/v1, kind: MachineDisruptionBudget, ` + bad + `}`: true,
+		`{apiVersion: v1, kind: ConfigMap, data: {a: b}}`:                            true,
+		`{replicaCount: 2}`: true,
+		`{apiVersion: v1, kind: List, items: [{kind: Pod}, {` + budget + good + `}]}`:                 true,
+		`{apiVersion: v1, kind: List, items: [{kind: Pod}, {` + budget + bad + `}]}`:                  false,
+		`{apiVersion: v1, kind: List, items: [{kind: List, items: [{` + budget + bad + `}]}]}`:        false,
+		`{apiVersion: liken.sh/v1alpha1, kind: MachineDisruptionBudgetList, items: [{` + good + `}]}`: true,
+		`{apiVersion: liken.sh/v1alpha1, kind: MachineDisruptionBudgetList, items: [{` + bad + `}]}`:  false,
+		`{` + class + `provider: AWS}`:     true,
+		`{` + class + `provider: STACKIT}`: false,
+	} {
+		document := fromYAML(t, text)
+		err := checkErrors(t, toJSON(t, document), machinespec.LoadOptions{})
+		assert.Equal(t, valid, err == nil || errors.Is(err, errSkipped), "the library on %s", text)
+		assert.Equal(t, valid, schema.Validate(document) == nil, "the schema on %s", text)
+	}
+}
