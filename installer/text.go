@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/shape"
 	"github.com/machinespec/machinespec/internal/trail"
 	"github.com/machinespec/machinespec/internal/tree"
 )
@@ -41,6 +43,7 @@ var tokenKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // catchSlips reports, and marks as invalid, what is good YAML for something that was
 // not meant. A value that has run into a key is not quoted, as it may be the join token.
 func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
+	doc.catchSplitToken(n, at)
 	for i := range n.Items {
 		item := &n.Items[i]
 		key, _, hasColon := strings.Cut(item.Key, ":")
@@ -57,7 +60,7 @@ func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
 		case joined:
 			doc.refuse(item, ruleColonSpace.At(at.Path(), "the colon after %q has no space behind it, so the value is read as part of the key", key).
 				WithHint("add the space"))
-		case item.Kind == tree.String && tokenKey().MatchString(item.Text) && !tokenKey().MatchString(item.Key+":"):
+		case item.Kind == tree.String && tokenKey().MatchString(item.Text) && !isTokenKey(item.Key):
 			doc.refuse(item, ruleColonSpace.At(at.Path(), "the join token and its key are read as part of this value").
 				WithHint("put a space after the key's colon, and indent it like the other keys of cluster"))
 		case readsAsOctal(item):
@@ -68,6 +71,32 @@ func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
 		}
 		at.Pop()
 	}
+}
+
+// catchSplitToken drops the pieces of a token that has commas and stands unquoted
+// in braces. YAML takes them for keys with no value, which findings would name.
+func (doc *document) catchSplitToken(n *tree.Node, at *trail.Trail) {
+	i := slices.IndexFunc(n.Items, func(item tree.Node) bool { return isTokenKey(item.Key) })
+	if i < 0 {
+		return
+	}
+	token, end := &n.Items[i], i+1
+	for end < len(n.Items) && n.Items[end].KeyAt.Line == token.At.Line && isStrayWord(&n.Items[end]) {
+		end++
+	}
+	if end > i+1 {
+		at.Field(token.Key)
+		doc.refuse(token, rules.Syntax.At(at.Path(), "the join token is cut short at a comma").WithHint("put it in quotes"))
+		at.Pop()
+		n.Items = slices.Concat(n.Items[:i+1], n.Items[end:])
+	}
+}
+
+func isTokenKey(key string) bool { return key == "joinToken" || key == "join_token" }
+
+func isStrayWord(n *tree.Node) bool {
+	isField := shape.Of(reflect.TypeFor[Cluster]()).Field(n.Key) != nil || shape.Of(reflect.TypeFor[NodeCluster]()).Field(n.Key) != nil
+	return n.Kind == tree.Null && n.Text == "" && !isField
 }
 
 func (doc *document) refuse(n *tree.Node, f finding.Finding) {

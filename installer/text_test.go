@@ -41,6 +41,16 @@ func TestATokenThatRunsIntoItsKeyIsNotQuoted(t *testing.T) {
 	assert.Equal(t, installer.Token("joinToken:a"), planOf(t, lab(t, "", ""), joiner, `cluster: {joinToken: "joinToken:a"}`).Node.Cluster.JoinToken)
 }
 
+func TestATokenThatIsSplitAtCommasIsNotQuoted(t *testing.T) {
+	text := strings.Replace(joiner, "open-sesame", "a,"+marker+",2"+marker, 1)
+	_, findings := lab(t, "", "").Parse([]byte(text), nil)
+	assertPlaces(t, "input/syntax cluster.joinToken", findings)
+	assert.NotContains(t, string(toJSON(t, findings)), marker)
+
+	_, findings = lab(t, "", "").Parse([]byte(strings.Replace(joiner, "open-sesame", "a, plannedSize: ", 1)), nil)
+	assert.Empty(t, findings)
+}
+
 func TestTheTokenStaysOutOfLogs(t *testing.T) {
 	inst := lab(t, "", "")
 	draft, _ := inst.Parse(patched(t, joiner, "cluster: {joinToken: "+marker+"}"), nil)

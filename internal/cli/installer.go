@@ -97,6 +97,9 @@ func (in *installerInput) readThisMachine(ctx context.Context) (installer.Facts,
 			return installer.Facts{}, err
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return installer.Facts{}, fmt.Errorf("--install-record takes a file, and %s is a directory", in.record)
+		}
 	}
 	return linuxhost.Facts(ctx, linuxhost.Options{InstallRecord: in.record})
 }
