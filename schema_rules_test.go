@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // change sets one value, given as YAML, in the first seed that has the mode (if any).
@@ -84,7 +85,7 @@ func TestSchemasRejectWhatSpansFields(t *testing.T) {
 		{nodeKind, "join", "cluster.vips.api", `10.0.0.9`},
 	} {
 		document := c.apply(t)
-		assert.Error(t, libraryVerdict(t, c.kind)(toJSON(t, document)), "the library on %v", c)
+		require.Error(t, libraryVerdict(t, c.kind)(toJSON(t, document)), "the library on %v", c)
 		assert.Error(t, compileSchema(t, c.kind).Validate(document), "the schema on %v", c)
 	}
 }
@@ -102,7 +103,7 @@ func TestSchemasAcceptOddButValidValues(t *testing.T) {
 		{nodeKind, "join", "services", `{dns: ""}`},
 	} {
 		document := c.apply(t)
-		assert.NoError(t, libraryVerdict(t, c.kind)(toJSON(t, document)), "the library on %v", c)
+		require.NoError(t, libraryVerdict(t, c.kind)(toJSON(t, document)), "the library on %v", c)
 		assert.NoError(t, compileSchema(t, c.kind).Validate(document), "the schema on %v", c)
 	}
 }

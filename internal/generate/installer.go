@@ -87,6 +87,7 @@ func modeRules(s *jsonschema.Schema, d dialect) {
 // allowBlanks lets "", [] and {} stand wherever null does, since forms send them for
 // fields of any type. The other keywords stay in place, where editors complete from them.
 func allowBlanks(s *jsonschema.Schema) {
+	s.Title = "" // A hover would repeat it for each alternative.
 	walk(s, func(value *jsonschema.Schema) {
 		types := typesOf(value)
 		if !slices.Contains(types, "null") {

@@ -1,0 +1,46 @@
+package reports_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec/internal/decode"
+)
+
+// Each hook runs as pre-commit would run it: its entry, and then the files that it matches.
+func TestPreCommitHooks(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(repository, ".pre-commit-hooks.yaml"))
+	require.NoError(t, err)
+	var hooks []struct {
+		ID    string `json:"id"`
+		Entry string `json:"entry"`
+		Files string `json:"files"`
+	}
+	require.Empty(t, decode.Bytes(text, &hooks, decode.Options{Open: true}).Findings)
+
+	files := map[string]struct{ good, bad string }{
+		"machinespec":               {"examples/manifests/cpms.yaml", "examples/mistakes/cpms.yaml"},
+		"machinespec-kmetal-values": {"examples/kmetal/values.yaml", "examples/mistakes/kmetal-values.yaml"},
+	}
+	require.Len(t, hooks, len(files))
+	for _, hook := range hooks {
+		t.Run(hook.ID, func(t *testing.T) {
+			words, c := strings.Fields(hook.Entry), files[hook.ID]
+			require.Equal(t, "machinespec", words[0])
+			assert.Regexp(t, hook.Files, c.bad)
+			assert.NotRegexp(t, hook.Files, "README.md")
+
+			output, status := run(t, repository, slices.Concat(words[1:], []string{c.good})...)
+			assert.Zero(t, status, "%s", output)
+			output, status = run(t, repository, slices.Concat(words[1:], []string{c.good, c.bad})...)
+			assert.Equal(t, 1, status)
+			assert.Contains(t, string(output), c.bad+":")
+		})
+	}
+}
