@@ -27,7 +27,7 @@ type breach struct {
 type leftOut struct{}
 
 // misshapen has none of the formats.
-const misshapen = " :!"
+const misshapen = "/ :!"
 
 func breaches(t reflect.Type, rules *shape.Rules, path []string, isPointer bool) []breach {
 	var found []breach

@@ -203,6 +203,25 @@ func TestSchemasAcceptWhatTheLibraryAccepts(t *testing.T) {
 	}
 }
 
+func TestSchemasAcceptTheEmptyValuesThatTheLibraryDoes(t *testing.T) {
+	for _, kind := range machinespec.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) {
+			t.Parallel()
+			schema, verdict, done := compileSchema(t, kind.Name), libraryVerdict(t, kind.Name), map[reflect.Type]bool{}
+			accepted := 0
+			for _, seed := range schemaSeeds(t, kind.Name) {
+				for _, document := range emptyings(seed, kind.Type, done) {
+					if text := toJSON(t, document); verdict(text) == nil {
+						accepted++
+						require.NoError(t, schema.Validate(document), "%s", text)
+					}
+				}
+			}
+			assert.Positive(t, accepted)
+		})
+	}
+}
+
 // isBeingReleased picks out the one documented exception: the library waives the
 // webhook's rules for a set that is being deleted and has no finalizer left.
 func isBeingReleased(document any) bool {

@@ -92,6 +92,36 @@ func (m *mutator) mutate(value any, t reflect.Type, rules *shape.Rules) any {
 	return object
 }
 
+// emptyings returns copies of value, each with one field set to one kind of empty value.
+// That is where schemas and decoders differ most, so chance is not left to find it.
+// A struct type is gone through once; done holds those that have been.
+func emptyings(value any, t reflect.Type, done map[reflect.Type]bool) []any {
+	var copies []any
+	if items, ok := value.([]any); ok && len(items) > 0 && t.Kind() == reflect.Slice {
+		for _, first := range emptyings(items[0], indirect(t.Elem()), done) {
+			copies = append(copies, append([]any{first}, items[1:]...))
+		}
+	}
+	object, ok := value.(jsonObject)
+	if !ok || !isStruct(t) {
+		return copies
+	}
+	isNew := !done[t]
+	done[t] = true
+	for _, f := range shape.Of(t).Fields {
+		children := emptyings(object[f.Name], fieldType(t, &f), done)
+		if isNew {
+			children = append(children, nil, "", []any{}, jsonObject{}, 0, false)
+		}
+		for _, child := range children {
+			changed := maps.Clone(object)
+			changed[f.Name] = child
+			copies = append(copies, changed)
+		}
+	}
+	return copies
+}
+
 func itemRules(rules *shape.Rules) *shape.Rules {
 	if rules.Items == nil {
 		return &shape.Rules{}
