@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/width"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
@@ -42,7 +43,8 @@ func (t typeMeta) servedBy(k *kind) bool {
 // means is true of letter case, a wrong or missing version, and for checked kinds a
 // slip of one letter. Other API groups have kinds of the same names.
 func (t typeMeta) means(k *kind) bool {
-	group, _, hasVersion := strings.Cut(strings.ToLower(t.apiVersion), "/")
+	t = typeMeta{plain(t.apiVersion), plain(t.kind)}
+	group, _, hasVersion := strings.Cut(t.apiVersion, "/")
 	noGroup := !hasVersion && !strings.Contains(group, ".")
 	switch {
 	case strings.EqualFold(t.kind, k.Name):
@@ -50,8 +52,11 @@ func (t typeMeta) means(k *kind) bool {
 	case k.onlyRead:
 		return false
 	}
-	return group == k.gvk.Group && oneSlip(strings.ToLower(t.kind), strings.ToLower(k.Name))
+	return group == k.gvk.Group && oneSlip(t.kind, strings.ToLower(k.Name))
 }
+
+// plain undoes what does not show: letter case, full-width letters and stray spaces.
+func plain(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
 
 func oneSlip(a, b string) bool {
 	if len(a) > len(b)+1 {

@@ -17,7 +17,7 @@ func machineClassRow() row {
 					return machineclass.Validate(class, machineclass.Related{Secrets: all[machineclass.Secret](cluster)})
 				},
 				foreign: func(class *tree.Node) bool {
-					provider := class.StringAt("provider")
+					provider := plain(class.StringAt("provider"))
 					_, meansOurs := spelling.Nearest(provider, []string{machineclass.Provider})
 					return provider != "" && !meansOurs
 				},

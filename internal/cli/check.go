@@ -54,6 +54,7 @@ wrong usage or a path that cannot be read.`,
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
+	tuneCollector()
 	opts, err := c.checkOptions(cmd, paths)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -20,8 +21,10 @@ type decoder struct {
 	trail         trail.Trail
 	result        Result
 	numbersAsText bool
-	scratch       []byte
 }
+
+// scratch buffers can be reused, as an Unmarshaler must copy what it keeps.
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
 func (d *decoder) report(f finding.Finding) { d.result.Findings = append(d.result.Findings, f) }
 
@@ -108,15 +111,17 @@ func (d *decoder) number(n *tree.Node, v reflect.Value) bool {
 // opaque lets a type read its own JSON.
 func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool {
 	d.markInvalid(n)
-	d.scratch = n.AppendJSON(d.scratch[:0])
+	buf, _ := scratch.Get().(*[]byte)
+	defer scratch.Put(buf)
+	*buf = n.AppendJSON((*buf)[:0])
 	var err error
 	if v.Type() == reflect.TypeFor[resource.Quantity]() && !isModest(n.Text) {
 		err = strconv.ErrRange
 	} else if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
-		err = own.UnmarshalJSON(d.scratch)
+		err = own.UnmarshalJSON(*buf)
 	} else {
 		// Free-form numbers stay as they are written, however large.
-		in := json.NewDecoder(bytes.NewReader(d.scratch))
+		in := json.NewDecoder(bytes.NewReader(*buf))
 		in.UseNumber()
 		err = in.Decode(v.Addr().Interface())
 	}

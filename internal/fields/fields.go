@@ -20,13 +20,14 @@ import (
 	"github.com/machinespec/machinespec/internal/trail"
 )
 
-var engine = sync.OnceValue(func() *validator.Validate {
-	v := validator.New()
-	_ = v.RegisterValidation("format", func(f validator.FieldLevel) bool { // Fails only for an empty or reserved name.
-		return formats.Get(f.Param()).Match(f.Field().String())
-	})
-	return v
-})
+var engine = sync.OnceValue(func() *validator.Validate { return validator.New() })
+
+func passes(v reflect.Value, check *shape.Check) bool {
+	if check.Name == "format" {
+		return formats.Get(check.Param).Match(v.String())
+	}
+	return engine().Var(v.Interface(), check.Tag) == nil
+}
 
 // Validate checks the tags of value, which sits at path, and of all that is in it.
 //
@@ -58,17 +59,17 @@ func (w *walker) value(v reflect.Value, tag *shape.Rules, opts shape.Options) {
 	if v = reflect.Indirect(v); !v.IsValid() {
 		return
 	}
-	for _, check := range tag.Checks {
-		if engine().Var(v.Interface(), check.Tag) != nil {
-			w.findings = append(w.findings, w.broken(v, check, opts.Secret))
+	for i := range tag.Checks {
+		if !passes(v, &tag.Checks[i]) {
+			w.findings = append(w.findings, w.broken(v, tag.Checks[i], opts.Secret))
 			break
 		}
 	}
 	switch kind := v.Kind(); {
-	case kind != reflect.Struct && kind != reflect.Slice && kind != reflect.Map, shape.Opaque(v.Type()):
+	case kind != reflect.Struct && kind != reflect.Slice && kind != reflect.Map:
 	case kind == reflect.Struct:
 		w.object(v, opts)
-	case tag.Items == nil && !holdsFields(v.Type().Elem()):
+	case tag.Items == nil && !shape.HoldsStructs(v.Type()):
 	case kind == reflect.Slice:
 		w.list(v, cmp.Or(tag.Items, &noRules), opts)
 	default:
@@ -83,20 +84,8 @@ func isEmpty(v reflect.Value) bool {
 	return v.IsZero()
 }
 
-func holdsFields(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
-		return holdsFields(t.Elem())
-	}
-	return t.Kind() == reflect.Struct
-}
-
 func (w *walker) object(v reflect.Value, outer shape.Options) {
-	if strings.HasPrefix(v.Type().PkgPath(), "k8s.io/") {
-		return // No tags to check.
-	}
-	all := shape.Of(v.Type()).Fields
-	for i := range all {
-		f := &all[i]
+	for _, f := range shape.Of(v.Type()).Ruled {
 		w.trail.Field(f.Name)
 		w.value(v.FieldByIndex(f.Index), &f.Rules, shape.Options{Secret: outer.Secret || f.Secret, Dotted: f.Dotted})
 		w.trail.Pop()

@@ -70,7 +70,14 @@ func names(meta *metav1.ObjectMeta, path *field.Path) finding.List {
 func Labels(labels map[string]string, path *field.Path) finding.List {
 	var findings finding.List
 	keyFormat, valueFormat := formats.Get("label-key"), formats.Get("label-value")
-	for _, key := range slices.Sorted(maps.Keys(labels)) {
+	var faulty []string
+	for key, value := range labels {
+		if !keyFormat.Match(key) || !valueFormat.Match(value) {
+			faulty = append(faulty, key)
+		}
+	}
+	slices.Sort(faulty)
+	for _, key := range faulty {
 		if !keyFormat.Match(key) {
 			findings = append(findings, misshapen(path.Key(key), "the key", key, keyFormat))
 		}

@@ -1,10 +1,6 @@
 package formats
 
-import (
-	"net"
-
-	"k8s.io/apimachinery/pkg/api/validate/content"
-)
+import "net"
 
 const (
 	dnsLabel     = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
@@ -28,22 +24,22 @@ func common() []Format {
 		{
 			Name: "dns-label", Noun: "a DNS label",
 			Hint:    "use up to 63 lower-case letters, digits and dashes, with no dash at either end",
-			Pattern: `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`, Match: passes(content.IsDNS1123Label),
+			Pattern: `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`, Match: isDNSLabel,
 		},
 		{
 			Name: "dns-subdomain", Noun: "a DNS subdomain",
 			Hint:    "use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at both ends of each part",
-			Pattern: `^` + dnsSubdomain + `$`, Match: passes(content.IsDNS1123Subdomain),
+			Pattern: `^` + dnsSubdomain + `$`, Match: isDNSSubdomain,
 		},
 		{
 			Name: "label-key", Noun: "a label key",
 			Hint:    `after an optional "dns.subdomain/", use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
-			Pattern: `^(` + dnsSubdomain + `/)?` + labelName + `$`, Match: passes(content.IsLabelKey),
+			Pattern: `^(` + dnsSubdomain + `/)?` + labelName + `$`, Match: isLabelKey,
 		},
 		{
 			Name: "label-value", Noun: "a label value",
 			Hint:    `use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
-			Pattern: `^(` + labelName + `)?$`, Match: passes(content.IsLabelValue),
+			Pattern: `^(` + labelName + `)?$`, Match: isLabelValue,
 		},
 	}
 }

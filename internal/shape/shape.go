@@ -15,6 +15,8 @@ import (
 // Struct is a struct type as JSON sees it, with embedded structs flattened.
 type Struct struct {
 	Fields []Field
+	// Ruled are the fields that have rules, or may hold some that do.
+	Ruled  []*Field
 	byName map[string]*Field
 }
 
@@ -53,7 +55,11 @@ func Of(t reflect.Type) *Struct {
 	}
 	s := &Struct{Fields: fieldsOf(t, nil), byName: map[string]*Field{}}
 	for i := range s.Fields {
-		s.byName[s.Fields[i].Name] = &s.Fields[i]
+		f := &s.Fields[i]
+		s.byName[f.Name] = f
+		if f.Rules.Required || f.Rules.Checks != nil || f.Rules.Items != nil || HoldsStructs(f.Type) {
+			s.Ruled = append(s.Ruled, f)
+		}
 	}
 	structs.Store(t, s)
 	return s
@@ -96,6 +102,15 @@ func (s *Struct) Names() []string {
 		names[i] = f.Name
 	}
 	return names
+}
+
+// HoldsStructs reports whether t is, or is a container of, a struct that may have
+// validate tags. Those of Kubernetes have none.
+func HoldsStructs(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		return HoldsStructs(t.Elem())
+	}
+	return t.Kind() == reflect.Struct && !strings.HasPrefix(t.PkgPath(), "k8s.io/")
 }
 
 var opaque sync.Map // reflect.Type to bool

@@ -23,7 +23,7 @@ func (s *splitter) jsonValue() (chunk Chunk, ok bool) {
 	s.advance(start)
 	chunk = s.take(end - start)
 	s.advance(next - end)
-	chunk.JSON, s.inJSON = true, true
+	chunk.JSON, chunk.ValidJSON, s.inJSON = true, !inStream, true
 	return chunk, true
 }
 

@@ -19,7 +19,8 @@ type Chunk struct {
 	Text string
 	// Line and Column are where Text starts in its file, counted from 1.
 	Line, Column int
-	JSON         bool
+	// JSON says that Text is meant as JSON, and ValidJSON that it is known to be.
+	JSON, ValidJSON bool
 	// Damaged says that bytes which were not UTF-8 have become U+FFFD.
 	Damaged bool
 	// Findings are about the chunk as a whole. With no Text, they are all there is.
@@ -96,6 +97,9 @@ func (s *splitter) next() (chunk Chunk, ok bool) {
 
 // separatorAt reports whether the line that starts at offset i is a "---" or "..." line.
 func (s *splitter) separatorAt(i int) bool {
+	if !s.has(i+1) || s.buf[i] != '-' && s.buf[i] != '.' && s.buf[i] != utf8BOM[0] {
+		return false
+	}
 	s.has(i + len(utf8BOM) + 4)
 	line := bytes.TrimPrefix(s.buf[i:], utf8BOM)
 	if rest, ok := bytes.CutPrefix(line, []byte("...")); ok {

@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"slices"
-
 	"github.com/machinespec/machinespec/internal/rules"
 )
 
@@ -23,7 +21,12 @@ func (e *entries) find(key string) int {
 		}
 	}
 	if e.index == nil {
-		return slices.IndexFunc(e.items, func(n Node) bool { return n.Key == key })
+		for i := range e.items { // slices.IndexFunc would copy each node.
+			if e.items[i].Key == key {
+				return i
+			}
+		}
+		return -1
 	}
 	if i, ok := e.index[key]; ok {
 		return i
@@ -32,19 +35,19 @@ func (e *entries) find(key string) int {
 }
 
 // put stores an entry, and returns the line of the one that it replaces, or 0.
-func (e *entries) put(item Node) (replacedLine int32) {
+func (e *entries) put(item *Node) (replacedLine int32) {
 	if i := e.find(item.Key); i >= 0 {
-		replacedLine, e.items[i] = e.items[i].KeyAt.Line, item
+		replacedLine, e.items[i] = e.items[i].KeyAt.Line, *item
 		return replacedLine
 	}
 	if e.index != nil {
 		e.index[item.Key] = len(e.items)
 	}
-	e.items = append(e.items, item)
+	e.items = append(e.items, *item)
 	return 0
 }
 
-func (e *entries) merge(item Node) {
+func (e *entries) merge(item *Node) {
 	if e.put(item) == 0 {
 		if e.merged == nil {
 			e.merged = map[string]bool{}
@@ -54,7 +57,7 @@ func (e *entries) merge(item Node) {
 }
 
 // add stores an entry that is written out. The trail stands on it.
-func (b *builder) add(e *entries, item Node) {
+func (b *builder) add(e *entries, item *Node) {
 	if line := e.put(item); line != 0 && !e.merged[item.Key] {
 		b.report(rules.DuplicateKey.At(b.trail.Path(), "key %q is given on line %d and again on line %d; the first value is lost", item.Key, line, item.KeyAt.Line).
 			WithHint("keep one of them"))

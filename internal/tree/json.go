@@ -23,11 +23,11 @@ type jsonReader struct {
 }
 
 func (b *builder) parseJSON() Node {
-	if data := []byte(b.chunk.Text); !json.Valid(data) {
-		b.explainJSONError(json.Unmarshal(data, new(json.RawMessage)))
+	if !b.chunk.ValidJSON && !json.Valid([]byte(b.chunk.Text)) {
+		b.explainJSONError(json.Unmarshal([]byte(b.chunk.Text), new(json.RawMessage)))
 		return Node{}
 	}
-	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: make([]Node, 0, 32)}
+	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: make([]Node, 0, 20)}
 	return r.value()
 }
 
@@ -113,9 +113,9 @@ func (r *jsonReader) items(at Position, closer byte) []Node {
 // unique drops, in place, the entries that a later one replaces.
 func (r *jsonReader) unique(items []Node) []Node {
 	all := entries{items: items[:0]}
-	for _, item := range items {
-		r.trail.Field(item.Key)
-		r.add(&all, item)
+	for i := range items {
+		r.trail.Field(items[i].Key)
+		r.add(&all, &items[i])
 		r.trail.Pop()
 	}
 	return all.items

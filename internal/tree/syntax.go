@@ -41,8 +41,12 @@ func (b *builder) likelyCause(parse *yaml.LoadError, at Position) (Position, fin
 	line := 0
 	for text := range strings.Lines(b.chunk.Text) {
 		line++
-		if line != parse.Mark.Line {
+		if line != parse.Mark.Line && (line != parse.ContextMark.Line || line+1 != parse.Mark.Line) {
 			continue
+		}
+		if before, _, found := strings.Cut(text, "\u00a0"); found {
+			return b.position(line, utf8.RuneCountInString(before)+1), rules.Syntax.At(nil, "this is a no-break space, which YAML does not take for a space").
+				WithHint("replace it; text copied from a web page often has them")
 		}
 		indent := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))]
 		if column := strings.IndexByte(indent, '\t'); column >= 0 {

@@ -242,7 +242,7 @@ func (r *yamlReader) mapping(n *yaml.Node) Node {
 		}
 		item := r.value(value)
 		item.Key, item.KeyAt = key, r.at(written)
-		r.add(&all, item)
+		r.add(&all, &item)
 		r.trail.Pop()
 	}
 	return Node{Kind: Map, At: r.at(n), Items: all.items}
@@ -258,7 +258,7 @@ func (r *yamlReader) key(written *yaml.Node) (key string, converted bool) {
 		r.failSyntax(r.at(written), rules.Syntax.At(nil, "a key is a map or a list here, but JSON keys are strings"))
 		return "", false
 	}
-	if n.Style != 0 {
+	if n.Style != 0 || !NeedsQuotes(n.Value) {
 		return n.Value, false
 	}
 	key, ok := resolve(n.Value).key(n.Value)
@@ -283,8 +283,8 @@ func (r *yamlReader) merge(all *entries, n *yaml.Node) {
 		if r.failure != nil {
 			return
 		}
-		for _, item := range source.Items {
-			all.merge(item)
+		for i := range source.Items {
+			all.merge(&source.Items[i])
 		}
 	}
 }
