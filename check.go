@@ -24,6 +24,7 @@ type CheckOptions struct {
 
 // Check runs every rule. Findings come in the order of files, and then of lines.
 func (s *Set) Check(opts CheckOptions) Report {
+	s = s.orEmpty()
 	own, elsewhere := make([]finding.List, len(s.documents)), make([][]placed, len(s.documents))
 	parallel.For(len(s.documents), func(i int) {
 		own[i], elsewhere[i] = s.checkDocument(s.documents[i], opts.Previous)
@@ -149,6 +150,7 @@ func (s *Set) report(parts []Report) Report {
 // that did not fit their fields. Look at these before passing a set as Previous,
 // since update rules pass over what could not be read.
 func (s *Set) Unread() Report {
+	s = s.orEmpty()
 	parts := make([]Report, len(s.documents))
 	for i, d := range s.documents {
 		lost := slices.DeleteFunc(d.findings.Only(finding.Error), func(f finding.Finding) bool { return f.Rule == rules.UnknownKey.ID })
@@ -162,7 +164,7 @@ func (s *Set) Unread() Report {
 // Locate gives files and lines to findings from elsewhere, such as a planner's
 // error. Each must name its Object (see [finding.List.In]), or it gets no place.
 func (s *Set) Locate(findings finding.List) Report {
-	nowhere := &document{}
+	s, nowhere := s.orEmpty(), &document{}
 	byDocument := map[*document]finding.List{}
 	for _, f := range findings {
 		// A rule's ID starts with its package, which settles a kind that two packages name.

@@ -1,6 +1,7 @@
 package machinespec
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/tree"
 )
 
 // typeMeta is what a document says it is.
@@ -40,8 +42,8 @@ func (t typeMeta) servedBy(k *kind) bool {
 	return t.apiVersion == k.APIVersion || k.onlyRead && group == k.gvk.Group && version != ""
 }
 
-// means is true of letter case, a wrong or missing version, and for checked kinds a
-// slip of one letter. Other API groups have kinds of the same names.
+// means is true of letter case, a wrong or missing version, and a slip of one
+// letter. Other API groups have kinds of the same names.
 func (t typeMeta) means(k *kind) bool {
 	t = typeMeta{plain(t.apiVersion), plain(t.kind)}
 	group, _, hasVersion := strings.Cut(t.apiVersion, "/")
@@ -49,10 +51,8 @@ func (t typeMeta) means(k *kind) bool {
 	switch {
 	case strings.EqualFold(t.kind, k.Name):
 		return noGroup || group == k.gvk.Group || !k.onlyRead && oneSlip(group, k.gvk.Group)
-	case k.onlyRead:
-		return false
 	}
-	return group == k.gvk.Group && oneSlip(t.kind, strings.ToLower(k.Name))
+	return (t.apiVersion == k.APIVersion || group == k.gvk.Group && group != "") && oneSlip(t.kind, strings.ToLower(k.Name))
 }
 
 // plain undoes what does not show: letter case, full-width letters and stray spaces.
@@ -65,6 +65,25 @@ func oneSlip(a, b string) bool {
 	// Two letters that change places count as two edits.
 	distance := levenshtein.ComputeDistance(a, b)
 	return distance == 1 || distance == 2 && len(b) > 10
+}
+
+// listOf returns the type of n's items, if n is a list. A kind such as AllowList that
+// has no items is an object like any other.
+func (t typeMeta) listOf(n *tree.Node) (item typeMeta, isList bool) {
+	end := len(t.kind) - len("List")
+	if end < 0 || !strings.EqualFold(t.kind[end:], "List") {
+		return typeMeta{}, false
+	}
+	item = typeMeta{t.apiVersion, t.kind[:end]}
+	ours, _ := item.kinds()
+	return item, end == 0 || n.Get("items") != nil || ours != nil
+}
+
+func (t typeMeta) missingKind() finding.List {
+	if t.kind != "" || t.apiVersion == "" || !slices.ContainsFunc(Kinds(), func(k Kind) bool { return k.APIVersion == t.apiVersion }) {
+		return nil
+	}
+	return finding.List{rules.NoKind.At(field.NewPath("kind"), "this %s document has no kind, so it is skipped", t.apiVersion)}
 }
 
 func (t typeMeta) mistakes(k *kind) finding.List {

@@ -63,8 +63,8 @@ func readChunk(file string, chunk stream.Chunk, limits tree.Limits, as *kind) re
 // read takes one value. The items of a typed list may leave their type to the list.
 func (r *reader) read(n *tree.Node, at places.Node, implied typeMeta, findings finding.List) {
 	meta := typeMeta{cmp.Or(n.StringAt("apiVersion"), implied.apiVersion), cmp.Or(n.StringAt("kind"), miscasedKind(n), implied.kind)}
-	if itemKind, isList := strings.CutSuffix(meta.kind, "List"); isList && (n.Get("items") != nil || itemKind == "") {
-		r.readList(n, at, typeMeta{meta.apiVersion, itemKind}, findings)
+	if item, isList := meta.listOf(n); isList {
+		r.readList(n, at, item, findings)
 		return
 	}
 	kinds, mistakes := meta.kinds()
@@ -73,8 +73,11 @@ func (r *reader) read(n *tree.Node, at places.Node, implied typeMeta, findings f
 	}
 	if kinds == nil || kinds[0].foreign != nil && kinds[0].foreign(n) {
 		r.skipped++
-		// A second kind key is a missing "---", and may have hidden a document of ours.
-		r.keep(at, slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Path != "" && f.Path != "kind" }))
+		// A repeated key among these may have hidden a document of ours.
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+			return !slices.Contains([]string{"", "kind", "apiVersion", "provider"}, f.Path)
+		})
+		r.keep(at, append(findings, meta.missingKind()...))
 		return
 	}
 
@@ -83,14 +86,16 @@ func (r *reader) read(n *tree.Node, at places.Node, implied typeMeta, findings f
 	if kinds[0].scope == fields.Namespaced {
 		d.object.Namespace = metadata.StringAt("namespace")
 	}
-	d.findings = findings
+	var decoding finding.List
 	for _, k := range kinds {
 		value, result := k.decode(n)
-		d.findings = append(d.findings, result.With(mistakes)...)
+		findings = result.Outside(findings)
+		decoding = append(decoding, result.With(mistakes)...)
 		if result.Findings = nil; !result.Unreadable {
 			d.values = append(d.values, typed{k, value, result})
 		}
 	}
+	d.findings = append(findings, decoding...)
 	r.documents = append(r.documents, d)
 }
 
@@ -100,11 +105,15 @@ func miscasedKind(n *tree.Node) string { return cmp.Or(n.StringAt("Kind"), n.Str
 func (r *reader) readList(n *tree.Node, at places.Node, implied typeMeta, findings finding.List) {
 	byItem, own := splitByItem(findings)
 	items := n.Get("items")
-	if items == nil && len(n.Items) > 3 || items != nil && items.Kind != tree.List && items.Kind != tree.Null {
+	isEnvelope := func(entry tree.Node) bool {
+		return entry.Key == "apiVersion" || entry.Key == "kind" || entry.Key == "metadata"
+	}
+	if items == nil && len(slices.DeleteFunc(slices.Clone(n.Items), isEnvelope)) > 0 || items != nil && items.Kind != tree.List && items.Kind != tree.Null {
 		own = append(own, rules.Type.At(field.NewPath("items"), "a List keeps its objects in a list under items"))
 	}
 	r.keep(at, own)
-	if items == nil || items.Kind != tree.List {
+	if items == nil || items.Kind != tree.List || len(items.Items) == 0 {
+		r.skipped++
 		return
 	}
 	if implied.kind == "" {

@@ -3,6 +3,7 @@ package machinespec
 import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/formats"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/tree"
 	"github.com/machinespec/machinespec/machineclass"
@@ -19,7 +20,7 @@ func machineClassRow() row {
 				foreign: func(class *tree.Node) bool {
 					provider := plain(class.StringAt("provider"))
 					_, meansOurs := spelling.Nearest(provider, []string{machineclass.Provider})
-					return provider != "" && !meansOurs
+					return !meansOurs && formats.Get("label-key").Match(provider) // A template is no cloud's name.
 				},
 			}),
 			read[machineclass.Secret]("v1", "Secret", fields.Namespaced),

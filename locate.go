@@ -130,7 +130,7 @@ func (d *document) at(f finding.Finding, place places.Place) Finding {
 	}
 	if d.node != nil {
 		e := &located.Excerpt
-		e.Text, e.Column, e.Width = d.node.Excerpt(place)
+		e.Text, e.Column, e.Width = d.node.Excerpt(place, f.Rule == rules.UnknownKey.ID || f.Rule == rules.DroppedKey.ID)
 	}
 	return located
 }

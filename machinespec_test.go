@@ -61,46 +61,54 @@ func located(report machinespec.Report) string {
 }
 
 var placeCases = map[string]struct{ text, want string }{
-	"valid":                        {class, ""},
-	"a value":                      {edit("eu01", "'EU01'"), "7:11 field/format providerSpec.region"},
-	"a missing field":              {edit("  region: eu01\n", ""), "6:1 field/required providerSpec.region"},
-	"a wrong type, once":           {edit("eu01", "[eu01]"), "7:3 field/type providerSpec.region"},
-	"an unknown key":               {class + "spec: {}", "12:1 field/unknown spec"},
-	"a key in the wrong case":      {edit("region: eu01", "Region: EU01"), "7:3 field/key-case providerSpec.Region, 7:11 field/format providerSpec.region"},
-	"a key with dots":              {class + "  labels: {a: b, a.b: '-'}", "12:23 field/format providerSpec.labels[a.b]"},
-	"a list item":                  {class + "  allowedAddresses:\n  - 10.0.0.0/8\n  - x", "14:5 field/format providerSpec.allowedAddresses[1]"},
-	"an alias, at its anchor":      {edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"), "4:11 field/format providerSpec.machineType"},
-	"a later document":             {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
-	"after a broken one":           {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
-	"an item of a List":            {"kind: List\nitems:\n" + asItem("kind: Pod") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
-	"an item typed by its list":    {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
-	"a List with no list":          {"kind: List\nitems: {}", "2:1 field/type items"},
-	"JSON":                         {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
-	"a kind in lower case":         {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},
-	"a kind in full-width letters": {edit("MachineClass", "ＭａｃｈｉｎｅＣｌａｓｓ"), "2:7 input/kind kind"},
-	"a misspelt kind":              {edit("MachineClass", "MachineClas"), "2:7 input/kind kind"},
-	"a misspelt kind key":          {edit("kind:", "Kind:"), "2:1 field/unknown Kind"},
-	"no version":                   {edit("/v1alpha1", ""), "1:13 input/kind apiVersion"},
-	"no apiVersion":                {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
-	"another group's kind":         {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
-	"another cloud":                {edit("stackit", "OpenStack", "eu01", "EU"), ""},
-	"a misspelt cloud":             {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
-	"a missing separator":          {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
-	"a lost document":              {"a: b\n...\n" + class, "3:1 input/lost-document"},
-	"Latin-1 in a comment":         {class + "# caf\xe9", ""},
-	"Latin-1 in a value":           {class + "  metadata: {a: caf\xe9}", "12:17 input/damaged-text providerSpec.metadata.a"},
-	"UTF-16 with no mark":          {"a\x00:\x00", "1:1 input/encoding"},
-	"a template":                   {edit("eu01", "{{ .region }}"), "7:11 input/template"},
-	"too deep":                     {strings.Repeat("[", 201), "1:201 input/limit"},
-	"a converted key":              {class + "  labels: {on: a}", "12:12 input/converted-key providerSpec.labels.true"},
-	"the same object twice":        {class + "---\n" + class, "15:18 object/duplicate metadata.name"},
-	"a shared Secret, once":        {class + "---\n" + edit("batch", "web") + "---\n" + secretHead + "stringData: {project-id: x, userData: '', serviceaccount.json: '{}'}", "28:26 machineclass/project-id stringData[project-id]"},
-	"an undecodable Secret key":    {class + "---\n" + secretHead + "stringData: {project-id: 1, userData: '', serviceaccount.json: '{}'}", "16:26 field/type stringData[project-id]"},
-	"ignored on its line":          {class + "  colour: red # machinespec:ignore field/dropped as we mean it", ""},
-	"ignored from above":           {edit("providerSpec:", "# machinespec:ignore demo/none, field/dropped\n\nproviderSpec:") + "  colour: red", "6:1 check/ignore-comment"},
-	"not ignored from elsewhere":   {edit("eu01", "eu01 # machinespec:ignore field/dropped") + "  colour: red", "12:3 field/dropped providerSpec.colour"},
-	"not ignored from a string":    {class + "  metadata:\n    a: 'b # machinespec:ignore machineclass/api-limit\n\n      c'", "13:8 machineclass/api-limit providerSpec.metadata[a]"},
-	"an error is not ignored":      {edit("eu01", "EU # machinespec:ignore field/format"), "7:11 field/format providerSpec.region, 7:14 check/ignore-comment"},
+	"valid":                          {class, ""},
+	"a value":                        {edit("eu01", "'EU01'"), "7:11 field/format providerSpec.region"},
+	"a missing field":                {edit("  region: eu01\n", ""), "6:1 field/required providerSpec.region"},
+	"a wrong type, once":             {edit("eu01", "[eu01]"), "7:3 field/type providerSpec.region"},
+	"an unknown key":                 {class + "spec: {}", "12:1 field/unknown spec"},
+	"a key in the wrong case":        {edit("region: eu01", "Region: EU01"), "7:3 field/key-case providerSpec.Region, 7:11 field/format providerSpec.region"},
+	"a key with dots":                {class + "  labels: {a: b, a.b: '-'}", "12:23 field/format providerSpec.labels[a.b]"},
+	"a list item":                    {class + "  allowedAddresses:\n  - 10.0.0.0/8\n  - x", "14:5 field/format providerSpec.allowedAddresses[1]"},
+	"an alias, at its anchor":        {edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"), "4:11 field/format providerSpec.machineType"},
+	"a later document":               {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
+	"after a broken one":             {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
+	"an item of a List":              {"kind: List\nitems:\n" + asItem("kind: Pod") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
+	"an item typed by its list":      {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
+	"a List with no list":            {"kind: List\nitems: {}", "2:1 field/type items"},
+	"a List with its items misspelt": {"kind: list\nItems: []", "2:1 field/type items"},
+	"a typed list likewise":          {"apiVersion: v1\nkind: SecretList\nitem: []", "1:1 field/type items"},
+	"a templated cloud":              {edit("stackit", "'{{ .p }}'"), "4:11 machineclass/provider-wrong provider"},
+	"two clouds":                     {class + "provider: aws", "12:1 input/duplicate-key provider"},
+	"a misspelt kind that is read":   {"apiVersion: v1\nkind: Secrets", "2:7 input/kind kind"},
+	"no kind":                        {edit("kind: MachineClass\n", ""), "1:1 input/no-kind kind"},
+	"an octal number":                {edit("  imageId: ", "  bootVolume: {size: 050, source: {type: image, id: 7d2c90b4-51ae-4f63-8b07-c3e94a1d6f28}}\n#"), "9:22 input/octal providerSpec.bootVolume.size"},
+	"two wrong cases of one key":     {edit("region: eu01", "Region: eu01\n  REGION: eu02"), "7:3 field/key-case providerSpec.Region, 8:3 input/duplicate-key providerSpec.REGION"},
+	"JSON":                           {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
+	"a kind in lower case":           {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},
+	"a kind in full-width letters":   {edit("MachineClass", "ＭａｃｈｉｎｅＣｌａｓｓ"), "2:7 input/kind kind"},
+	"a misspelt kind":                {edit("MachineClass", "MachineClas"), "2:7 input/kind kind"},
+	"a misspelt kind key":            {edit("kind:", "Kind:"), "2:1 field/unknown Kind"},
+	"no version":                     {edit("/v1alpha1", ""), "1:13 input/kind apiVersion"},
+	"no apiVersion":                  {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
+	"another group's kind":           {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
+	"another cloud":                  {edit("stackit", "OpenStack", "eu01", "EU"), ""},
+	"a misspelt cloud":               {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
+	"a missing separator":            {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
+	"a lost document":                {"a: b\n...\n" + class, "3:1 input/lost-document"},
+	"Latin-1 in a comment":           {class + "# caf\xe9", ""},
+	"Latin-1 in a value":             {class + "  metadata: {a: caf\xe9}", "12:17 input/damaged-text providerSpec.metadata.a"},
+	"UTF-16 with no mark":            {"a\x00:\x00", "1:1 input/encoding"},
+	"a template":                     {edit("eu01", "{{ .region }}"), "7:11 input/template"},
+	"too deep":                       {strings.Repeat("[", 201), "1:201 input/limit"},
+	"a converted key":                {class + "  labels: {on: a}", "12:12 input/converted-key providerSpec.labels.true"},
+	"the same object twice":          {class + "---\n" + class, "15:18 object/duplicate metadata.name"},
+	"a shared Secret, once":          {class + "---\n" + edit("batch", "web") + "---\n" + secretHead + "stringData: {project-id: x, userData: '', serviceaccount.json: '{}'}", "28:26 machineclass/project-id stringData[project-id]"},
+	"an undecodable Secret key":      {class + "---\n" + secretHead + "stringData: {project-id: 1, userData: '', serviceaccount.json: '{}'}", "16:26 field/type stringData[project-id]"},
+	"ignored on its line":            {class + "  colour: red # machinespec:ignore field/dropped as we mean it", ""},
+	"ignored from above":             {edit("providerSpec:", "# machinespec:ignore demo/none, field/dropped\n\nproviderSpec:") + "  colour: red", "6:1 check/ignore-comment"},
+	"not ignored from elsewhere":     {edit("eu01", "eu01 # machinespec:ignore field/dropped") + "  colour: red", "12:3 field/dropped providerSpec.colour"},
+	"not ignored from a string":      {class + "  metadata:\n    a: 'b # machinespec:ignore machineclass/api-limit\n\n      c'", "13:8 machineclass/api-limit providerSpec.metadata[a]"},
+	"an error is not ignored":        {edit("eu01", "EU # machinespec:ignore field/format"), "7:11 field/format providerSpec.region, 7:14 check/ignore-comment"},
 }
 
 func TestFindingsAreAtTheirPlaces(t *testing.T) {
@@ -117,18 +125,24 @@ func TestFindingsAreAtTheirPlaces(t *testing.T) {
 const marker = "hunter2"
 
 var secretCases = map[string]string{
-	"a Secret's values":        class + "---\n" + secretHead + "data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
-	"a Secret that is broken":  secretHead + "stringData: {a: *hunter2}",
-	"a Secret as text":         secretHead + "stringData: hunter2",
-	"user data":                class + "  userData: hunter2",
-	"misspelt user data":       class + "  user_dta: hunter2",
-	"user data beside a fault": edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
-	"user data's last line":    "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n  hunter2', region: EU}}",
-	"user data by an alias":    edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
-	"a spec in quotes":         "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{\"userData\": \"hunter2\"}'",
-	"the last applied":         edit("name: batch,", "name: Batch, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2},"),
-	"a Secret on its line":     `{"kind":"List","items":[{"kind":"Secret","dta":"hunter2"},{"apiVersion":"machine.sapcloud.io/v1alpha1","kind":"MachineClass"}]}`,
-	"odd line ends":            edit("provider: stackit", "provider: stackit\rspec: 1\r\r") + "  userData: hunter2\n  colour: red\n",
+	"a Secret's values":             class + "---\n" + secretHead + "data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
+	"a Secret that is broken":       secretHead + "stringData: {a: *hunter2}",
+	"a Secret as text":              secretHead + "stringData: hunter2",
+	"user data":                     class + "  userData: hunter2",
+	"misspelt user data":            class + "  user_dta: hunter2",
+	"user data beside a fault":      edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
+	"user data's last line":         "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n  hunter2', region: EU}}",
+	"user data by an alias":         edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
+	"a spec in quotes":              "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{\"userData\": \"hunter2\"}'",
+	"the last applied":              edit("name: batch,", "name: Batch, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2},"),
+	"a Secret on its line":          `{"kind":"List","items":[{"kind":"Secret","dta":"hunter2"},{"apiVersion":"machine.sapcloud.io/v1alpha1","kind":"MachineClass"}]}`,
+	"user data among labels":        class + "  labels:\n    userData: hunter2!\n    script: |\n      a\n      hunter2\n    token: '-hunter2'",
+	"user data as a group":          class + "  userData: &u |\n    a\n    hunter2\n  securityGroups: [*u]",
+	"a script that lost its indent": class + "  userData: |\n  runcmd: [join hunter2]",
+	"a script that lost its bar":    secretHead + "stringData:\n  userData:\n    hunter2: a\n    hunter2: b",
+	"user data joined to its key":   edit("networking:\n    networkId: ", "networking: {userData:hunter2}\n#"),
+	"a spec in quoted YAML":         "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{userData: hunter2}'",
+	"odd line ends":                 edit("provider: stackit", "provider: stackit\rspec: 1\r\r") + "  userData: hunter2\n  colour: red\n",
 }
 
 func TestSecretsAppearInNoFindingOrExcerpt(t *testing.T) {
@@ -211,7 +225,8 @@ func TestLoadEndsWithItsContextWhileInputBlocks(t *testing.T) {
 }
 
 func TestJoinedSetsAreOneCluster(t *testing.T) {
-	set := machinespec.Join(parse(t, class), parse(t, secretHead))
+	set := machinespec.Join(parse(t, class), nil, parse(t, secretHead))
+	assert.Len(t, machinespec.Objects[*machineclass.Secret](set), 1)
 	assert.Len(t, machinespec.Objects[machineclass.Secret](set), 1)
 	var invalid *finding.InvalidError
 	require.ErrorAs(t, set.Check(machinespec.CheckOptions{}).Err(), &invalid)
@@ -238,8 +253,7 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		report := check(t, string(data))
 		require.Equal(t, report, check(t, string(data)), "every run gives the same report")
-		require.NotZero(t, report.Summary.Documents+report.Summary.Skipped+len(report.Findings)+strings.Count(strings.ReplaceAll(string(data), "\x00", ""), "List"),
-			"nothing is passed over in silence")
+		require.NotZero(t, report.Summary.Documents+report.Summary.Skipped+len(report.Findings), "nothing is passed over in silence")
 		for _, f := range report.Findings {
 			require.Equal(t, known[f.Rule], f.Severity, f)
 			require.Positive(t, min(f.Line, f.Column), f)

@@ -9,7 +9,7 @@ import (
 )
 
 // Set is the documents of one cluster. It does not change once loaded, and is safe
-// for concurrent use. The zero value is empty.
+// for concurrent use. The zero value and nil are empty.
 type Set struct {
 	files     []string
 	documents []*document
@@ -27,9 +27,17 @@ type name struct{ kind, name string }
 
 // Objects returns the set's documents of type T, in the order of the input. T is a
 // type that a document package checks or reads, such as machineclass.MachineClass
-// or machineclass.Secret. A value that could not be decoded is left zero, so check
+// or machineclass.Secret, or a pointer to one.
+// A value that could not be decoded is left zero, so check
 // the set first. The objects share memory with the set: deep-copy one to change it.
-func Objects[T any](s *Set) []T { return slices.Clone(all[T](s)) }
+func Objects[T any](s *Set) []T { return slices.Clone(all[T](s.orEmpty())) }
+
+func (s *Set) orEmpty() *Set {
+	if s == nil {
+		return &Set{}
+	}
+	return s
+}
 
 // all is Objects without the copy, as every object of a kind may ask for the same list.
 func all[T any](s *Set) []T {
@@ -43,6 +51,8 @@ func all[T any](s *Set) []T {
 		for _, t := range d.values {
 			if object, ok := t.value.(*T); ok {
 				objects = append(objects, *object)
+			} else if pointer, ok := t.value.(T); ok {
+				objects = append(objects, pointer)
 			}
 		}
 	}
@@ -57,6 +67,7 @@ func all[T any](s *Set) []T {
 func Join(sets ...*Set) *Set {
 	joined := &Set{}
 	for _, s := range sets {
+		s = s.orEmpty()
 		joined.files = append(joined.files, s.files...)
 		joined.documents = append(joined.documents, s.documents...)
 		joined.skipped += s.skipped

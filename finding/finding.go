@@ -33,7 +33,8 @@ type Rule struct {
 }
 
 // At returns a finding of the rule. A nil path means the whole document.
-// The message is formatted as by [fmt.Sprintf]; a very long one loses its middle.
+// The message is formatted as by [fmt.Sprintf]. A very long one loses its middle, and
+// a string of several lines is not shown, as it is most likely a misplaced script.
 func (r Rule) At(path *field.Path, format string, args ...any) Finding {
 	return Finding{Rule: r.ID, Severity: r.Severity, Path: pathString(path), Message: sentence(format, args...)}
 }
@@ -120,7 +121,13 @@ func pathString(path *field.Path) string {
 // stands between the field's name and what is wrong with it.
 func sentence(format string, args ...any) string {
 	const end = 400
-	text := fmt.Sprintf(format, args...)
+	shown := slices.Clone(args)
+	for i, arg := range shown {
+		if text, ok := arg.(string); ok && strings.Contains(strings.TrimSpace(text), "\n") {
+			shown[i] = "(several lines)"
+		}
+	}
+	text := fmt.Sprintf(format, shown...)
 	if len(text) <= 2*end {
 		return text
 	}

@@ -1,7 +1,9 @@
 package machineclass
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,8 +22,12 @@ type Related struct {
 	ImageSizes map[string]int
 }
 
+// LogValue keeps the Secrets' values out of structured logs.
+func (r Related) LogValue() slog.Value { return slog.StringValue(fmt.Sprint(r.Secrets)) }
+
 // Secret is the part of a core v1 Secret that a class needs. Unmarshalling the JSON
-// of a real one fills it. It prints as its name alone.
+// of a real one fills it. It prints and logs as its name alone, but its JSON, which
+// is what some loggers make of a slice of Secrets, holds the values.
 //
 // +kubebuilder:object:generate=false
 type Secret struct {
@@ -55,4 +61,4 @@ func (s Secret) object() finding.Object {
 	return finding.Object{Kind: "Secret", Namespace: s.Namespace, Name: s.Name}
 }
 
-func (s Secret) encrypted() bool { return len(s.SOPS) > 0 && string(s.SOPS) != "null" }
+func (s Secret) encrypted() bool { return bytes.HasPrefix(s.SOPS, []byte("{")) }

@@ -163,7 +163,7 @@ func TestASecretsFindingNamesTheSecretThatWon(t *testing.T) {
 func TestASecretPrintsNoValues(t *testing.T) {
 	related := validInput().related
 	var log strings.Builder
-	slog.New(slog.NewJSONHandler(&log, nil)).Info("read", "secret", related.Secrets[0])
+	slog.New(slog.NewJSONHandler(&log, nil)).Info("read", "secret", related.Secrets[0], "related", related)
 	printed := fmt.Sprintf("%v %+v %#v %s", related, related, related, &log)
 	assert.Contains(t, printed, "Secret lab/keys")
 	assert.NotContains(t, printed, projectID)

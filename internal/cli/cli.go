@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 
-	err := newRootCommand().ExecuteContext(ctx)
+	err := execute(ctx, newRootCommand())
 	switch {
 	case err == nil:
 		return 0
@@ -56,6 +57,27 @@ func Main() int {
 		return exitFailed
 	}
 	return exitUsage
+}
+
+// execute does not wait long for a command once it is interrupted, since planners and
+// validators take no context. A server gets the time to finish its requests.
+func execute(ctx context.Context, root *cobra.Command) error {
+	if cmd, _, err := root.Find(os.Args[1:]); err == nil && cmd.Name() == "serve" {
+		return root.ExecuteContext(ctx)
+	}
+	done := make(chan error, 1)
+	go func() { done <- root.ExecuteContext(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(300 * time.Millisecond):
+		return ctx.Err()
+	}
 }
 
 func newRootCommand() *cobra.Command {

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/formats"
 	"github.com/machinespec/machinespec/internal/report"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/machineclass"
@@ -37,6 +39,11 @@ func newMachineClassRequestCommand() *cobra.Command {
 	_ = cmd.MarkFlagRequired("machine") // Fails only for an unknown flag.
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		for id, size := range related.ImageSizes {
+			if size < 1 || !formats.Get("uuid").Match(id) {
+				return errors.New("--image-size takes an image's UUID and its size in GB, above 0")
+			}
+		}
 		set, err := in.loadValid(cmd, paths, out)
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@
 package decode
 
 import (
+	"strings"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -57,27 +58,39 @@ func (r Result) With(later finding.List) finding.List {
 	return all
 }
 
+// Outside returns those of the parser's findings that are not inside a value which
+// could not be decoded. Such a value may be a script that was read as keys.
+func (r Result) Outside(parsing finding.List) finding.List {
+	return slices.DeleteFunc(slices.Clone(parsing), func(f finding.Finding) bool { return r.inFailed(f.Path) })
+}
+
 // Hides reports whether f, a finding in the decoded value, would only repeat a
 // decoding failure.
 func (r Result) Hides(f finding.Finding) bool {
 	return r.Failed(f.Path) || slices.ContainsFunc(f.Related, func(path string) bool {
-		_, touches := r.failed[path]
+		_, touches := r.failed[dotted(path)]
 		return touches || r.Failed(path)
 	})
 }
 
 // Failed reports whether path is at or under a value that could not be decoded.
 func (r Result) Failed(path string) bool {
-	if r.Unreadable || r.failed[path] {
-		return true
-	}
+	return r.Unreadable || r.failed != nil && (r.failed[dotted(path)] || r.inFailed(path))
+}
+
+func (r Result) inFailed(path string) bool {
 	for parent := range trail.Parents(path) {
-		if r.failed[parent] {
+		if r.failed[dotted(parent)] {
 			return true
 		}
 	}
 	return false
 }
+
+var brackets = strings.NewReplacer("[", ".", "]", "")
+
+// dotted lets paths compare equal, as the parser cannot tell a map's key from a field.
+func dotted(path string) string { return brackets.Replace(path) }
 
 func (r *Result) markFailed(path *field.Path) {
 	if r.failed == nil {
@@ -85,11 +98,11 @@ func (r *Result) markFailed(path *field.Path) {
 	}
 	text := path.String()
 	for parent := range trail.Parents(text) {
-		if _, known := r.failed[parent]; !known {
-			r.failed[parent] = false
+		if _, known := r.failed[dotted(parent)]; !known {
+			r.failed[dotted(parent)] = false
 		}
 	}
-	r.failed[text] = true
+	r.failed[dotted(text)] = true
 }
 
 // Node fills the value that into points to.
@@ -144,7 +157,7 @@ func document[T any](doc tree.Document, into *T, opts Options) Result {
 		return Result{Findings: doc.Findings.Under(opts.Path), Unreadable: true}
 	}
 	result := Node(doc.Root, into, opts)
-	result.Findings = append(doc.Findings.Under(opts.Path), result.Findings...)
+	result.Findings = append(result.Outside(doc.Findings.Under(opts.Path)), result.Findings...)
 	return result
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/shape"
 	"github.com/machinespec/machinespec/internal/tree"
 )
@@ -20,14 +21,15 @@ import (
 func (d *decoder) mismatch(n *tree.Node, t reflect.Type, opts shape.Options) finding.Finding {
 	// Text in place of an object may be that object in quotes, secrets and all.
 	container := !shape.Opaque(t) && (t.Kind() == reflect.Struct || t.Kind() == reflect.Map || t.Kind() == reflect.Slice)
-	quote := !opts.Secret && !container
+	quote := !opts.Secret && !container && secrets.Quote(d.trail.Subject(), n.Text)[0] == '"'
 	f := rules.Type.At(d.trail.Path(), "%s is %s, but must be %s", d.trail.Subject(), describeNode(n, quote), describeType(t))
 
+	takesText := t.Kind() == reflect.String || t == reflect.TypeFor[resource.Quantity]() && n.Kind == tree.Float
 	isScalar := n.Kind == tree.Bool || n.Kind == tree.Int || n.Kind == tree.Float
 	switch {
-	case t.Kind() == reflect.String && isScalar && quote:
+	case takesText && isScalar && quote:
 		return f.WithHint("put it in quotes: %q", n.Text)
-	case t.Kind() == reflect.String && isScalar:
+	case takesText && isScalar:
 		return f.WithHint("put it in quotes")
 	case n.Kind == tree.String && fitsUnquoted(n.Text, t):
 		return f.WithHint("remove the quotes")

@@ -14,11 +14,15 @@ import (
 
 func (d *decoder) object(n *tree.Node, v reflect.Value, opts shape.Options) {
 	fields := shape.Of(v.Type())
-	for i := range n.Items {
+	var setBy map[*shape.Field]string // The key that sets each field, once one is unknown.
+	for i := 0; i < len(n.Items) && !d.result.Unreadable; i++ {
 		item := &n.Items[i]
 		f := fields.Field(item.Key)
 		if f == nil {
-			if f = d.unknownKey(n, item, fields, opts); f == nil {
+			if setBy == nil && opts.FoldCase {
+				setBy = exactKeys(n, fields)
+			}
+			if f = d.unknownKey(item.Key, fields, setBy, opts); f == nil {
 				continue
 			}
 		}
@@ -49,33 +53,47 @@ func inherit(outer, inner shape.Options) shape.Options {
 
 // unknownKey reports a key that names no field exactly, and returns the field that
 // takes its value nonetheless, or nil.
-func (d *decoder) unknownKey(parent, item *tree.Node, fields *shape.Struct, opts shape.Options) *shape.Field {
+func (d *decoder) unknownKey(written string, fields *shape.Struct, setBy map[*shape.Field]string, opts shape.Options) *shape.Field {
 	if opts.Open && !opts.FoldCase {
 		return nil
 	}
+	// In {key:value} the value, which may be secret, has become part of the key.
+	key, _, joined := strings.Cut(written, ":")
 	owner := d.trail.Subject()
-	d.trail.Field(item.Key)
+	d.trail.Field(key)
 	path := d.trail.Path()
 	d.trail.Pop()
 
-	if f := foldedField(fields, item.Key); f != nil && opts.FoldCase {
-		if parent.Get(f.Name) != nil {
-			d.report(rules.DuplicateKey.At(path, "keys %q and %q both set one field, as letter case is ignored here; one value is lost", item.Key, f.Name).
-				WithHint("keep %s", f.Name))
+	if f := foldedField(fields, written); f != nil && opts.FoldCase {
+		if other, taken := setBy[f]; taken {
+			d.report(rules.DuplicateKey.At(path, "keys %q and %q both set one field, as letter case is ignored here; one value is lost", key, other).
+				WithHint("keep one, and write it %s", f.Name))
 			return nil
 		}
-		d.report(rules.KeyCase.At(path, "key %q is read as %q only because letter case is ignored here", item.Key, f.Name).
-			WithHint("write %s", f.Name))
+		setBy[f] = key
+		d.report(rules.KeyCase.At(path, "key %q is read as %q only because letter case is ignored here", key, f.Name).WithHint("write %s", f.Name))
 		return f
+	}
+	rule, outcome := rules.UnknownKey, ""
+	if opts.Lenient {
+		rule, outcome = rules.DroppedKey, "; the value is dropped without a word"
 	}
 	switch {
 	case opts.Open:
-	case opts.Lenient:
-		d.report(withNearest(rules.DroppedKey.At(path, "%s has no field %q; the value is dropped without a word", owner, item.Key), item.Key, fields))
+	case joined:
+		d.report(rule.At(path, "%s has no field %q%s", owner, key+":…", outcome).WithHint("put a space after the colon"))
 	default:
-		d.report(withNearest(rules.UnknownKey.At(path, "%s has no field %q", owner, item.Key), item.Key, fields))
+		d.report(withNearest(rule.At(path, "%s has no field %q%s", owner, key, outcome), key, fields))
 	}
 	return nil
+}
+
+func exactKeys(n *tree.Node, fields *shape.Struct) map[*shape.Field]string {
+	setBy := map[*shape.Field]string{}
+	for i := range n.Items {
+		setBy[fields.Field(n.Items[i].Key)] = n.Items[i].Key
+	}
+	return setBy
 }
 
 func foldedField(fields *shape.Struct, key string) *shape.Field {

@@ -26,10 +26,24 @@ type decoder struct {
 // scratch buffers can be reused, as an Unmarshaler must copy what it keeps.
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
-func (d *decoder) report(f finding.Finding) { d.result.Findings = append(d.result.Findings, f) }
+// maxFindings bounds the memory that one hopeless document can take.
+const maxFindings = 10_000
+
+func (d *decoder) report(f finding.Finding) {
+	switch n := len(d.result.Findings); {
+	case n < maxFindings:
+		d.result.Findings = append(d.result.Findings, f)
+	case n == maxFindings:
+		d.result.Findings = append(finding.List{rules.Limit.At(d.trail.Root, "reading stopped after %d faults in the document", n)}, d.result.Findings...)
+		d.result.Unreadable = true
+	}
+}
 
 // value fills v, and reports whether n fitted it.
 func (d *decoder) value(n *tree.Node, v reflect.Value, opts shape.Options) bool {
+	if d.result.Unreadable {
+		return false
+	}
 	if n.Kind != tree.Invalid && d.fill(n, v, opts) {
 		return true
 	}
@@ -77,7 +91,7 @@ func (d *decoder) scalar(n *tree.Node, v reflect.Value, opts shape.Options) bool
 	case kind == reflect.Bool && n.Kind == tree.Bool:
 		v.SetBool(n.Literal() == "true")
 	case (v.CanInt() || v.CanUint()) && n.Kind == tree.Int, v.CanFloat() && isNumber:
-		return d.number(n, v)
+		return d.number(n, v, opts)
 	default:
 		d.report(d.mismatch(n, v.Type(), opts))
 		return false
@@ -85,7 +99,7 @@ func (d *decoder) scalar(n *tree.Node, v reflect.Value, opts shape.Options) bool
 	return true
 }
 
-func (d *decoder) number(n *tree.Node, v reflect.Value) bool {
+func (d *decoder) number(n *tree.Node, v reflect.Value, opts shape.Options) bool {
 	var err error
 	switch literal, bits := n.Literal(), v.Type().Bits(); {
 	case v.CanInt():
@@ -105,6 +119,10 @@ func (d *decoder) number(n *tree.Node, v reflect.Value) bool {
 		v.SetZero()
 		d.report(rules.Type.At(d.trail.Path(), "%s is %s, which does not fit the field's type, %s", d.trail.Subject(), n.Text, v.Kind()))
 	}
+	if decimal := strings.TrimLeft(n.Text, "+-0"); err == nil && !opts.Open && n.IsOctal() && decimal != strings.TrimLeft(n.Literal(), "-0") {
+		d.report(rules.Octal.At(d.trail.Path(), "%s is %s, since YAML reads %s as octal", d.trail.Subject(), n.Literal(), n.Text).
+			WithHint("write %s if that is what you mean", decimal))
+	}
 	return err == nil
 }
 
@@ -115,7 +133,8 @@ func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool
 	defer scratch.Put(buf)
 	*buf = n.AppendJSON((*buf)[:0])
 	var err error
-	if v.Type() == reflect.TypeFor[resource.Quantity]() && !isModest(n.Text) {
+	// A CRD takes a quantity as an integer or a string. Chart values also take 0.5.
+	if v.Type() == reflect.TypeFor[resource.Quantity]() && (!isModest(n.Text) || n.Kind == tree.Float && !opts.Lenient) {
 		err = strconv.ErrRange
 	} else if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
 		err = own.UnmarshalJSON(*buf)

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/formats"
 	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/shape"
 	"github.com/machinespec/machinespec/internal/trail"
 )
@@ -137,5 +137,6 @@ func Enum(path *field.Path, text string, choices ...string) finding.List {
 	if slices.Contains(choices, text) {
 		return nil
 	}
-	return finding.List{notAChoice(path, (&trail.Trail{Root: path}).Subject()+" "+strconv.Quote(text), text, choices)}
+	subject := (&trail.Trail{Root: path}).Subject()
+	return finding.List{notAChoice(path, subject+" "+secrets.Quote(subject, text), text, choices)}
 }

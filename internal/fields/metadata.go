@@ -79,7 +79,7 @@ func Labels(labels map[string]string, path *field.Path) finding.List {
 	slices.Sort(faulty)
 	for _, key := range faulty {
 		if !keyFormat.Match(key) {
-			findings = append(findings, misshapen(path.Key(key), "the key", key, keyFormat))
+			findings = append(findings, misshapen(path.Key(key), keySubject, key, keyFormat))
 		}
 		if !valueFormat.Match(labels[key]) {
 			findings = append(findings, misshapen(path.Key(key), "the value", labels[key], valueFormat))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -12,13 +13,17 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/formats"
 	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/shape"
 	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/trail"
 )
+
+const keySubject = "the key"
 
 func (w *walker) subject() string {
 	if w.inKey {
-		return "the key"
+		return keySubject
 	}
 	return w.trail.Subject()
 }
@@ -49,7 +54,7 @@ func (w *walker) broken(v reflect.Value, check shape.Check, secret bool) finding
 	case check.Name == "format":
 		return misshapen(path, subject, v.String(), formats.Get(check.Param))
 	case check.Name == "oneof" && v.Kind() == reflect.String:
-		return notAChoice(path, fmt.Sprintf("%s %q", subject, v.String()), v.String(), check.Choices())
+		return notAChoice(path, subject+" "+secrets.Quote(subject, v.String()), v.String(), check.Choices())
 	case check.Name == "oneof":
 		return notAChoice(path, fmt.Sprintf("%s %d", subject, v.Interface()), "", check.Choices())
 	case check.Name == "min" || check.Name == "max":
@@ -59,11 +64,15 @@ func (w *walker) broken(v reflect.Value, check shape.Check, secret bool) finding
 }
 
 func misshapen(path *field.Path, subject, text string, format formats.Format) finding.Finding {
-	f := rules.Format.At(path, "%s %q is not %s", subject, text, format.Noun)
+	quoted := strconv.Quote(text)
+	if subject != keySubject {
+		quoted = secrets.Quote((&trail.Trail{Root: path}).Subject(), text)
+	}
+	f := rules.Format.At(path, "%s %s is not %s", subject, quoted, format.Noun)
 	switch {
 	case format.Match(strings.TrimSpace(text)):
 		return f.WithHint("remove the white space around it")
-	case format.Match(strings.ToLower(text)):
+	case format.Match(strings.ToLower(text)) && quoted[0] == '"':
 		return f.WithHint("write it in lower case: %s", strings.ToLower(text))
 	}
 	return f.WithHint("%s", format.Hint)

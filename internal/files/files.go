@@ -35,7 +35,7 @@ func Walk(paths, exclude []string) iter.Seq[File] {
 			}
 		}
 		for _, path := range paths {
-			if w := (walker{root: path, exclude: exclude, yield: yield}); !w.given(path) {
+			if w := (walker{root: path, exclude: exclude, yield: yield, walked: map[string]bool{}}); !w.given(path) {
 				return
 			}
 		}
@@ -46,8 +46,8 @@ type walker struct {
 	root    string
 	exclude []string
 	yield   func(File) bool
-	// above are the folders being walked, to which a symbolic link may lead back.
-	above []fs.FileInfo
+	// walked holds the real paths of folders, so that links lead to each only once.
+	walked map[string]bool
 }
 
 func (w *walker) given(path string) bool {
@@ -57,7 +57,7 @@ func (w *walker) given(path string) bool {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return w.folder(path, info)
+		return w.folder(path)
 	case w.excluded(path):
 		return true
 	}
@@ -80,16 +80,22 @@ type entry struct {
 	mode fs.FileMode
 }
 
-func (w *walker) folder(path string, info fs.FileInfo) bool {
-	if slices.ContainsFunc(w.above, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+func (w *walker) folder(path string) bool {
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return w.yield(File{path, err})
+	}
+	if w.walked[resolved] {
 		return true
 	}
+	w.walked[resolved] = true
 	entries, err := list(path)
 	if err != nil {
 		return w.yield(File{path, err})
 	}
-	w.above = append(w.above, info)
-	defer func() { w.above = w.above[:len(w.above)-1] }()
 	for _, e := range entries {
 		if child := filepath.Join(path, e.name); !w.excluded(child) && !w.found(child, e) {
 			return false
@@ -106,7 +112,7 @@ func (w *walker) found(path string, e entry) bool {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return strings.HasPrefix(e.name, ".") || w.folder(path, info)
+		return strings.HasPrefix(e.name, ".") || w.folder(path)
 	case err == nil && !info.Mode().IsRegular():
 		// Opening a pipe that nobody named could block for ever.
 		err = fmt.Errorf("%s is not a regular file", path)

@@ -43,8 +43,3 @@ func common() []Format {
 		},
 	}
 }
-
-// passes adapts one of apimachinery's checks, which return their complaints.
-func passes(check func(string) []string) func(string) bool {
-	return func(text string) bool { return len(check(text)) == 0 }
-}

@@ -4,9 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
-	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/secrets"
 )
 
 const (
@@ -15,12 +13,13 @@ const (
 )
 
 // Excerpt returns the line of a place, cut to fit a terminal, and the place within
-// what it returns. It returns "" if the line may hold something secret.
-func (n Node) Excerpt(place Place) (text string, column, width int) {
+// what it returns. It returns "" if the line may hold something secret. For a key
+// that is not known, nothing can be said of its value, and hideValue leaves that out.
+func (n Node) Excerpt(place Place, hideValue bool) (text string, column, width int) {
 	s := n.source
 	s.index.Do(s.buildIndex)
 	line := s.lineText(place.Line)
-	if n.secret || s.hidden[place.Line] || len(line) > maxLine || embedsSecret(line) {
+	if n.secret || line == "" || s.hidden[place.Line-s.line] || len(line) > maxLine || secrets.InText(line) {
 		return "", 0, 0
 	}
 	characters, start := []rune(line), place.Column-1
@@ -33,6 +32,9 @@ func (n Node) Excerpt(place Place) (text string, column, width int) {
 	width = place.Width
 	if characters[start] == '"' || characters[start] == '\'' {
 		width += 2
+	}
+	if end := start + width + 1; hideValue && end < len(characters) {
+		characters = append(characters[:end], ' ', '…')
 	}
 	if len(characters) > maxExcerpt && start > maxExcerpt/2 {
 		characters, start = append([]rune{'…'}, characters[start-maxExcerpt/2:]...), maxExcerpt/2+1
@@ -57,28 +59,30 @@ func (s *Source) buildIndex() {
 	if !s.json && (strings.Count(s.text, "\r") != strings.Count(s.text, "\r\n") || strings.ContainsAny(s.text, "\u0085\u2028\u2029")) {
 		return
 	}
-	s.lineStarts = []int{0}
+	s.lineStarts = make([]int32, 1, strings.Count(s.text, "\n")+2)
 	for line := range strings.Lines(s.text) {
-		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+len(line))
+		s.lineStarts = append(s.lineStarts, s.lineStarts[len(s.lineStarts)-1]+int32(len(line))) //nolint:gosec // The size limit keeps a document far below 2 GiB.
 	}
-	s.hidden = map[int]bool{}
+	s.hidden = make([]bool, len(s.lineStarts)+1)
 	s.hide(s.nodeAt(0), false)
 }
 
 // hide marks the lines on which secret values are written.
 func (s *Source) hide(n Node, secret bool) {
-	secret = secret || n.secret || isSecretKey(n.key)
+	secret = secret || n.secret || secrets.IsKey(string(n.key))
 	if secret {
-		s.hidden[n.keyAt.Line] = true
+		s.hideLine(n.keyAt.Line)
 		// A value of several lines may end on a line where something else starts.
-		for line := n.at.Line; line <= n.at.Line+s.extraLines(n); line++ {
-			s.hidden[line] = true
+		for line, last := n.at.Line, n.at.Line+s.extraLines(n); line <= last; line++ {
+			s.hideLine(line)
 		}
 	}
 	for _, item := range n.Items() {
 		s.hide(item, secret)
 	}
 }
+
+func (s *Source) hideLine(line int) { s.hidden[min(line-s.line, len(s.hidden)-1)] = true }
 
 // extraLines bounds the lines that a scalar in flow style takes after its first.
 // Block scalars need no such care: they end with their last line.
@@ -107,37 +111,4 @@ func visible(line string) int {
 		return utf8.RuneCountInString(line) / len(`\U0001F600`)
 	}
 	return utf8.RuneCountInString(line) - strings.Count(line, "''")
-}
-
-// isSecretKey also knows near misses, as a misspelt key is what gets a finding.
-func isSecretKey(key []byte) bool {
-	if len(key) < 4 {
-		return false
-	}
-	word := spelling.Fold(string(key))
-	if word == "data" || strings.HasSuffix(word, "lastappliedconfiguration") {
-		return true
-	}
-	if strings.HasSuffix(word, "secret") && strings.HasPrefix(word, "userdata") {
-		return false // It only names one.
-	}
-	for _, secret := range []string{"userdata", "token", "password", "privatekey", "stringdata", "serviceaccount.json"} {
-		if strings.Contains(word, secret) {
-			return true
-		}
-	}
-	for _, secret := range []string{"userdata", "jointoken"} {
-		if d := len(word) - len(secret); -2 <= d && d <= 2 && word[0] == secret[0] && levenshtein.ComputeDistance(word, secret) <= 2 {
-			return true
-		}
-	}
-	return false
-}
-
-// embedsSecret finds what has no key of its own: user data inside JSON in a string,
-// and a password inside a URL.
-func embedsSecret(line string) bool {
-	_, authority, isURL := strings.Cut(line, "://")
-	return isURL && strings.Contains(authority, "@") ||
-		strings.Contains(line, `userData"`) || strings.Contains(line, `userData\"`)
 }

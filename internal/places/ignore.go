@@ -1,7 +1,6 @@
 package places
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,17 +15,22 @@ type Ignore struct {
 	// Rules may be empty.
 	Rules []string
 	At    Place
-	// target is the comment's own line if there is more on it, else the next such line.
-	target int
+}
+
+// silence is a rule that is ignored on a line: the comment's own if there is more on
+// it, and otherwise the next such line.
+type silence struct {
+	line int
+	rule string
 }
 
 // findIgnores gives lines to the comments that the parser found, which tells them
 // from the same text inside a string.
-func findIgnores(chunk stream.Chunk, comments []string) []Ignore {
+func findIgnores(chunk stream.Chunk, comments []string) ([]Ignore, sets.Set[silence]) {
 	if len(comments) == 0 {
-		return nil
+		return nil, nil
 	}
-	known := sets.New(comments...)
+	known, silenced := sets.New(comments...), sets.New[silence]()
 	var ignores []Ignore
 	waiting, number := 0, chunk.Line-1
 	for line := range strings.Lines(chunk.Text) {
@@ -38,25 +42,26 @@ func findIgnores(chunk stream.Chunk, comments []string) []Ignore {
 		}
 		if content := strings.TrimSpace(line); content != "" && content[0] != '#' {
 			for ; waiting < len(ignores); waiting++ {
-				ignores[waiting].target = number
+				for _, rule := range ignores[waiting].Rules {
+					silenced.Insert(silence{number, rule})
+				}
 			}
 		}
 	}
-	return ignores
+	return ignores, silenced
 }
 
 func commentStart(line string, known sets.Set[string]) int {
-	for i := range max(strings.LastIndex(line, tree.DirectivePrefix), 0) {
-		if line[i] == '#' && known.Has(line[i:]) {
-			return i
-		}
+	start := strings.LastIndex(line, tree.DirectivePrefix)
+	if start < 0 || !known.Has(line[start:]) {
+		return -1
 	}
-	return -1
+	return strings.LastIndexByte(line[:start], '#')
 }
 
 // ignoredRules returns the ids after "ignore". Words that follow them give the reason.
 func ignoredRules(comment string) []string {
-	_, directive, _ := strings.Cut(comment, tree.DirectivePrefix)
+	directive := comment[strings.LastIndex(comment, tree.DirectivePrefix)+len(tree.DirectivePrefix):]
 	words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
 	end := min(1, len(words))
 	for end < len(words) && strings.Contains(words[end], "/") {
@@ -70,14 +75,13 @@ func (n Node) Ignores() []Ignore { return n.source.ignores }
 
 // Ignored reports whether a comment on the way to path names the rule.
 func (n Node) Ignored(path, rule string) bool {
-	for _, ignore := range n.source.ignores {
-		if !slices.Contains(ignore.Rules, rule) {
-			continue
-		}
-		for node := range n.Descend(path) {
-			if node.keyAt.Line == ignore.target || node.first == node.end && node.at.Line == ignore.target {
-				return true
-			}
+	silenced := n.source.silenced
+	if len(silenced) == 0 {
+		return false
+	}
+	for node := range n.Descend(path) {
+		if silenced.Has(silence{node.keyAt.Line, rule}) || node.first == node.end && silenced.Has(silence{node.at.Line, rule}) {
+			return true
 		}
 	}
 	return false

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/machinespec/machinespec/internal/stream"
 	"github.com/machinespec/machinespec/internal/tree"
 )
@@ -22,12 +24,13 @@ type Source struct {
 	line, column int
 	json         bool
 	// table holds the nodes in document order, as appendNode writes them.
-	table   []byte
-	ignores []Ignore
+	table    []byte
+	ignores  []Ignore
+	silenced sets.Set[silence]
 
 	index      sync.Once
-	lineStarts []int
-	hidden     map[int]bool
+	lineStarts []int32
+	hidden     []bool // by line, as lineStarts
 }
 
 // Node is one value of a Source.
@@ -58,7 +61,7 @@ func New(chunk stream.Chunk, doc tree.Document) Node {
 	*buf = s.appendNode((*buf)[:0], doc.Root)
 	s.table = bytes.Clone(*buf)
 	scratch.Put(buf)
-	s.ignores = findIgnores(chunk, doc.Directives)
+	s.ignores, s.silenced = findIgnores(chunk, doc.Directives)
 	return s.nodeAt(0)
 }
 
@@ -162,7 +165,7 @@ func (n Node) step(path string) (next Node, rest string, ok bool) {
 	return Node{}, "", false
 }
 
-// field prefers the exact key, as provider specs also take one in the wrong case.
+// field prefers the exact key to one in the wrong case, or one joined to its value.
 func (n Node) field(path string) (next Node, rest string, ok bool) {
 	name := path
 	if end := strings.IndexAny(path, ".["); end >= 0 {
@@ -175,7 +178,7 @@ func (n Node) field(path string) (next Node, rest string, ok bool) {
 		if string(item.key) == name {
 			return item, rest, true
 		}
-		if strings.EqualFold(string(item.key), name) {
+		if key, _, _ := bytes.Cut(item.key, []byte(":")); strings.EqualFold(string(key), name) {
 			next, ok = item, true
 		}
 	}

@@ -6,7 +6,7 @@ import "github.com/machinespec/machinespec/finding"
 // All returns every rule of this package.
 func All() []finding.Rule {
 	return []finding.Rule{
-		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, LostDocument, WrongKind,
+		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, WrongKind, NoKind,
 		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
 		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
 	}
@@ -37,7 +37,7 @@ var (
 	Limit = finding.Rule{
 		ID: "input/limit", Severity: finding.Error,
 		Summary:     "The document is too large, nests too deeply, or has aliases that expand too far.",
-		Explanation: "By default a document may have 64 MiB and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
+		Explanation: "By default a document may have 64 MiB (with at most 4 million lines and commas) and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
 	}
 	DuplicateKey = finding.Rule{
 		ID: "input/duplicate-key", Severity: finding.Error,
@@ -48,6 +48,16 @@ var (
 		ID: "input/converted-key", Severity: finding.Warning,
 		Summary:     "An unquoted key is read as a number or a boolean, and so changes its spelling.",
 		Explanation: "kubectl turns the key `on` into \"true\" and the key `1.10` into \"1.1\". Put the key in quotes.",
+	}
+	Octal = finding.Rule{
+		ID: "input/octal", Severity: finding.Warning,
+		Summary:     "A leading zero makes a number octal.",
+		Explanation: "kubectl reads `0131` as 89. Remove the zero, or write `0o131` if octal is meant.",
+	}
+	NoKind = finding.Rule{
+		ID: "input/no-kind", Severity: finding.Note,
+		Summary:     "A document has the apiVersion of a kind that machinespec checks, but no kind.",
+		Explanation: "It is skipped like any YAML that is no Kubernetes object. kubectl would refuse it.",
 	}
 	LostDocument = finding.Rule{
 		ID: "input/lost-document", Severity: finding.Error,

@@ -31,7 +31,7 @@ type Chunk struct {
 // maxBytes is passed over with a finding. An error from r ends the sequence.
 func Split(r io.Reader, maxBytes int) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
-		s := splitter{window: newWindow(r), maxBytes: maxBytes, line: 1, column: 1}
+		s := splitter{window: newWindow(r, maxBytes), maxBytes: maxBytes, line: 1, column: 1}
 		defer s.release()
 		if problem, ok := s.transcode(); !ok {
 			yield(Chunk{Line: 1, Column: 1, Findings: finding.List{problem}}, nil)

@@ -13,6 +13,7 @@ type window struct {
 	buf      []byte
 	store    []byte
 	pooled   *[blockSize]byte
+	limit    int
 	consumed int64
 	err      error
 }
@@ -21,9 +22,9 @@ const blockSize = 32 << 10
 
 var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
-func newWindow(r io.Reader) window {
+func newWindow(r io.Reader, limit int) window {
 	block, _ := blocks.Get().(*[blockSize]byte)
-	return window{r: r, pooled: block, store: block[:], buf: block[:0]}
+	return window{r: r, limit: limit, pooled: block, store: block[:], buf: block[:0]}
 }
 
 func (w *window) release() { blocks.Put(w.pooled) }
@@ -33,7 +34,8 @@ func (w *window) has(n int) bool {
 	for len(w.buf) < n && w.err == nil {
 		if len(w.buf) == cap(w.buf) {
 			if len(w.buf) > len(w.store)/2 {
-				w.store = make([]byte, 2*len(w.store))
+				// Doubling at the limit would only be needed to see that it is passed.
+				w.store = make([]byte, len(w.store)+min(len(w.store), max(w.limit-len(w.store), 0)+len(w.store)/8))
 			}
 			w.buf = w.store[:copy(w.store, w.buf)]
 		}

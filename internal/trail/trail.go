@@ -52,6 +52,7 @@ func (t *Trail) Depth() int { return len(t.steps) }
 func (t *Trail) Path() *field.Path {
 	path := t.Root
 	for _, s := range t.steps {
+		s.name = clip(s.name)
 		switch {
 		case s.index >= 0:
 			path = path.Index(s.index)
@@ -64,12 +65,22 @@ func (t *Trail) Path() *field.Path {
 	return path
 }
 
+// clip keeps a huge key from being copied into every finding below it.
+func clip(name string) string {
+	const longest = 512
+	if len(name) <= longest {
+		return name
+	}
+	return strings.ToValidUTF8(name[:longest], "") + "…"
+}
+
 // Subject names the current value in a sentence: its last field, with the
 // indexes and keys that follow it.
 func (t *Trail) Subject() string {
 	suffix := ""
 	for i := len(t.steps) - 1; i >= 0; i-- {
-		switch s := t.steps[i]; s.index {
+		s := t.steps[i]
+		switch s.name = clip(s.name); s.index {
 		case isField:
 			return s.name + suffix
 		case isKey:

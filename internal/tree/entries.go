@@ -58,7 +58,7 @@ func (e *entries) merge(item *Node) {
 
 // add stores an entry that is written out. The trail stands on it.
 func (b *builder) add(e *entries, item *Node) {
-	if line := e.put(item); line != 0 && !e.merged[item.Key] {
+	if line := e.put(item); line != 0 && !e.merged[item.Key] && b.failure == nil {
 		b.report(rules.DuplicateKey.At(b.trail.Path(), "key %q is given on line %d and again on line %d; the first value is lost", item.Key, line, item.KeyAt.Line).
 			WithHint("keep one of them"))
 	}

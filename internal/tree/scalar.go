@@ -97,3 +97,9 @@ func (n *Node) Literal() string {
 
 // NeedsQuotes reports whether kubectl would read text, unquoted, as anything but a string.
 func NeedsQuotes(text string) bool { return text == "<<" || resolve(text).kind != String }
+
+// IsOctal reports whether the node is an integer that only a leading zero makes octal.
+func (n *Node) IsOctal() bool {
+	digits := strings.TrimLeft(n.Text, "+-")
+	return n.Kind == Int && len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "01234567") == ""
+}

@@ -2,10 +2,13 @@ package tree
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/machinespec/machinespec/finding"
@@ -35,6 +38,38 @@ func (b *builder) explainYAMLError(err error) {
 	default:
 		b.failSyntax(b.likelyCause(parse, at))
 	}
+}
+
+// unread lets a parser check the syntax without building a value.
+type unread struct{}
+
+func (unread) UnmarshalYAML(func(any) error) error { return nil }
+
+// askKubectlsParser fails the document if go-yaml v2 would. That one is stricter about
+// tabs, a "?" inside braces, the names of anchors and the escape "\/", so it is asked
+// only about text that may have one of them.
+func (b *builder) askKubectlsParser() {
+	text := b.chunk.Text
+	if !slices.ContainsFunc([]string{"\t", "?", "&", `\/`}, func(s string) bool { return strings.Contains(text, s) }) {
+		return
+	}
+	err := yamlv2.Unmarshal([]byte(text), new(unread))
+	if err == nil {
+		return
+	}
+	parse := &yaml.LoadError{Message: strings.TrimPrefix(err.Error(), "yaml: "), Mark: yaml.Mark{Line: 1, Column: 1}}
+	if _, err := fmt.Sscanf(parse.Message, "line %d:", &parse.Mark.Line); err == nil {
+		_, parse.Message, _ = strings.Cut(parse.Message, ": ")
+	}
+	if strings.HasPrefix(parse.Message, "did not find expected ','") {
+		parse.Mark.Line += min(strings.Count(err.Error(), "line "), 1) // It counts these from 0.
+		b.fail(b.position(parse.Mark.Line, 1), rules.Syntax.At(nil, `kubectl does not read an unquoted "?" inside braces or brackets`).WithHint("put the value in quotes"))
+		return
+	}
+	if strings.Contains(parse.Message, "`") || strings.Contains(parse.Message, "anchor") {
+		return // It quotes the text, and is about a value that has been judged already.
+	}
+	b.fail(b.likelyCause(parse, b.position(parse.Mark.Line, 1)))
 }
 
 func (b *builder) likelyCause(parse *yaml.LoadError, at Position) (Position, finding.Finding) {

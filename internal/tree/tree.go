@@ -86,7 +86,7 @@ type Document struct {
 	Root     *Node
 	FailedAt Position
 	Findings finding.List
-	// Directives are the comments that hold DirectivePrefix.
+	// Directives are the ends of comments, from DirectivePrefix on.
 	Directives []string
 }
 
@@ -100,16 +100,17 @@ func Parse(chunk stream.Chunk, limits Limits) Document {
 	switch {
 	case chunk.Text == "" && len(chunk.Findings) > 0:
 		return Document{Findings: b.findings, FailedAt: b.position(1, 1)}
+	case b.tooManyValues():
 	case chunk.JSON:
 		root = b.parseJSON()
 	default:
 		root = b.parseYAML()
 	}
-	if b.failure != nil {
-		return Document{Findings: append(slices.Clone(chunk.Findings), *b.failure), FailedAt: b.failedAt}
-	}
 	if chunk.Damaged {
 		b.reportDamage(&root)
+	}
+	if b.failure != nil {
+		return Document{Findings: append(slices.Clone(chunk.Findings), *b.failure), FailedAt: b.failedAt}
 	}
 	return Document{Root: &root, Findings: b.findings, Directives: b.directives}
 }
@@ -120,6 +121,7 @@ type builder struct {
 	limits     Limits
 	trail      trail.Trail
 	findings   finding.List
+	reported   int // bytes of findings
 	directives []string
 	failure    *finding.Finding
 	failedAt   Position
@@ -135,7 +137,25 @@ func (b *builder) position(line, column int) Position {
 
 func clamp(n int) int32 { return int32(min(n, math.MaxInt32)) } //nolint:gosec // Bounded right here.
 
-func (b *builder) report(f finding.Finding) { b.findings = append(b.findings, f) }
+func (b *builder) report(f finding.Finding) {
+	const budget = 32 << 20
+	b.findings = append(b.findings, f)
+	if b.reported += len(f.Path) + len(f.Message) + 200; b.reported > budget {
+		b.fail(b.position(1, 1), rules.Limit.At(nil, "reading stopped after %d faults in the document, such as: %s", len(b.findings), f.Message))
+	}
+}
+
+// bytesPerValue turns the limit on size into one on values, which is what memory follows.
+const bytesPerValue = 16
+
+func (b *builder) tooManyValues() bool {
+	most, text := max(b.limits.Bytes/bytesPerValue, aliasFloor), b.chunk.Text
+	if len(text) <= most || strings.Count(text, ",") <= most && (b.chunk.JSON || strings.Count(text, ",")+strings.Count(text, "\n") <= most) {
+		return false
+	}
+	b.fail(b.position(1, 1), rules.Limit.At(nil, "the document has more than the %d lines and commas that the limit of %s allows", most, stream.Size(b.limits.Bytes)))
+	return true
+}
 
 // fail gives up on the document. The first cause is kept.
 func (b *builder) fail(at Position, f finding.Finding) {
@@ -153,7 +173,7 @@ func (b *builder) reportDamage(n *Node) {
 		b.report(rules.DamagedText.At(b.trail.Path(), "%s holds bytes that are not UTF-8; kubectl replaces each with U+FFFD", b.trail.Subject()).
 			WithHint("save the file as UTF-8"))
 	}
-	for i := range n.Items {
+	for i := 0; i < len(n.Items) && b.failure == nil; i++ {
 		if n.Kind == Map {
 			b.trail.Field(n.Items[i].Key)
 		} else {

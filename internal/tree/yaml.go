@@ -47,7 +47,11 @@ func (b *builder) parseYAML() Node {
 		b.collectDirectives(root)
 	}
 	r := yamlReader{builder: b, root: root}
-	return r.value(root.Content[0])
+	node := r.value(root.Content[0])
+	if b.failure == nil {
+		b.askKubectlsParser()
+	}
+	return node
 }
 
 var (
@@ -93,8 +97,8 @@ func ignoreEOF(err error) error {
 func (b *builder) collectDirectives(n *yaml.Node) {
 	for _, comment := range []string{n.HeadComment, n.LineComment, n.FootComment} {
 		for line := range strings.Lines(comment) {
-			if strings.Contains(line, DirectivePrefix) {
-				b.directives = append(b.directives, strings.TrimSpace(line))
+			if start := strings.LastIndex(line, DirectivePrefix); start >= 0 {
+				b.directives = append(b.directives, strings.TrimSpace(line[start:]))
 			}
 		}
 	}
@@ -142,7 +146,7 @@ func (r *yamlReader) alias(n *yaml.Node) Node {
 	if r.total.nodes > r.maxNodes {
 		r.fail(r.at(n), rules.Limit.At(nil, "aliases expand the document past the limit of %d times its nodes", r.limits.AliasExpansion))
 	}
-	if r.total.bytes > r.limits.Bytes {
+	if r.total.bytes > r.limits.Bytes || r.total.nodes > max(r.limits.Bytes/bytesPerValue, aliasFloor) {
 		r.fail(r.at(n), rules.Limit.At(nil, "aliases expand the document past the limit of %s", stream.Size(r.limits.Bytes)))
 	}
 	return target.node
@@ -163,10 +167,9 @@ func (r *yamlReader) reach(depth int, n *yaml.Node) {
 	}
 }
 
-// count adds a written node to the total. It weighs at least a few bytes in JSON.
 func (r *yamlReader) count(n *yaml.Node) {
 	r.total.nodes++
-	r.total.bytes += len(n.Value) + 2
+	r.total.bytes += len(n.Value)
 }
 
 func (r *yamlReader) convert(n *yaml.Node) Node {
@@ -252,13 +255,17 @@ func (r *yamlReader) key(written *yaml.Node) (key string, converted bool) {
 	n := written
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
-		r.total.bytes += len(n.Value)
+		r.alias(written) // For its limits.
 	}
 	if n.Kind != yaml.ScalarNode {
 		r.failSyntax(r.at(written), rules.Syntax.At(nil, "a key is a map or a list here, but JSON keys are strings"))
 		return "", false
 	}
-	if n.Style != 0 || !NeedsQuotes(n.Value) {
+	if n.Style&yaml.TaggedStyle != 0 {
+		if node := r.scalar(n); node.Kind == String {
+			return node.Text, false
+		}
+	} else if n.Style != 0 || n.Tag == "!" || !NeedsQuotes(n.Value) {
 		return n.Value, false
 	}
 	key, ok := resolve(n.Value).key(n.Value)
