@@ -34,7 +34,7 @@ func decodeInto[T any](doc document, into *T) decode.Result {
 		return decode.Bytes(doc.data, into, decode.Options{}) // This adds the line to the message.
 	}
 	result := decode.Node(doc.Root, into, decode.Options{})
-	result.Findings = slices.Concat(doc.Findings, result.Findings)
+	result.Findings = slices.Concat(result.Outside(doc.Findings), result.Findings)
 	return result
 }
 
@@ -63,7 +63,7 @@ func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
 		case item.Kind == tree.String && tokenKey().MatchString(item.Text) && !isTokenKey(item.Key):
 			doc.refuse(item, ruleColonSpace.At(at.Path(), "the join token and its key are read as part of this value").
 				WithHint("put a space after the key's colon, and indent it like the other keys of cluster"))
-		case readsAsOctal(item):
+		case item.IsOctal():
 			doc.refuse(item, ruleLeadingZero.At(at.Path(), "%s starts with a zero, so YAML reads it as an octal number", item.Text).
 				WithHint("remove the leading zeros, or put it in quotes if it is text"))
 		default:
@@ -101,15 +101,6 @@ func isStrayWord(n *tree.Node) bool {
 
 func (doc *document) refuse(n *tree.Node, f finding.Finding) {
 	n.Kind, doc.Findings = tree.Invalid, append(doc.Findings, f)
-}
-
-// readsAsOctal is true for 0100, and false for 007 and 090, which are what they seem.
-func readsAsOctal(n *tree.Node) bool {
-	if n.Kind != tree.Int {
-		return false
-	}
-	digits := strings.ReplaceAll(strings.TrimLeft(n.Text, "+-"), "_", "")
-	return strings.HasPrefix(digits, "0") && strings.Trim(digits, "01234567") == "" && len(strings.TrimLeft(digits, "0")) > 1
 }
 
 // decodeAnswers returns nil unless data is one mapping that gives each key once.

@@ -93,7 +93,7 @@ func (c *checkCommand) checkOptions(cmd *cobra.Command, paths []string) (machine
 	}
 	all := slices.Concat(paths, c.previous)
 	if first := slices.Index(all, "-"); first >= 0 && slices.Contains(all[first+1:], "-") {
-		return opts, errors.New("standard input (-) can be read only once")
+		return opts, errStdinTwice
 	}
 	if len(c.previous) == 0 {
 		return opts, nil

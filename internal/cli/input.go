@@ -53,14 +53,18 @@ func (in *input) load(cmd *cobra.Command, paths []string) (*machinespec.Set, err
 	return machinespec.Load(cmd.Context(), paths, in.options(cmd, p))
 }
 
-// loadValid reads a planner's input. Errors are printed as check prints them and end
-// the command. Warnings go to standard error, so that the result can be piped.
+// loadValid reads and judges a planner's input.
 func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output) (*machinespec.Set, error) {
 	set, err := in.load(cmd, paths)
 	if err != nil {
 		return nil, err
 	}
-	checked := set.Check(machinespec.CheckOptions{})
+	return set, judgeInput(cmd, out, set.Check(machinespec.CheckOptions{}))
+}
+
+// judgeInput prints errors as check prints them, and returns errReported for them.
+// Warnings go to standard error, so that the result can be piped.
+func judgeInput(cmd *cobra.Command, out *output, checked machinespec.Report) error {
 	for i := range checked.Findings {
 		if f := &checked.Findings[i]; f.Rule == rules.DuplicateObject.ID {
 			f.Rule, f.Severity, f.Hint = rules.AmbiguousObject.ID, finding.Error, "keep one"
@@ -68,14 +72,14 @@ func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output) (*ma
 		}
 	}
 	if checked.Summary.Errors > 0 {
-		return nil, out.findings(cmd, checked)
+		return out.findings(cmd, checked)
 	}
 	for _, f := range checked.Findings {
 		if f.Severity == finding.Warning {
 			report.Text(cmd.ErrOrStderr(), f, palette(cmd.ErrOrStderr()))
 		}
 	}
-	return set, nil
+	return nil
 }
 
 // one returns the only object of a kind in the input.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
@@ -64,10 +65,10 @@ type installerSetup struct {
 func (in *installerInput) setup(cmd *cobra.Command, out *output, otherFile string) (installerSetup, error) {
 	setup := installerSetup{catalog: installer.DefaultCatalog(), facts: in.readThisMachine}
 	if piped := slices.DeleteFunc([]string{in.host, in.catalog, otherFile}, func(name string) bool { return name != "-" }); len(piped) > 1 {
-		return setup, errNetStdinTwice
+		return setup, errStdinTwice
 	}
 	if cmd.Flags().Changed("catalog") {
-		catalog, err := readValidNetFile(cmd, out, in.catalog, installer.ParseCatalog)
+		catalog, err := readValidFile(cmd, out, in.catalog, installer.ParseCatalog)
 		if err != nil {
 			return setup, err
 		}
@@ -80,7 +81,7 @@ func (in *installerInput) setup(cmd *cobra.Command, out *output, otherFile strin
 		setup.catalog.AvailableModes = append(setup.catalog.AvailableModes, installer.Mode(mode))
 	}
 	if cmd.Flags().Changed("host") {
-		facts, err := readValidNetFile(cmd, out, in.host, installer.ParseFacts)
+		facts, err := readValidFile(cmd, out, in.host, installer.ParseFacts)
 		if err != nil {
 			return setup, err
 		}
@@ -174,7 +175,7 @@ var misreadingRules = []string{rules.UnknownKey.ID, rules.Type.ID, "installer/le
 
 // readUnfinishedDraft lets wrong answers pass, but not text that would be misread.
 func readUnfinishedDraft(cmd *cobra.Command, out *output, inst *installer.Installer, name string) (*installer.Draft, error) {
-	data, err := readNetFile(cmd, name)
+	data, err := readFile(cmd, name)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +184,7 @@ func readUnfinishedDraft(cmd *cobra.Command, out *output, inst *installer.Instal
 		return draft != nil && !strings.HasPrefix(f.Rule, "input/") && !slices.Contains(misreadingRules, f.Rule)
 	})
 	if findings.HasErrors() {
-		return nil, cmp.Or(out.findings(cmd, locateAnswers(name, data, findings)), errReported)
+		return nil, cmp.Or(out.findings(cmd, machinespec.Locate(name, data, findings)), errReported)
 	}
 	return draft, nil
 }

@@ -127,7 +127,7 @@ func serveInstaller(ctx context.Context, listener net.Listener, server *http.Ser
 
 func (s *installerServer) code(cmd *cobra.Command) (code string, madeUp bool, err error) {
 	if cmd.Flags().Changed("code-file") {
-		data, err := readNetFile(cmd, s.codeFile)
+		data, err := readFile(cmd, s.codeFile)
 		return strings.TrimSpace(string(data)), false, err
 	}
 	if code, given := os.LookupEnv(installCodeVariable); given {

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
-	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
 )
 
@@ -96,24 +94,12 @@ func (v *installerValidation) overwrites(name string) (input string, ok bool) {
 	return "", false
 }
 
-// locateAnswers shows no line that names the join token. Locate hides those on which
-// it is a key, but with no space after the colon it is none.
-func locateAnswers(name string, data []byte, findings finding.List) machinespec.Report {
-	report := machinespec.Locate(name, data, findings)
-	for i, f := range report.Findings {
-		if strings.Contains(strings.ToLower(f.Excerpt.Text), "token") {
-			report.Findings[i].Excerpt = machinespec.Finding{}.Excerpt
-		}
-	}
-	return report
-}
-
 func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict installerVerdict, err error) {
 	inst, facts, err := v.in.open(cmd, v.out, name)
 	if err != nil {
 		return verdict, err
 	}
-	data, err := readNetFile(cmd, name)
+	data, err := readFile(cmd, name)
 	if err != nil {
 		return verdict, err
 	}
@@ -128,7 +114,7 @@ func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict in
 		probes = linuxhost.Probe(cmd.Context(), facts.OOBInterface, addrs)
 		draft, findings = parse(data, probes)
 	}
-	if verdict.Report = locateAnswers(name, data, findings); !findings.HasErrors() {
+	if verdict.Report = machinespec.Locate(name, data, findings); !findings.HasErrors() {
 		verdict.Plan, err = inst.Plan(draft, probes)
 	}
 	return verdict, cmp.Or(cmd.Context().Err(), err)

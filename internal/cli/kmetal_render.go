@@ -12,7 +12,6 @@ import (
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/report"
-	"github.com/machinespec/machinespec/internal/rules"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/kmetal"
 )
@@ -80,27 +79,12 @@ func newKMetalRenderCommand() *cobra.Command {
 // address from --node needs no Node, and no InternalIP in it.
 func checkRenderInput(cmd *cobra.Command, out *output, set *machinespec.Set, opts kmetal.RenderOptions) error {
 	checked, given := set.Check(machinespec.CheckOptions{}), givenCentralNodes(set, opts)
-	var kept []machinespec.Finding
-	for _, f := range checked.Findings {
-		switch {
-		case given[f.Path] && (f.Rule == "kmetal/central-node-unknown" || f.Rule == "kmetal/central-node-address"):
-			checked.Summary.Errors--
-			continue
-		case f.Rule == rules.DuplicateObject.ID:
-			f.Rule, f.Severity, f.Hint = rules.AmbiguousObject.ID, finding.Error, "keep one"
-			checked.Summary = checked.Summary.Plus(machinespec.Summary{Errors: 1, Warnings: -1})
-		}
-		kept = append(kept, f)
-	}
-	if checked.Findings = kept; checked.Summary.Errors > 0 {
-		return out.findings(cmd, checked)
-	}
-	for _, f := range kept {
-		if f.Severity == finding.Warning {
-			report.Text(cmd.ErrOrStderr(), f, palette(cmd.ErrOrStderr()))
-		}
-	}
-	return nil
+	before := len(checked.Findings)
+	checked.Findings = slices.DeleteFunc(checked.Findings, func(f machinespec.Finding) bool {
+		return given[f.Path] && (f.Rule == "kmetal/central-node-unknown" || f.Rule == "kmetal/central-node-address")
+	})
+	checked.Summary.Errors -= before - len(checked.Findings)
+	return judgeInput(cmd, out, checked)
 }
 
 // givenCentralNodes returns the paths of the central nodes that opts has an address for.

@@ -115,7 +115,7 @@ func (c *netSuggestCommand) parents() ([]netip.Prefix, error) {
 
 func (c *netSuggestCommand) inUse(cmd *cobra.Command) (used netplan.Set[netOwner], err error) {
 	if c.plan == "-" && c.host == "-" {
-		return used, errNetStdinTwice
+		return used, errStdinTwice
 	}
 	given := make([]netEntry, len(c.used))
 	for i, text := range c.used {

@@ -2,30 +2,23 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"net/netip"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
 	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/internal/fields"
 	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/tree"
 	"github.com/machinespec/machinespec/netplan"
 )
 
 // netPlanSpellings leave out host bits, which in a plan are most likely a typo.
 const netPlanSpellings = netplan.AnySpelling &^ netplan.LooseCIDR
-
-var errNetStdinTwice = errors.New("standard input (-) can be read only once")
 
 // netPlan is an address plan: the file that the net commands share.
 type netPlan struct {
@@ -103,7 +96,7 @@ func readNetPlanFlag(cmd *cobra.Command, out *output, name string) (*netPlan, er
 	if !cmd.Flags().Changed("plan") {
 		return &netPlan{}, nil
 	}
-	return readValidNetFile(cmd, out, name, parseNetPlan)
+	return readValidFile(cmd, out, name, parseNetPlan)
 }
 
 // readNetHostFlag returns each network that a host is on or has a route to, once.
@@ -111,7 +104,7 @@ func readNetHostFlag(cmd *cobra.Command, out *output, name string) (entries []ne
 	if !cmd.Flags().Changed("host") {
 		return nil, nil
 	}
-	facts, err := readValidNetFile(cmd, out, name, installer.ParseFacts)
+	facts, err := readValidFile(cmd, out, name, installer.ParseFacts)
 	if err != nil {
 		return nil, err
 	}
@@ -138,35 +131,4 @@ func readNetHostFlag(cmd *cobra.Command, out *output, name string) (entries []ne
 		}
 	}
 	return entries, nil
-}
-
-// readValidNetFile prints a file's errors as check does. It never returns nil.
-func readValidNetFile[T any](cmd *cobra.Command, out *output, name string, parse func([]byte) (*T, finding.List)) (*T, error) {
-	data, err := readNetFile(cmd, name)
-	if err != nil {
-		return new(T), err
-	}
-	value, findings := parse(data)
-	if findings.HasErrors() {
-		return new(T), cmp.Or(out.findings(cmd, machinespec.Locate(name, data, findings)), errReported)
-	}
-	return value, nil
-}
-
-func readNetFile(cmd *cobra.Command, name string) ([]byte, error) {
-	source := cmd.InOrStdin()
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
-	}
-	limit := tree.Limits{}.OrDefault().Bytes
-	data, err := io.ReadAll(io.LimitReader(source, int64(limit)+1))
-	if len(data) > limit {
-		return nil, failf("%s is larger than %d MiB", name, limit>>20)
-	}
-	return data, err
 }

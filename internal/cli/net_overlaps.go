@@ -55,7 +55,7 @@ func (c *netOverlapsCommand) run(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case file == "-" && c.host == "-":
-		return errNetStdinTwice
+		return errStdinTwice
 	case file == "" && len(given) < 2 && (len(given) == 0 || c.host == ""):
 		return errors.New("give the FILE of an address plan, two ranges, or a range and --host")
 	}
@@ -90,7 +90,7 @@ func splitNetArguments(args []string) (file string, ranges []netEntry, err error
 // reportPlan puts the plan's networks last, so that an overlap with one of them
 // is blamed on a line of the file.
 func (c *netOverlapsCommand) reportPlan(cmd *cobra.Command, file string, others []netEntry) error {
-	data, err := readNetFile(cmd, file)
+	data, err := readFile(cmd, file)
 	if err != nil {
 		return err
 	}

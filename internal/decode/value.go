@@ -119,9 +119,9 @@ func (d *decoder) number(n *tree.Node, v reflect.Value, opts shape.Options) bool
 		v.SetZero()
 		d.report(rules.Type.At(d.trail.Path(), "%s is %s, which does not fit the field's type, %s", d.trail.Subject(), n.Text, v.Kind()))
 	}
-	if decimal := strings.TrimLeft(n.Text, "+-0"); err == nil && !opts.Open && n.IsOctal() && decimal != strings.TrimLeft(n.Literal(), "-0") {
+	if err == nil && !opts.Open && n.IsOctal() {
 		d.report(rules.Octal.At(d.trail.Path(), "%s is %s, since YAML reads %s as octal", d.trail.Subject(), n.Literal(), n.Text).
-			WithHint("write %s if that is what you mean", decimal))
+			WithHint("remove the leading zeros if it is meant as a decimal number"))
 	}
 	return err == nil
 }

@@ -98,8 +98,12 @@ func (n *Node) Literal() string {
 // NeedsQuotes reports whether kubectl would read text, unquoted, as anything but a string.
 func NeedsQuotes(text string) bool { return text == "<<" || resolve(text).kind != String }
 
-// IsOctal reports whether the node is an integer that only a leading zero makes octal.
+// IsOctal reports whether a leading zero changes the integer that the node is. That
+// is so for 0100, but not for 007 and 090, which are what they seem.
 func (n *Node) IsOctal() bool {
-	digits := strings.TrimLeft(n.Text, "+-")
-	return n.Kind == Int && len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "01234567") == ""
+	if n.Kind != Int {
+		return false
+	}
+	digits := strings.ReplaceAll(strings.TrimLeft(n.Text, "+-"), "_", "")
+	return strings.HasPrefix(digits, "0") && strings.Trim(digits, "01234567") == "" && len(strings.TrimLeft(digits, "0")) > 1
 }
