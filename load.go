@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"strings"
 
 	"github.com/machinespec/machinespec/internal/files"
@@ -149,7 +148,7 @@ func (l *loader) splitFile(file files.File, yield func(piece) bool) bool {
 	case file.Path == files.Stdin:
 		return l.split(file.Path, l.Stdin, yield)
 	}
-	f, err := os.Open(file.Path)
+	f, err := file.Open()
 	if err != nil {
 		return yield(piece{err: err})
 	}

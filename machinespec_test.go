@@ -32,7 +32,7 @@ providerSpec:
     networkId: 19f4e7a2-c06b-4d38-a5e1-62b8d0937c4f
 `
 
-const secretHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: keys, namespace: lab}\n"
+const secretHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: keys, namespace: lab}\n" //nolint:gosec // No credential.
 
 func edit(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(class) }
 
@@ -124,7 +124,7 @@ func TestFindingsAreAtTheirPlaces(t *testing.T) {
 
 const marker = "hunter2"
 
-var secretCases = map[string]string{
+var secretCases = map[string]string{ //nolint:gosec // Planted, to be looked for.
 	"a Secret's values":             class + "---\n" + secretHead + "data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
 	"a Secret that is broken":       secretHead + "stringData: {a: *hunter2}",
 	"a Secret as text":              secretHead + "stringData: hunter2",

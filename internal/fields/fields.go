@@ -22,11 +22,21 @@ import (
 
 var engine = sync.OnceValue(func() *validator.Validate { return validator.New() })
 
-func passes(v reflect.Value, check *shape.Check) bool {
-	if check.Name == "format" {
-		return formats.Get(check.Param).Match(v.String())
+// firstBroken returns the first check of tag that v fails, or nil.
+func firstBroken(v reflect.Value, tag *shape.Rules) *shape.Check {
+	// One call judges a good value, as most are.
+	standardHolds := tag.Standard == "" || engine().Var(v.Interface(), tag.Standard) == nil
+	for i := range tag.Checks {
+		switch check := &tag.Checks[i]; {
+		case check.Name == "format":
+			if !formats.Get(check.Param).Match(v.String()) {
+				return check
+			}
+		case !standardHolds && engine().Var(v.Interface(), check.Tag) != nil:
+			return check
+		}
 	}
-	return engine().Var(v.Interface(), check.Tag) == nil
+	return nil
 }
 
 // Validate checks the tags of value, which sits at path, and of all that is in it.
@@ -59,11 +69,8 @@ func (w *walker) value(v reflect.Value, tag *shape.Rules, opts shape.Options) {
 	if v = reflect.Indirect(v); !v.IsValid() {
 		return
 	}
-	for i := range tag.Checks {
-		if !passes(v, &tag.Checks[i]) {
-			w.findings = append(w.findings, w.broken(v, tag.Checks[i], opts.Secret))
-			break
-		}
+	if check := firstBroken(v, tag); check != nil {
+		w.findings = append(w.findings, w.broken(v, *check, opts.Secret))
 	}
 	switch kind := v.Kind(); {
 	case kind != reflect.Struct && kind != reflect.Slice && kind != reflect.Map:

@@ -24,10 +24,12 @@ const (
 	ClusterScoped Scope = false
 )
 
+var metadataPath = field.NewPath("metadata")
+
 // Metadata checks an object's metadata as the API server would, except that a
 // namespace may be left to kubectl.
 func Metadata(meta *metav1.ObjectMeta, scope Scope) finding.List {
-	path := field.NewPath("metadata")
+	path := metadataPath
 	findings := names(meta, path)
 	switch {
 	case meta.Namespace == "":

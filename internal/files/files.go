@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -20,8 +21,18 @@ const Stdin = "-"
 
 // File is a file to read, or the reason that a path gave none.
 type File struct {
-	Path string
-	Err  error
+	Path    string
+	Err     error
+	regular bool
+}
+
+// Open opens the file for reading.
+func (f File) Open() (*os.File, error) {
+	if f.regular {
+		// This means nothing to a regular file, and saves package os four system calls.
+		return os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	}
+	return os.Open(f.Path)
 }
 
 // Walk yields each path that is not a folder, and in its place for a folder the
@@ -61,7 +72,7 @@ func (w *walker) given(path string) bool {
 	case w.excluded(path):
 		return true
 	}
-	return w.yield(File{path, err})
+	return w.yield(File{Path: path, Err: err})
 }
 
 // excluded matches the path as it is printed, the path below the root, and the name.
@@ -86,7 +97,7 @@ func (w *walker) folder(path string) bool {
 		resolved, err = filepath.EvalSymlinks(resolved)
 	}
 	if err != nil {
-		return w.yield(File{path, err})
+		return w.yield(File{Path: path, Err: err})
 	}
 	if w.walked[resolved] {
 		return true
@@ -94,7 +105,7 @@ func (w *walker) folder(path string) bool {
 	w.walked[resolved] = true
 	entries, err := list(path)
 	if err != nil {
-		return w.yield(File{path, err})
+		return w.yield(File{Path: path, Err: err})
 	}
 	for _, e := range entries {
 		if child := filepath.Join(path, e.name); !w.excluded(child) && !w.found(child, e) {
@@ -107,7 +118,7 @@ func (w *walker) folder(path string) bool {
 func (w *walker) found(path string, e entry) bool {
 	wanted := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(e.name)))
 	if e.mode.IsRegular() {
-		return !wanted || w.yield(File{Path: path})
+		return !wanted || w.yield(File{Path: path, regular: true})
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -117,7 +128,7 @@ func (w *walker) found(path string, e entry) bool {
 		// Opening a pipe that nobody named could block for ever.
 		err = fmt.Errorf("%s is not a regular file", path)
 	}
-	return !wanted || w.yield(File{path, err})
+	return !wanted || w.yield(File{Path: path, Err: err})
 }
 
 // list is os.ReadDir in a quarter of the memory, which counts in a huge folder.

@@ -56,7 +56,8 @@ func (s *Source) lineText(line int) string {
 func (s *Source) buildIndex() {
 	// YAML also ends lines at these, so its line numbers would not be ours, and a
 	// hidden line could be shown in place of another.
-	if !s.json && (strings.Count(s.text, "\r") != strings.Count(s.text, "\r\n") || strings.ContainsAny(s.text, "\u0085\u2028\u2029")) {
+	has := func(sign string) bool { return strings.Contains(s.text, sign) }
+	if !s.json && (has("\r") && strings.Count(s.text, "\r") != strings.Count(s.text, "\r\n") || has("\u0085") || has("\u2028") || has("\u2029")) {
 		return
 	}
 	s.lineStarts = make([]int32, 1, strings.Count(s.text, "\n")+2)
@@ -69,7 +70,7 @@ func (s *Source) buildIndex() {
 
 // hide marks the lines on which secret values are written.
 func (s *Source) hide(n Node, secret bool) {
-	secret = secret || n.secret || secrets.IsKey(string(n.key))
+	secret = secret || n.secret || secrets.IsKey(n.key)
 	if secret {
 		s.hideLine(n.keyAt.Line)
 		// A value of several lines may end on a line where something else starts.

@@ -3,18 +3,13 @@
 package places
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"iter"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/machinespec/machinespec/internal/stream"
 	"github.com/machinespec/machinespec/internal/tree"
 )
 
@@ -23,7 +18,7 @@ type Source struct {
 	text         string
 	line, column int
 	json         bool
-	// table holds the nodes in document order, as appendNode writes them.
+	// table holds the nodes in document order, as an indexer writes them.
 	table    []byte
 	ignores  []Ignore
 	silenced sets.Set[silence]
@@ -38,7 +33,7 @@ type Node struct {
 	source *Source
 	kind   tree.Kind
 	secret bool
-	key    []byte
+	key    string
 	// keyAt is the same as at for a value that has no key.
 	keyAt, at Place
 	// The items of a list or map lie between first and end in the table.
@@ -48,68 +43,6 @@ type Node struct {
 // Place is a span of one line. Lines and columns count from 1, in characters.
 type Place struct {
 	Line, Column, Width int
-}
-
-const secretFlag = 0x80
-
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
-
-// New indexes a document that parsed, and returns its top node.
-func New(chunk stream.Chunk, doc tree.Document) Node {
-	s := &Source{text: chunk.Text, line: chunk.Line, column: chunk.Column, json: chunk.JSON}
-	buf, _ := scratch.Get().(*[]byte)
-	*buf = s.appendNode((*buf)[:0], doc.Root)
-	s.table = bytes.Clone(*buf)
-	scratch.Put(buf)
-	s.ignores, s.silenced = findIgnores(chunk, doc.Directives)
-	return s.nodeAt(0)
-}
-
-func (s *Source) appendNode(out []byte, n *tree.Node) []byte {
-	head := byte(n.Kind)
-	if kind := n.StringAt("kind"); strings.EqualFold(kind, "Secret") || strings.EqualFold(kind, "SecretList") {
-		head |= secretFlag
-	}
-	keyAt := cmp.Or(n.KeyAt, n.At)
-	out = append(out, head)
-	for _, number := range [...]int{
-		len(n.Key), int(keyAt.Line) - s.line, int(keyAt.Column),
-		int(n.At.Line - keyAt.Line), int(n.At.Column), utf8.RuneCountInString(n.Text),
-	} {
-		out = binary.AppendVarint(out, int64(number))
-	}
-	out = append(out, n.Key...)
-	if n.Kind != tree.List && n.Kind != tree.Map {
-		return out
-	}
-	out = append(out, 0, 0, 0, 0)
-	first := len(out)
-	for i := range n.Items {
-		out = s.appendNode(out, &n.Items[i])
-	}
-	binary.LittleEndian.PutUint32(out[first-4:], uint32(len(out)-first)) //nolint:gosec // The size limit keeps a table far below 4 GiB.
-	return out
-}
-
-func (s *Source) nodeAt(offset int) Node {
-	head := s.table[offset]
-	offset++
-	next := func() int {
-		number, size := binary.Varint(s.table[offset:])
-		offset += size
-		return int(number)
-	}
-	n := Node{source: s, kind: tree.Kind(head &^ secretFlag), secret: head&secretFlag != 0}
-	keyLength := next()
-	n.keyAt = Place{Line: s.line + next(), Column: next()}
-	n.at = Place{Line: n.keyAt.Line + next(), Column: next(), Width: next()}
-	n.key, n.first = s.table[offset:offset+keyLength], offset+keyLength
-	n.keyAt.Width, n.end = utf8.RuneCount(n.key), n.first
-	if n.kind == tree.List || n.kind == tree.Map {
-		n.first += 4
-		n.end = n.first + int(binary.LittleEndian.Uint32(s.table[n.end:]))
-	}
-	return n
 }
 
 // Items yields the items of a list or map.
@@ -158,7 +91,7 @@ func (n Node) step(path string) (next Node, rest string, ok bool) {
 		if n.kind == tree.List && err == nil && i == index {
 			return item, inBrackets[min(len(number)+1, len(inBrackets)):], true
 		}
-		if after, match := strings.CutPrefix(inBrackets, string(item.key)+"]"); n.kind == tree.Map && match && (after == "" || after[0] == '.' || after[0] == '[') {
+		if after, match := strings.CutPrefix(inBrackets, item.key+"]"); n.kind == tree.Map && match && (after == "" || after[0] == '.' || after[0] == '[') {
 			return item, after, true
 		}
 	}
@@ -175,10 +108,10 @@ func (n Node) field(path string) (next Node, rest string, ok bool) {
 		return Node{}, "", false
 	}
 	for _, item := range n.Items() {
-		if string(item.key) == name {
+		if item.key == name {
 			return item, rest, true
 		}
-		if key, _, _ := bytes.Cut(item.key, []byte(":")); strings.EqualFold(string(key), name) {
+		if key, _, _ := strings.Cut(item.key, ":"); strings.EqualFold(key, name) {
 			next, ok = item, true
 		}
 	}

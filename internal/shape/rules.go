@@ -10,6 +10,8 @@ type Rules struct {
 	Required, OmitEmpty bool
 	// Checks are the other tags before any dive.
 	Checks []Check
+	// Standard is the tag of the checks that the validator knows: all but format.
+	Standard string
 	// Keys and Items are the rules after dive, or nil.
 	Keys, Items *Rules
 }
@@ -53,6 +55,9 @@ func parseWords(words []string) Rules {
 		default:
 			name, param, _ := strings.Cut(word, "=")
 			rules.Checks = append(rules.Checks, Check{Tag: word, Name: name, Param: param})
+			if name != "format" {
+				rules.Standard = strings.TrimPrefix(rules.Standard+","+word, ",")
+			}
 		}
 	}
 	return rules

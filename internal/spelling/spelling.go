@@ -37,12 +37,7 @@ func compare(a, b string) (distance int, near bool) {
 
 // Fold returns word in lower case, without dashes and underscores.
 func Fold(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(word))
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
 }
 
 // Or joins words as in "a, b or c".

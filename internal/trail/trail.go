@@ -37,7 +37,7 @@ func (t *Trail) Index(i int) { t.push(step{index: i}) }
 
 func (t *Trail) push(s step) {
 	if t.steps == nil {
-		t.steps = make([]step, 0, 12)
+		t.steps = make([]step, 0, 8)
 	}
 	t.steps = append(t.steps, s)
 }
