@@ -119,8 +119,8 @@ func TestIgnore(t *testing.T) {
 	assert.True(t, got.Allowed)
 	assert.Empty(t, got.Warnings)
 
-	_, err := admission.New(admission.Config{Ignore: []string{"field/unknwon"}})
-	require.ErrorContains(t, err, `"field/unknwon"`)
+	_, err := admission.New(admission.Config{Ignore: []string{"field/surplus"}})
+	require.ErrorContains(t, err, `"field/surplus"`)
 }
 
 func TestBadRequests(t *testing.T) {

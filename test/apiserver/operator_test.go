@@ -152,7 +152,7 @@ func (s *server) startOperator(t *testing.T, program string, port int) (kill fun
 	cmd.Env, cmd.Stdout, cmd.Stderr = []string{}, &output, &output
 	require.NoError(t, cmd.Start())
 	kill = sync.OnceFunc(func() {
-		assert.NoError(t, cmd.Process.Kill())
+		_ = cmd.Process.Kill() // Wait tells how it ended.
 		assert.EqualError(t, cmd.Wait(), "signal: killed", "the operator ended by itself")
 	})
 	t.Cleanup(func() {
