@@ -25,7 +25,8 @@ type indexer struct {
 
 var indexers = sync.Pool{New: func() any { return new(indexer) }}
 
-// New indexes a document that parsed, and returns its top node.
+// New indexes a document that parsed, and returns its top node. The strings of doc
+// keep their values, but come to share the memory of the text where they can.
 func New(chunk stream.Chunk, doc tree.Document) Node {
 	s := &Source{text: chunk.Text, line: chunk.Line, column: chunk.Column, json: chunk.JSON}
 	x, _ := indexers.Get().(*indexer)
@@ -42,8 +43,10 @@ func (x *indexer) add(n *tree.Node) {
 	if kind := n.StringAt("kind"); strings.EqualFold(kind, "Secret") || strings.EqualFold(kind, "SecretList") {
 		head |= secretFlag
 	}
-	keyAt, keyOffset := cmp.Or(n.KeyAt, n.At), x.find(n.Key)
-	x.cursor = min(x.cursor+len(n.Text), len(x.text))
+	keyAt, keyOffset := cmp.Or(n.KeyAt, n.At), x.share(&n.Key)
+	if x.share(&n.Text) < 0 {
+		x.cursor = min(x.cursor+len(n.Text), len(x.text))
+	}
 	x.out = append(x.out, head)
 	for _, number := range [...]int{
 		len(n.Key), keyOffset, int(keyAt.Line) - x.line, int(keyAt.Column),
@@ -65,15 +68,18 @@ func (x *indexer) add(n *tree.Node) {
 	binary.LittleEndian.PutUint32(x.out[first-4:], uint32(len(x.out)-first)) //nolint:gosec // The size limit keeps a table far below 4 GiB.
 }
 
-// find returns where the text spells key, which saves storing it again, or else -1.
-func (x *indexer) find(key string) int {
+// share points word at where the text spells it, which saves keeping it twice, and
+// returns that offset. It returns -1 if the text nearby does not.
+func (x *indexer) share(word *string) int {
 	const reach = 512
-	i := strings.Index(x.text[x.cursor:min(x.cursor+reach, len(x.text))], key)
+	i := strings.Index(x.text[x.cursor:min(x.cursor+reach, len(x.text))], *word)
 	if i < 0 {
 		return -1
 	}
-	x.cursor += i + len(key)
-	return x.cursor - len(key)
+	start := x.cursor + i
+	x.cursor = start + len(*word)
+	*word = x.text[start:x.cursor]
+	return start
 }
 
 func (s *Source) nodeAt(offset int) Node {

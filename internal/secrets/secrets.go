@@ -19,20 +19,13 @@ func IsKey(key string) bool {
 		return false
 	}
 	word := spelling.Fold(key)
-	if word == "data" || mentionsUserData(word) {
-		return true
+	has := func(part string) bool { return strings.Contains(word, part) }
+	near := func(secret string) bool {
+		d := len(word) - len(secret)
+		return -2 <= d && d <= 2 && word[0] == secret[0] && levenshtein.ComputeDistance(word, secret) <= 2
 	}
-	for _, secret := range []string{"token", "password", "privatekey", "stringdata", "serviceaccount.json", "lastappliedconfiguration"} {
-		if strings.Contains(word, secret) {
-			return true
-		}
-	}
-	for _, secret := range []string{"userdata", "jointoken"} {
-		if d := len(word) - len(secret); -2 <= d && d <= 2 && word[0] == secret[0] && levenshtein.ComputeDistance(word, secret) <= 2 {
-			return true
-		}
-	}
-	return false
+	return has("data") && (word == "data" || has("stringdata") || mentionsUserData(word)) || near("userdata") ||
+		has("token") || near("jointoken") || has("password") || has("privatekey") || has("serviceaccount.json") || has("lastappliedconfiguration")
 }
 
 // mentionsUserData passes over userDataSecret, which only names a Secret.

@@ -4,6 +4,7 @@ package spelling
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -37,7 +38,12 @@ func compare(a, b string) (distance int, near bool) {
 
 // Fold returns word in lower case, without dashes and underscores.
 func Fold(word string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, word)
 }
 
 // Or joins words as in "a, b or c".

@@ -27,7 +27,7 @@ func (b *builder) parseJSON() Node {
 		b.explainJSONError(json.Unmarshal([]byte(b.chunk.Text), new(json.RawMessage)))
 		return Node{}
 	}
-	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: make([]Node, 0, 20)}
+	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: make([]Node, 0, 24)}
 	return r.value()
 }
 
