@@ -54,7 +54,11 @@ wrong usage or a path that cannot be read.`,
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
-	tuneCollector()
+	if c.each {
+		tuneCollector(32 << 20) // Nothing is kept, so there is memory to spare.
+	} else {
+		tuneCollector(6 << 20)
+	}
 	opts, err := c.checkOptions(cmd, paths)
 	if err != nil {
 		return err

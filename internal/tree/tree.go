@@ -104,7 +104,10 @@ func Parse(chunk stream.Chunk, limits Limits) Document {
 	case chunk.JSON:
 		root = b.parseJSON()
 	default:
-		root = b.parseYAML()
+		var isPlain bool
+		if root, isPlain = b.parsePlain(); !isPlain {
+			root = b.parseYAML()
+		}
 	}
 	if chunk.Damaged {
 		b.reportDamage(&root)

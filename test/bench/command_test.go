@@ -76,6 +76,12 @@ func BenchmarkCommand(b *testing.B) {
 			func() float64 { return p.run(b, "machinespec", "check", file).cpu / 1e6 },
 			func() float64 { return p.kubeconform(b, file).cpu / 1e6 })
 	})
+	b.Run("EachInFolderFullYAML", func(b *testing.B) {
+		folder := writeFolder(b, needingTheParser(sets))
+		compare(b, "cpu-ms", "kubeconform",
+			func() float64 { return p.run(b, "machinespec", "check", "--each", folder).cpu / 1e6 },
+			func() float64 { return p.kubeconform(b, folder).cpu / 1e6 })
+	})
 	b.Run("StartUp", func(b *testing.B) {
 		compare(b, "wall-ms", "kubeconform",
 			func() float64 { return p.run(b, "machinespec", "check", single).wall / 1e6 },

@@ -35,6 +35,16 @@ func corpus(tb testing.TB, n int) []string {
 	return sets
 }
 
+// needingTheParser ends each set with a map in braces, which is the worst case
+// for the short cut that reads plain block YAML: it gives up on the last line.
+func needingTheParser(sets []string) []string {
+	changed := make([]string, len(sets))
+	for i, set := range sets {
+		changed[i] = set + "status: {replicas: 3}\n"
+	}
+	return changed
+}
+
 func writeFolder(tb testing.TB, sets []string) string {
 	tb.Helper()
 	dir := tb.TempDir()
