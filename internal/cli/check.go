@@ -57,7 +57,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if c.each {
 		tuneCollector(32 << 20) // Nothing is kept, so there is memory to spare.
 	} else {
-		tuneCollector(6 << 20)
+		tuneCollector(8 << 20)
 	}
 	opts, err := c.checkOptions(cmd, paths)
 	if err != nil {

@@ -10,15 +10,16 @@ import (
 // tuneCollector suits the garbage collector to a check, unless GOGC says otherwise.
 // Parsing makes several times more garbage than is kept. By default a small heap is
 // then collected every few documents, while a large one may double. This lets the
-// heap grow by room bytes plus a fifth between collections, whatever its size.
+// heap grow by room bytes between collections, and a large one by almost half.
 func tuneCollector(room uint64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	const smallestHeap = 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(20 + int(100*room/max(live[0].Value.Uint64(), smallestHeap))) //nolint:gosec // A few thousand at most.
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	roomPercent := int(100 * room / max(sample[0].Value.Uint64(), smallestHeap)) //nolint:gosec // A thousand at most.
+	debug.SetGCPercent(max(roomPercent, 50-2*roomPercent))
 	// The cleanup runs after the next collection, as nothing holds its object.
 	runtime.AddCleanup(new(*int), tuneCollector, room)
 }

@@ -3,7 +3,6 @@ package tree
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,8 +17,7 @@ type jsonReader struct {
 	offset int
 	// line and column are those of the offset counted.
 	line, column, counted int
-	// stack holds the items of the open containers, so that each is allocated once.
-	stack []Node
+	stack                 *stack
 }
 
 func (b *builder) parseJSON() Node {
@@ -27,7 +25,8 @@ func (b *builder) parseJSON() Node {
 		b.explainJSONError(json.Unmarshal([]byte(b.chunk.Text), new(json.RawMessage)))
 		return Node{}
 	}
-	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: make([]Node, 0, 24)}
+	r := jsonReader{builder: b, text: b.chunk.Text, line: 1, column: 1, stack: newStack()}
+	defer r.stack.release()
 	return r.value()
 }
 
@@ -85,7 +84,7 @@ func (r *jsonReader) items(at Position, closer byte) []Node {
 	if r.trail.Depth() >= r.limits.Depth {
 		r.tooDeep(at)
 	}
-	start := len(r.stack)
+	start := len(r.stack.nodes)
 	for r.offset++; r.failure == nil; {
 		keyAt := r.next()
 		if r.text[r.offset] == closer {
@@ -99,15 +98,13 @@ func (r *jsonReader) items(at Position, closer byte) []Node {
 			item = r.value()
 			item.Key, item.KeyAt = key, keyAt
 		} else {
-			r.trail.Index(len(r.stack) - start)
+			r.trail.Index(len(r.stack.nodes) - start)
 			item = r.value()
 		}
 		r.trail.Pop()
-		r.stack = append(r.stack, item)
+		r.stack.push(item)
 	}
-	items := slices.Clone(r.stack[start:])
-	r.stack = r.stack[:start]
-	return items
+	return r.stack.popFrom(start)
 }
 
 // unique drops, in place, the entries that a later one replaces.

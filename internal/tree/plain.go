@@ -1,9 +1,6 @@
 package tree
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // plainReader is a short cut for the style that kubectl prints and most people write:
 // nested block maps and lists of one-line scalars, in ASCII. It takes a tenth of the
@@ -19,7 +16,7 @@ type plainReader struct {
 	rest         string
 	line, indent int
 	depth        int
-	stack        []Node
+	stack        *stack
 	gaveUp       bool
 }
 
@@ -33,7 +30,8 @@ func (b *builder) parsePlain() (root Node, ok bool) {
 	if strings.Contains(text, DirectivePrefix) {
 		return Node{}, false
 	}
-	r := plainReader{builder: b, unread: text, stack: make([]Node, 0, 32)}
+	r := plainReader{builder: b, unread: text, stack: newStack()}
+	defer r.stack.release()
 	r.nextLine()
 	root = r.block()
 	return root, !r.gaveUp && r.rest == ""
@@ -74,7 +72,7 @@ func (r *plainReader) block() Node {
 	if r.depth++; r.depth >= r.limits.Depth || r.rest == "" {
 		return r.giveUp()
 	}
-	n, indent, start := Node{Kind: Map, At: r.here()}, r.indent, len(r.stack)
+	n, indent, start := Node{Kind: Map, At: r.here()}, r.indent, len(r.stack.nodes)
 	if r.atItem() {
 		n.Kind = List
 	}
@@ -83,11 +81,11 @@ func (r *plainReader) block() Node {
 		if n.Kind == List {
 			item = r.item()
 		} else {
-			item = r.entry(len(r.stack) - start)
+			item = r.entry(start)
 		}
-		r.stack = append(r.stack, item)
+		r.stack.push(item)
 	}
-	n.Items, r.stack = slices.Clone(r.stack[start:]), r.stack[:start]
+	n.Items = r.stack.popFrom(start)
 	r.depth--
 	return n
 }
@@ -99,11 +97,12 @@ func (r *plainReader) item() Node {
 	return r.scalar()
 }
 
-// entry reads a key and its value. Its map's earlier entries are on top of the stack.
-func (r *plainReader) entry(earlier int) Node {
+// entry reads a key and its value. Its map's earlier entries are on the stack from start on.
+func (r *plainReader) entry(start int) Node {
 	const mostKeys = 100 // Looking for a repeated one takes quadratic time.
 	key, keyAt, indent := r.key(), r.here(), r.indent
-	if key == "" || earlier > mostKeys || (&Node{Kind: Map, Items: r.stack[len(r.stack)-earlier:]}).Get(key) != nil {
+	earlier := Node{Kind: Map, Items: r.stack.nodes[start:]}
+	if key == "" || len(earlier.Items) > mostKeys || earlier.Get(key) != nil {
 		return r.giveUp()
 	}
 	var value Node
