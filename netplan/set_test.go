@@ -14,65 +14,65 @@ import (
 	"github.com/machinespec/machinespec/netplan"
 )
 
-func TestOverlapsMatchTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		r := drawRange(t, m.world, 64)
-		want := m.overlapping(r)
+func TestOverlapsMatchTheModel(t *testing.T) { testkit.Property(t, overlapsMatchTheModel) }
 
-		require.Equal(t, want, set.Overlapping(r))
-		require.Equal(t, len(want) > 0, set.Overlaps(r))
-		require.Equal(t, len(m.freeAddrs(r)) == 0, set.Covers(r))
-		first, ok := set.FirstOverlap(r)
-		require.Equal(t, len(want) > 0, ok)
-		if ok {
-			require.Equal(t, want[0], first)
-		}
-	})
+func overlapsMatchTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	r := drawRange(t, m.world, 64)
+	want := m.overlapping(r)
+
+	require.Equal(t, want, set.Overlapping(r))
+	require.Equal(t, len(want) > 0, set.Overlaps(r))
+	require.Equal(t, len(m.freeAddrs(r)) == 0, set.Covers(r))
+	first, ok := set.FirstOverlap(r)
+	require.Equal(t, len(want) > 0, ok)
+	if ok {
+		require.Equal(t, want[0], first)
+	}
 }
 
-func TestPairsMatchTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		var want, got [][2]int
-		for i, a := range m.entries {
-			for _, b := range m.entries[i+1:] {
-				addrs := sharedAddrs(a.Range, b.Range)
-				shared, ok := netplan.Intersect(a.Range, b.Range)
-				require.Equal(t, len(addrs) > 0, ok)
-				if ok {
-					require.Equal(t, addrs, addrsOf(shared))
-					want = append(want, [2]int{a.Label, b.Label})
-				}
+func TestPairsMatchTheModel(t *testing.T) { testkit.Property(t, pairsMatchTheModel) }
+
+func pairsMatchTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	var want, got [][2]int
+	for i, a := range m.entries {
+		for _, b := range m.entries[i+1:] {
+			addrs := sharedAddrs(a.Range, b.Range)
+			shared, ok := netplan.Intersect(a.Range, b.Range)
+			require.Equal(t, len(addrs) > 0, ok)
+			if ok {
+				require.Equal(t, addrs, addrsOf(shared))
+				want = append(want, [2]int{a.Label, b.Label})
 			}
 		}
-		var starts []netip.Addr
-		for earlier, later := range set.Pairs() {
-			got = append(got, [2]int{earlier.Label, later.Label})
-			starts = append(starts, slices.MinFunc([]netip.Addr{earlier.Range.From(), later.Range.From()}, netip.Addr.Compare))
-		}
-		require.ElementsMatch(t, want, got)
-		require.True(t, slices.IsSortedFunc(starts, netip.Addr.Compare))
-	})
+	}
+	var starts []netip.Addr
+	for earlier, later := range set.Pairs() {
+		got = append(got, [2]int{earlier.Label, later.Label})
+		starts = append(starts, slices.MinFunc([]netip.Addr{earlier.Range.From(), later.Range.From()}, netip.Addr.Compare))
+	}
+	require.ElementsMatch(t, want, got)
+	require.True(t, slices.IsSortedFunc(starts, netip.Addr.Compare))
 }
 
-func TestFreeMatchesTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		within := drawRange(t, m.world, 64)
-		want, free := m.freeAddrs(within), set.Free(within)
+func TestFreeMatchesTheModel(t *testing.T) { testkit.Property(t, freeMatchesTheModel) }
 
-		var got []netip.Addr
-		for i, gap := range free {
-			got = append(got, addrsOf(gap)...)
-			require.True(t, i == 0 || free[i-1].To().Next() != gap.From(), "two free ranges touch")
-		}
-		require.Equal(t, want, got)
-		require.EqualValues(t, len(want), netplan.Size(free...).Int64())
-		require.Equal(t, want, slices.Collect(set.FreeAddrs(within)))
-		slices.Reverse(want)
-		require.Equal(t, want, slices.Collect(set.FreeAddrsBackward(within)))
-	})
+func freeMatchesTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	within := drawRange(t, m.world, 64)
+	want, free := m.freeAddrs(within), set.Free(within)
+
+	var got []netip.Addr
+	for i, gap := range free {
+		got = append(got, addrsOf(gap)...)
+		require.True(t, i == 0 || free[i-1].To().Next() != gap.From(), "two free ranges touch")
+	}
+	require.Equal(t, want, got)
+	require.EqualValues(t, len(want), netplan.Size(free...).Int64())
+	require.Equal(t, want, slices.Collect(set.FreeAddrs(within)))
+	slices.Reverse(want)
+	require.Equal(t, want, slices.Collect(set.FreeAddrsBackward(within)))
 }
 
 func TestSequencesStopWhenAsked(t *testing.T) {

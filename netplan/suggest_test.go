@@ -26,77 +26,79 @@ func requireFirst[T any](t *rapid.T, answers []T, got netplan.Suggestion[T], err
 	require.Regexp(t, `^the .*\S$`, got.Reason)
 }
 
-func TestFirstFreeMatchesTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		candidates := rapid.SliceOfN(rapid.Custom(m.drawPrefix), 0, 6).Draw(t, "candidates")
-		var free []netip.Prefix
-		for _, candidate := range candidates {
-			free = append(free, m.freePrefixes(candidate, candidate.Bits())...)
-		}
-		got, err := set.FirstFree(candidates...)
-		requireFirst(t, free, got, err)
-	})
+func TestFirstFreeMatchesTheModel(t *testing.T) { testkit.Property(t, firstFreeMatchesTheModel) }
+
+func firstFreeMatchesTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	candidates := rapid.SliceOfN(rapid.Custom(m.drawPrefix), 0, 6).Draw(t, "candidates")
+	var free []netip.Prefix
+	for _, candidate := range candidates {
+		free = append(free, m.freePrefixes(candidate, candidate.Bits())...)
+	}
+	got, err := set.FirstFree(candidates...)
+	requireFirst(t, free, got, err)
 }
 
-func TestNextPrefixMatchesTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		within := m.drawPrefix(t)
-		length := rapid.IntRange(within.Bits(), within.Addr().BitLen()).Draw(t, "length")
-		got, err := set.NextPrefix(within, length)
-		requireFirst(t, m.freePrefixes(within, length), got, err)
-	})
+func TestNextPrefixMatchesTheModel(t *testing.T) { testkit.Property(t, nextPrefixMatchesTheModel) }
+
+func nextPrefixMatchesTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	within := m.drawPrefix(t)
+	length := rapid.IntRange(within.Bits(), within.Addr().BitLen()).Draw(t, "length")
+	got, err := set.NextPrefix(within, length)
+	requireFirst(t, m.freePrefixes(within, length), got, err)
 }
 
 func TestNextPrefixesFailsOnlyWhenNoArrangementExists(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		within := m.drawPrefix(t)
-		lengths := rapid.SliceOfN(rapid.IntRange(within.Bits(), within.Addr().BitLen()), 0, 4).Draw(t, "lengths")
-		got, err := set.NextPrefixes(within, lengths...)
-		if !m.fits(within, slices.Sorted(slices.Values(lengths))) {
-			require.ErrorIs(t, err, netplan.ErrNothingFree)
-			require.Empty(t, got)
-			return
-		}
-		require.NoError(t, err)
-		require.Len(t, got, len(lengths))
-		for i, suggestion := range got {
-			require.Contains(t, m.freePrefixes(within, lengths[i]), suggestion.Value)
-			m = m.with(suggestion.Value)
-		}
-	})
+	testkit.Property(t, nextPrefixesFailsOnlyWhenNoArrangementExists)
 }
 
-func TestBlocksMatchTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		m, set := drawModel(t)
-		within, n := drawRange(t, m.world, 64), rapid.IntRange(1, 40).Draw(t, "n")
-		blocks := m.freeBlocks(within, n)
-		got, err := set.LowestBlock(within, n)
-		requireFirst(t, blocks, got, err)
-		slices.Reverse(blocks)
-		got, err = set.HighestBlock(within, n)
-		requireFirst(t, blocks, got, err)
-	})
+func nextPrefixesFailsOnlyWhenNoArrangementExists(t *rapid.T) {
+	m, set := drawModel(t)
+	within := m.drawPrefix(t)
+	lengths := rapid.SliceOfN(rapid.IntRange(within.Bits(), within.Addr().BitLen()), 0, 4).Draw(t, "lengths")
+	got, err := set.NextPrefixes(within, lengths...)
+	if !m.fits(within, slices.Sorted(slices.Values(lengths))) {
+		require.ErrorIs(t, err, netplan.ErrNothingFree)
+		require.Empty(t, got)
+		return
+	}
+	require.NoError(t, err)
+	require.Len(t, got, len(lengths))
+	for i, suggestion := range got {
+		require.Contains(t, m.freePrefixes(within, lengths[i]), suggestion.Value)
+		m = m.with(suggestion.Value)
+	}
 }
 
-func TestFreeVLANMatchesTheModel(t *testing.T) {
-	testkit.Property(t, func(t *rapid.T) {
-		base := rapid.SampledFrom([]int{netplan.MinVLAN, netplan.MaxVLAN - 5}).Draw(t, "base")
-		first := rapid.IntRange(base, base+5).Draw(t, "first")
-		last := rapid.IntRange(first, base+5).Draw(t, "last")
-		used := rapid.SliceOf(rapid.IntRange(base-1, base+5)).Draw(t, "used")
-		var free []int
-		for id := first; id <= last; id++ {
-			if !slices.Contains(used, id) {
-				free = append(free, id)
-			}
+func TestBlocksMatchTheModel(t *testing.T) { testkit.Property(t, blocksMatchTheModel) }
+
+func blocksMatchTheModel(t *rapid.T) {
+	m, set := drawModel(t)
+	within, n := drawRange(t, m.world, 64), rapid.IntRange(1, 40).Draw(t, "n")
+	blocks := m.freeBlocks(within, n)
+	got, err := set.LowestBlock(within, n)
+	requireFirst(t, blocks, got, err)
+	slices.Reverse(blocks)
+	got, err = set.HighestBlock(within, n)
+	requireFirst(t, blocks, got, err)
+}
+
+func TestFreeVLANMatchesTheModel(t *testing.T) { testkit.Property(t, freeVLANMatchesTheModel) }
+
+func freeVLANMatchesTheModel(t *rapid.T) {
+	base := rapid.SampledFrom([]int{netplan.MinVLAN, netplan.MaxVLAN - 5}).Draw(t, "base")
+	first := rapid.IntRange(base, base+5).Draw(t, "first")
+	last := rapid.IntRange(first, base+5).Draw(t, "last")
+	used := rapid.SliceOf(rapid.IntRange(base-1, base+5)).Draw(t, "used")
+	var free []int
+	for id := first; id <= last; id++ {
+		if !slices.Contains(used, id) {
+			free = append(free, id)
 		}
-		got, err := netplan.FreeVLAN(first, last, used...)
-		requireFirst(t, free, got, err)
-	})
+	}
+	got, err := netplan.FreeVLAN(first, last, used...)
+	requireFirst(t, free, got, err)
 }
 
 func TestSuggestionsJumpOverHugeRanges(t *testing.T) {

@@ -56,9 +56,11 @@ func exitStatus(err error) int {
 }
 
 // run runs machinespec in the repository's root, and returns all that it prints.
-func run(args ...string) (output string, status int) {
+func run(args ...string) (output string, status int) { return runIn(repository, args...) }
+
+func runIn(dir string, args ...string) (output string, status int) {
 	cmd := exec.Command("machinespec", args...) //nolint:gosec // The arguments come from this repository.
-	cmd.Dir = repository
+	cmd.Dir = dir
 	printed, err := cmd.CombinedOutput()
 	return string(printed), exitStatus(err)
 }

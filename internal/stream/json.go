@@ -45,6 +45,7 @@ func (s *splitter) closingBracket(start int) (end int, closed bool) {
 	depth, quoted := 0, false
 	for i := start; i-start < s.maxBytes && (i < len(s.buf) || s.has(i+1)); i++ {
 		switch c := s.buf[i]; {
+		case 'a' <= c && c <= 'z': // Most bytes.
 		case c == '\n':
 			if quoted || s.separatorAt(i+1) {
 				return 0, false

@@ -119,18 +119,17 @@ func (r *jsonReader) unique(items []Node) []Node {
 }
 
 func (r *jsonReader) string() string {
-	start, escaped := r.offset, false
+	start := r.offset
+	if text, _, _ := strings.Cut(r.text[start+1:], `"`); !strings.Contains(text, `\`) {
+		r.offset += len(text) + 2
+		return text
+	}
 	for r.offset++; r.text[r.offset] != '"'; r.offset++ {
 		if r.text[r.offset] == '\\' {
-			escaped = true
 			r.offset++
 		}
 	}
 	r.offset++
-	text := r.text[start+1 : r.offset-1]
-	if !escaped {
-		return text
-	}
 	var unescaped string
 	_ = json.Unmarshal([]byte(r.text[start:r.offset]), &unescaped) // Known to be valid.
 	return unescaped

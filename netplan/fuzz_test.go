@@ -1,0 +1,24 @@
+package netplan_test
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/machinespec/machinespec/internal/testkit"
+)
+
+// FuzzSet holds a set's answers and suggestions to the model.
+func FuzzSet(f *testing.F) {
+	properties := []func(*rapid.T){
+		firstFreeMatchesTheModel,
+		nextPrefixMatchesTheModel,
+		nextPrefixesFailsOnlyWhenNoArrangementExists,
+		blocksMatchTheModel,
+		freeVLANMatchesTheModel,
+		overlapsMatchTheModel,
+		pairsMatchTheModel,
+		freeMatchesTheModel,
+	}
+	testkit.Fuzz(f, func(t *rapid.T) { rapid.SampledFrom(properties).Draw(t, "property")(t) })
+}
