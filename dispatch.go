@@ -48,8 +48,7 @@ func (t typeMeta) means(k *kind) bool {
 	t = typeMeta{plain(t.apiVersion), plain(t.kind)}
 	group, _, hasVersion := strings.Cut(t.apiVersion, "/")
 	noGroup := !hasVersion && !strings.Contains(group, ".")
-	switch {
-	case strings.EqualFold(t.kind, k.Name):
+	if strings.EqualFold(t.kind, k.Name) {
 		return noGroup || group == k.gvk.Group || !k.onlyRead && oneSlip(group, k.gvk.Group)
 	}
 	return (t.apiVersion == k.APIVersion || group == k.gvk.Group && group != "") && oneSlip(t.kind, strings.ToLower(k.Name))

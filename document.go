@@ -95,7 +95,7 @@ func (r *reader) read(n *tree.Node, at places.Node, implied typeMeta, findings f
 			d.values = append(d.values, typed{k, value, result})
 		}
 	}
-	d.findings = append(findings, decoding...)
+	d.findings = slices.Concat(findings, decoding)
 	r.documents = append(r.documents, d)
 }
 

@@ -39,10 +39,8 @@ func Locate(name string, data []byte, findings finding.List) Report {
 // report is locateAll in the order of lines.
 func (d *document) report(findings finding.List, ignore []string) Report {
 	report := d.locateAll(findings, ignore)
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		if a.Rule == rules.TooManyFindings.ID || b.Rule == rules.TooManyFindings.ID {
-			return 0 // It stays last.
-		}
+	listed := report.Findings[:min(len(report.Findings), maxFindings)] // The count of the rest stays last.
+	slices.SortStableFunc(listed, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	if d.counts() {

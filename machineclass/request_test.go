@@ -49,17 +49,17 @@ func TestRequestBody(t *testing.T) {
 }
 
 func TestRequestUserData(t *testing.T) {
-	for name, tt := range map[string]struct{ spec, secret, token, want string }{
-		"the spec's wins, unfilled":   {spec: "a <<MACHINE_NAME>>", secret: "b", want: "a <<MACHINE_NAME>>"},
-		"placeholders are filled":     {secret: "<<MACHINE_NAME>> <<BOOTSTRAP_TOKEN>>", token: "t+1", want: "w t+1"},
-		"an unknown token stays":      {secret: "<<BOOTSTRAP_TOKEN>>", want: "<<BOOTSTRAP_TOKEN>>"},
-		"the escaped form":            {secret: "%3C%3CBOOTSTRAP_TOKEN%3E%3E", token: "t+1", want: "t%2B1"},
-		"only without the plain form": {secret: "<<MACHINE_NAME>> %3C%3CMACHINE_NAME%3E%3E", want: "w %3C%3CMACHINE_NAME%3E%3E"},
-		"base64 is encoded again":     {secret: "aGk=", want: "aGk="},
+	for name, tt := range map[string]struct{ spec, stored, joinWith, want string }{
+		"the spec's wins, unfilled":   {spec: "a <<MACHINE_NAME>>", stored: "b", want: "a <<MACHINE_NAME>>"},
+		"placeholders are filled":     {stored: "<<MACHINE_NAME>> <<BOOTSTRAP_TOKEN>>", joinWith: "t+1", want: "w t+1"},
+		"an unknown token stays":      {stored: "<<BOOTSTRAP_TOKEN>>", want: "<<BOOTSTRAP_TOKEN>>"},
+		"the escaped form":            {stored: "%3C%3CBOOTSTRAP_TOKEN%3E%3E", joinWith: "t+1", want: "t%2B1"},
+		"only without the plain form": {stored: "<<MACHINE_NAME>> %3C%3CMACHINE_NAME%3E%3E", want: "w %3C%3CMACHINE_NAME%3E%3E"},
+		"base64 is encoded again":     {stored: "aGk=", want: "aGk="},
 	} {
 		in := validInput()
-		in.spec.UserData, in.values["userData"] = tt.spec, tt.secret
-		request, err := machineclass.NewRequest(in.class, in.related, machineclass.Machine{Name: "w", BootstrapToken: tt.token})
+		in.spec.UserData, in.values["userData"] = tt.spec, tt.stored
+		request, err := machineclass.NewRequest(in.class, in.related, machineclass.Machine{Name: "w", BootstrapToken: tt.joinWith})
 		require.NoError(t, err, name)
 		assert.Equal(t, base64.StdEncoding.EncodeToString([]byte(tt.want)), request.Body.UserData, name)
 		assert.Equal(t, "(masked)", request.Masked().Body.UserData, name)

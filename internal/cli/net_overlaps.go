@@ -97,12 +97,11 @@ func (c *netOverlapsCommand) reportPlan(cmd *cobra.Command, file string, others 
 	plan, findings := parseNetPlan(data)
 	inPlan, elsewhere := findNetOverlaps(cmd, append(others, plan.entries()...))
 	located := machinespec.Locate(file, data, append(findings, inPlan...))
-	slices.SortStableFunc(located.Findings, func(a, b machinespec.Finding) int {
-		if a.Rule == rules.TooManyFindings.ID || b.Rule == rules.TooManyFindings.ID {
-			return 0 // It stays last.
-		}
-		return cmp.Compare(a.Line, b.Line)
-	})
+	listed := located.Findings
+	if last := len(listed) - 1; last > 0 && listed[last].Rule == rules.TooManyFindings.ID {
+		listed = listed[:last]
+	}
+	slices.SortStableFunc(listed, func(a, b machinespec.Finding) int { return cmp.Compare(a.Line, b.Line) })
 	located.Findings = append(elsewhere, located.Findings...)
 	located.Summary.Errors += len(elsewhere)
 	return c.out.findings(cmd, located)

@@ -56,7 +56,7 @@ func TestMisfitsAreReported(t *testing.T) {
 		"token: {123456: a, 123456: b}": {"field/type token", ""},
 		"since: yesterday":              {"field/type since", ""},
 		"lables: {}":                    {"field/unknown lables", "did you mean labels?"},
-		"loose: {nmae: a}":              {"field/dropped loose.nmae", "did you mean name?"},
+		"loose: {naem: a}":              {"field/dropped loose.naem", "did you mean name?"},
 		"loose: {NAME: a}":              {"field/key-case loose.NAME", "write name"},
 		"loose: {NAME: , name: }":       {"input/duplicate-key loose.NAME", "keep one, and write it name"},
 		"[a]":                           {"field/type ", ""},

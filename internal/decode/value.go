@@ -39,20 +39,15 @@ func (d *decoder) report(f finding.Finding) {
 	}
 }
 
-// value fills v, and reports whether n fitted it.
-func (d *decoder) value(n *tree.Node, v reflect.Value, opts shape.Options) bool {
-	if d.result.Unreadable {
-		return false
-	}
-	if n.Kind != tree.Invalid && d.fill(n, v, opts) {
-		return true
-	}
-	if d.trail.Depth() == 0 {
+// value fills v, or records that n does not fit it.
+func (d *decoder) value(n *tree.Node, v reflect.Value, opts shape.Options) {
+	switch {
+	case d.result.Unreadable, n.Kind != tree.Invalid && d.fill(n, v, opts):
+	case d.trail.Depth() == 0:
 		d.result.Unreadable = true
-	} else {
+	default:
 		d.result.markFailed(d.trail.Path())
 	}
-	return false
 }
 
 func (d *decoder) fill(n *tree.Node, v reflect.Value, opts shape.Options) bool {

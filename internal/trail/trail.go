@@ -4,6 +4,7 @@ package trail
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,8 +79,7 @@ func clip(name string) string {
 // indexes and keys that follow it.
 func (t *Trail) Subject() string {
 	suffix := ""
-	for i := len(t.steps) - 1; i >= 0; i-- {
-		s := t.steps[i]
+	for _, s := range slices.Backward(t.steps) {
 		switch s.name = clip(s.name); s.index {
 		case isField:
 			return s.name + suffix
