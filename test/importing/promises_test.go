@@ -1,0 +1,60 @@
+package importing_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/mod/modfile"
+)
+
+func TestRootModuleRequiresNothingHeavy(t *testing.T) {
+	file, err := modfile.Parse("go.mod", read(t, filepath.Join(checkout(t).dir, "go.mod")), nil)
+	require.NoError(t, err)
+	assert.Empty(t, file.Replace)
+	assert.Empty(t, file.Tool, "a tool's requirements become those of every importer")
+
+	require.NotEmpty(t, file.Require)
+	for _, required := range file.Require {
+		path := strings.ToLower(required.Mod.Path)
+		assert.NotRegexp(t, `client-go|controller-runtime`, path)
+		assert.NotRegexp(t, `stackit|gardener|openshift|clastix|liken|kubeovn|cluster-api|gophercloud|/aws/|/azure/|cloud\.google\.com|sdk`, path, "a vendor's SDK")
+		assert.NotRegexp(t, `lint|honnef\.co|revive|gosec|gofumpt|go-critic`, path, "a linter")
+	}
+}
+
+func TestOneDocumentPackageLinksLittle(t *testing.T) {
+	var documentPackages []string
+	for _, name := range []string{"machineclass", "cpms", "disruption", "installer", "kmetal"} {
+		documentPackages = append(documentPackages, modulePath+"/"+name)
+	}
+	unwanted := append([]string{"github.com/spf13/cobra", "github.com/invopop", "k8s.io/api"}, documentPackages...)
+	for _, imported := range documentPackages {
+		linked := strings.Fields(checkout(t).run(t, "go", "list", "-deps", imported))
+		for _, tree := range unwanted {
+			links := slices.ContainsFunc(linked, func(path string) bool { return strings.HasPrefix(path+"/", tree+"/") })
+			assert.Equal(t, tree == imported, links, "whether %s links %s", imported, tree)
+		}
+	}
+}
+
+func TestCrossCompiles(t *testing.T) {
+	for _, platform := range []string{"windows/amd64", "darwin/arm64", "linux/arm64"} {
+		t.Run(platform, func(t *testing.T) {
+			goos, goarch, _ := strings.Cut(platform, "/")
+			target := checkout(t).with("GOOS="+goos, "GOARCH="+goarch)
+			public := slices.DeleteFunc(strings.Fields(target.run(t, "go", "list", "./...")), func(path string) bool {
+				return strings.Contains(path, "/internal/")
+			})
+			require.Subset(t, public, []string{modulePath, modulePath + "/adapter/linuxhost"})
+			target.run(t, "go", append([]string{"build"}, public...)...)
+
+			command := filepath.Join(t.TempDir(), "machinespec")
+			target.run(t, "go", "build", "-o", command, "./cmd/machinespec")
+			assert.Subset(t, strings.Fields(target.run(t, "go", "version", "-m", command)), []string{"GOOS=" + goos, "GOARCH=" + goarch})
+		})
+	}
+}
