@@ -2,6 +2,7 @@ package admission
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
@@ -11,38 +12,64 @@ import (
 // compare holds against a change only what it brings about. Both reports cover the
 // related objects too, so the faults that those have anyway cancel out.
 func compare(before, after machinespec.Report) verdict {
-	was, now := list(before), list(after)
-	old := inherited(was, now)
-	// A report lists only so many errors for a document. Past that, counts must do.
-	grew := after.Summary.Errors > before.Summary.Errors
-	forgiveAll := !grew && before.Summary.Errors > len(was.Only(finding.Error))
+	was, now := survey(before), survey(after)
+	old := inherited(was.findings, now.findings)
+	grew := now.errors > was.errors
 
 	var v verdict
-	for i, f := range now {
+	var standing []string
+	for i, f := range now.findings {
 		own := f.Object == finding.Object{}
+		// Where the old errors are not all known, counts must do.
+		excused := old[i] || !grew && was.cutShort[f.Object]
 		switch {
-		case f.Severity == finding.Error && !old[i] && !forgiveAll:
+		case f.Severity == finding.Error && !excused:
 			v.errors = append(v.errors, f)
 		case f.Severity == finding.Error && own:
-			v.warnings = append(v.warnings, "existing error: "+f.String())
-		case f.Severity == finding.Warning && (own || !old[i]):
+			standing = append(standing, "existing error: "+f.String())
+		case f.Severity == finding.Warning && !old[i]:
 			v.warnings = append(v.warnings, f.String())
+		case f.Severity == finding.Warning && own:
+			standing = append(standing, f.String())
 		}
 	}
+	v.warnings = append(v.warnings, standing...)
 	if grew && len(v.errors) == 0 {
-		f := rules.TooManyFindings.At(nil, "the change takes the number of errors from %d to %d, too many to list", before.Summary.Errors, after.Summary.Errors)
+		f := rules.TooManyFindings.At(nil, "the change takes the number of errors from %d to %d, too many to list", was.errors, now.errors)
 		f.Severity = finding.Error
 		v.errors = finding.List{f}
 	}
 	return v
 }
 
-func list(report machinespec.Report) finding.List {
-	findings := make(finding.List, len(report.Findings))
-	for i, f := range report.Findings {
-		findings[i] = named(f)
+// state is a report, less the status of the object under review. A controller writes
+// that, and whoever changes the spec can do nothing about it.
+type state struct {
+	findings finding.List
+	// errors includes those that the report does not list.
+	errors int
+	// cutShort holds the objects that may have such errors.
+	cutShort map[finding.Object]bool
+}
+
+func survey(report machinespec.Report) state {
+	s := state{errors: report.Summary.Errors, cutShort: map[finding.Object]bool{}}
+	// Errors are listed first, so any other finding shows that all of them fitted.
+	complete := map[finding.Object]bool{}
+	for _, located := range report.Findings {
+		f := named(located)
+		if f.Rule == rules.TooManyFindings.ID {
+			s.cutShort[f.Object] = !complete[f.Object]
+		} else if f.Severity != finding.Error {
+			complete[f.Object] = true
+		}
+		if top, _, _ := strings.Cut(f.Path, "."); top != "status" || f.Object != (finding.Object{}) {
+			s.findings = append(s.findings, f)
+		} else if f.Severity == finding.Error {
+			s.errors--
+		}
 	}
-	return findings
+	return s
 }
 
 // named gives a finding its object, unless that is the one under review.

@@ -1,5 +1,6 @@
 // Package admission is a validating webhook for the Kubernetes kinds that
-// machinespec checks. It speaks admission.k8s.io/v1 and needs only net/http.
+// machinespec checks: MachineClass, ControlPlaneMachineSet, MachineDisruptionBudget,
+// Disruption and KMetal. It speaks admission.k8s.io/v1, as an [http.Handler].
 //
 //	webhook, err := admission.New(admission.Config{})
 //	if err != nil {
@@ -12,6 +13,10 @@
 // stored object already has: that comes back as a warning, so that the object can
 // still be labelled, mended bit by bit, and rid of its finalizers.
 //
-// Deletes, subresources such as status, and other kinds are allowed unchecked.
-// The handler has no side effects. TLS and timeouts are the server's job.
+// Deletes, subresources, other kinds and another cloud's MachineClass are allowed
+// unchecked. So is an object's status, with or without a subresource, and a change to
+// the metadata of an object that is being deleted.
+//
+// The handler has no side effects, so a dry run gets the same answer. TLS and timeouts
+// are the server's job.
 package admission

@@ -9,11 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -29,16 +25,19 @@ const maxBody = 8 << 20
 type Config struct {
 	// Related, if set, returns the objects that rules may consult, such as the Nodes
 	// for a KMetal or the Secret of a MachineClass. It is called once for each object
-	// that is checked, from any goroutine.
+	// that is checked, from any goroutine. Dry runs are checked too, so it must have
+	// no side effects.
 	//
 	// It may return objects and lists, typed or unstructured, and they are not changed.
 	// Every object needs its apiVersion and kind. Rules take the objects of a kind to
 	// be all there are, so return all or none. A stored copy of object is passed over.
 	//
 	// An error becomes HTTP status 500, which leaves the verdict to the webhook's
-	// failurePolicy. The client sees its text.
+	// failurePolicy. The client sees its text. For an object that does not exist,
+	// return nothing rather than an error.
 	Related func(ctx context.Context, object *unstructured.Unstructured) ([]runtime.Object, error)
-	// Ignore holds the IDs of rules that neither deny nor warn.
+	// Ignore holds the IDs of rules that neither deny nor warn. [machinespec.Rules]
+	// lists them.
 	Ignore []string
 }
 
@@ -131,16 +130,10 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, *failure) {
 	return body, nil
 }
 
-// verdict is what there is to say of one change.
-type verdict struct {
-	errors   finding.List
-	warnings []string
-}
-
 func (h *handler) check(ctx context.Context, c change) (verdict, error) {
 	gvk := c.object.GroupVersionKind()
 	switch version, known := h.versions[gvk.GroupKind()]; {
-	case !known:
+	case !known, c.isBookkeeping():
 		return verdict{}, nil
 	case version != gvk.Version:
 		return verdict{warnings: []string{fmt.Sprintf("this %s was not checked: machinespec knows version %s, not %s", gvk.Kind, version, gvk.Version)}}, nil
@@ -155,37 +148,7 @@ func (h *handler) check(ctx context.Context, c change) (verdict, error) {
 	after := machinespec.Join(related, c.proposed).Check(machinespec.CheckOptions{Ignore: h.config.Ignore, Previous: c.stored})
 	v := compare(before, after)
 	if unread := related.Unread().Findings; len(unread) > 0 {
-		v.warnings = append(v.warnings, "some rules may not have run, as a related object could not be read: "+named(unread[0]).String())
+		v.warnings = slices.Insert(v.warnings, 0, "some rules may not have run, as a related object could not be read: "+named(unread[0]).String())
 	}
 	return v, nil
-}
-
-func respond(uid string, object *unstructured.Unstructured, v verdict) *response {
-	r := &response{UID: uid, Allowed: len(v.errors) == 0}
-	for _, warning := range v.warnings {
-		r.Warnings = append(r.Warnings, printable(warning))
-	}
-	if r.Allowed {
-		return r
-	}
-	causes := v.errors.FieldErrors()
-	for _, cause := range causes {
-		cause.Field, cause.Detail = printable(cause.Field), printable(cause.Detail)
-	}
-	r.Status = &apierrors.NewInvalid(object.GroupVersionKind().GroupKind(), object.GetName(), causes).ErrStatus
-	return r
-}
-
-// printable escapes control characters. The API server drops a warning that has one,
-// and a terminal would obey it.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

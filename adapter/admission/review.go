@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -62,7 +64,8 @@ func (r *request) writesObject() bool {
 
 // change is what a request would store, and what that replaces.
 type change struct {
-	object *unstructured.Unstructured
+	// On a create, old is nil.
+	object, old *unstructured.Unstructured
 	// proposed and stored hold one document each. On a create, stored is empty.
 	proposed, stored *machinespec.Set
 }
@@ -76,11 +79,27 @@ func (r *request) change() (c change, err error) {
 	}
 	c.stored = &machinespec.Set{}
 	if r.Operation == "UPDATE" {
-		if _, c.stored, err = parseObject(r.OldObject); err != nil {
+		if c.old, c.stored, err = parseObject(r.OldObject); err != nil {
 			return change{}, fmt.Errorf("request.oldObject: %w", err)
 		}
 	}
 	return c, nil
+}
+
+// isBookkeeping is true of an update that leaves the spec alone, and either writes the
+// status or is to an object on its way out. Those must pass even when the related
+// objects cannot be had, as in a namespace that is being deleted.
+func (c change) isBookkeeping() bool {
+	return c.old != nil && reflect.DeepEqual(specOf(c.old), specOf(c.object)) &&
+		(c.old.GetDeletionTimestamp() != nil || !reflect.DeepEqual(c.old.Object["status"], c.object.Object["status"]))
+}
+
+// specOf returns all but the metadata and the status: a MachineClass has no spec key.
+func specOf(object *unstructured.Unstructured) map[string]any {
+	spec := maps.Clone(object.Object)
+	delete(spec, "metadata")
+	delete(spec, "status")
+	return spec
 }
 
 func parseObject(data []byte) (*unstructured.Unstructured, *machinespec.Set, error) {

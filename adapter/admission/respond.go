@@ -1,0 +1,82 @@
+package admission
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+const (
+	// maxWarningRunes is how much warning text the API server passes on whole. Past it,
+	// the server cuts every warning short and drops the last ones in silence.
+	maxWarningRunes = 4096
+	maxLineRunes    = 1024
+)
+
+// verdict is what there is to say of one change.
+type verdict struct {
+	errors finding.List
+	// warnings are in the order of their worth, as the last may not fit.
+	warnings []string
+}
+
+func respond(uid string, object *unstructured.Unstructured, v verdict) *response {
+	r := &response{UID: uid, Allowed: len(v.errors) == 0, Warnings: fit(v.warnings)}
+	if r.Allowed {
+		return r
+	}
+	causes := v.errors.FieldErrors()
+	for _, cause := range causes {
+		cause.Field, cause.Detail = line(cause.Field), line(cause.Detail)
+	}
+	name := line(cmp.Or(object.GetName(), object.GetGenerateName()))
+	r.Status = &apierrors.NewInvalid(object.GroupVersionKind().GroupKind(), name, causes).ErrStatus
+	return r
+}
+
+// fit returns the warnings that will reach the client, and a count of the rest.
+func fit(warnings []string) []string {
+	const rest = "warnings left out: at least %d; machinespec check lists more"
+	room := maxWarningRunes - len(fmt.Sprintf(rest, len(warnings)))
+	var lines []string
+	for i, warning := range warnings {
+		warning = line(warning)
+		if room -= utf8.RuneCountInString(warning); room < 0 {
+			return append(lines, fmt.Sprintf(rest, len(warnings)-i))
+		}
+		lines = append(lines, warning)
+	}
+	return lines
+}
+
+// line makes text printable, and cuts the middle out of a long one. Its start has the
+// field, and its end the rule.
+func line(text string) string {
+	runes := []rune(printable(text))
+	if len(runes) <= maxLineRunes {
+		return string(runes)
+	}
+	return string(runes[:maxLineRunes/2-1]) + "…" + string(runes[len(runes)-maxLineRunes/2:])
+}
+
+// printable escapes control characters. The API server drops a warning that has one,
+// and a terminal would obey it.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
