@@ -14,7 +14,10 @@ import (
 // addWebhook serves the webhook from every replica, leader or not.
 func addWebhook(mgr ctrl.Manager) error {
 	webhook, err := admission.New(admission.Config{
-		Related: func(ctx context.Context, _ *unstructured.Unstructured) ([]runtime.Object, error) {
+		Related: func(ctx context.Context, object *unstructured.Unstructured) ([]runtime.Object, error) {
+			if object.GetKind() != "Disruption" {
+				return nil, nil
+			}
 			var machines disruption.MachineList
 			err := mgr.GetClient().List(ctx, &machines)
 			return []runtime.Object{&machines}, err

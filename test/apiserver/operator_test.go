@@ -46,6 +46,8 @@ func TestOperator(t *testing.T) {
 		{"kubectl gets denials and warnings", deniesAndWarns},
 		{"old errors block no update", allowsOldErrors},
 		{"keeps what it does not model", keepsOtherFields},
+		{"objects come and go", followsLifecycle},
+		{"many warnings arrive whole", passesOnWarnings},
 		{"counts follow after the leader is replaced", func(t *testing.T, s *server) {
 			t.Helper()
 			require.Equal(t, leader, s.leader(t))
@@ -134,6 +136,33 @@ func keepsOtherFields(t *testing.T, s *server) { //nolint:thelper // It is a tes
 	s.awaitBudgets(t, "database 1 2 1 0", "default 1 3 1 0")
 	assert.Equal(t, "carol T-7 BudgetFull", s.kubectl("get", "mdb", "database", "-o",
 		`jsonpath={.status.auditor} {.status.conditions[?(@.type=="Audited")].ticket} {.status.conditions[?(@.type=="DisruptionAllowed")].reason}`).must(t))
+}
+
+func followsLifecycle(t *testing.T, s *server) { //nolint:thelper // It is a test.
+	assert.Empty(t, s.kubectl("label", "mdb", "database", "team=storage").stderr, "another's status fields earn no warning")
+
+	const unnamed = "{apiVersion: liken.sh/v1alpha1, kind: Disruption, metadata: {generateName: db-, finalizers: [example.org/drain]}, spec: {machine: db-2, requester: me, kind: %s}}"
+	assert.Contains(t, s.pipe(fmt.Sprintf(unnamed, "Halt"), "create", "-f", "-").stderr, "[field/enum]")
+	name := strings.TrimSpace(s.pipe(fmt.Sprintf(unnamed, "Reboot"), "create", "-f", "-", "-o", "name").must(t))
+	s.kubectl("delete", name, "--wait=false").must(t)
+	assert.Contains(t, s.kubectl("patch", name, "--type=merge", "-p", `{"spec": {"machine": "db-1"}}`).stderr, "[disruption/immutable]")
+	s.kubectl("patch", name, "--type=merge", "-p", `{"metadata": {"finalizers": null}}`).must(t)
+	assert.Contains(t, s.kubectl("get", name).stderr, "NotFound")
+
+	// The operator's cache could not list a kind that held one of these.
+	for field, manifest := range map[string]string{
+		"spec.rebootPolicy": liken("Machine", "odd", "rebootPolicy: 7"),
+		"spec.leaders":      liken("Cluster", "odd", "leaders: db-1"),
+	} {
+		assert.Contains(t, s.apply(manifest).stderr, field+" in body must be of type")
+	}
+}
+
+func passesOnWarnings(t *testing.T, s *server) { //nolint:thelper // It is a test.
+	selector := "{matchExpressions: [" + strings.Repeat("{key: a b, operator: Exists}, ", 60) + "]}"
+	warned := s.apply(budget("web", "maxUnavailable: 1, selector: "+selector), "--dry-run=server")
+	require.NoError(t, warned.err)
+	assert.Regexp(t, `^(Warning: .*\[disruption/label-syntax\]\n)+Warning: warnings left out: .*\n$`, warned.stderr)
 }
 
 // startOperator starts a replica, and returns a function that kills it without warning.

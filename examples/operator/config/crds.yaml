@@ -1,5 +1,8 @@
 # CRDs for a test cluster. They do not replace liken's: they check little more than
 # types, which leaves the rest to the webhook. Never apply them to a liken cluster.
+#
+# Every field that the operator reads has its type here. One stored value of the wrong
+# type would keep its cache from listing the whole kind.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -32,7 +35,21 @@ spec:
               type: object
               properties:
                 maxUnavailable: {type: integer, format: int64}
-                selector: {type: object, x-kubernetes-preserve-unknown-fields: true, x-kubernetes-map-type: atomic}
+                selector:
+                  x-kubernetes-map-type: atomic
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    matchLabels: {type: object, additionalProperties: {type: string}}
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          key: {type: string}
+                          operator: {type: string}
+                          values: {type: array, items: {type: string}}
             status:
               type: object
               x-kubernetes-preserve-unknown-fields: true
@@ -76,7 +93,37 @@ spec:
         - {name: Phase, type: string, jsonPath: .status.phase}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
       schema:
-        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                rebootPolicy: {type: string}
+            status:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                phase: {type: string}
+                boot:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    time: {type: string, format: date-time}
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      type: {type: string}
+                      status: {type: string}
+                      reason: {type: string}
+                      message: {type: string}
+                      observedGeneration: {type: integer, format: int64}
+                      lastTransitionTime: {type: string, format: date-time}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -96,7 +143,29 @@ spec:
         - {name: Leaders, type: string, jsonPath: .spec.leaders}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
       schema:
-        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                leaders: {type: array, items: {type: string}}
+            status:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                rebootTurns:
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      machine: {type: string}
+                      machineResourceVersion: {type: string}
+                      since: {type: string, format: date-time}
+                      disruptions: {type: array, items: {type: string}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -116,4 +185,35 @@ spec:
         - {name: Machine, type: string, jsonPath: .spec.machine}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
       schema:
-        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
+          properties:
+            spec:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                machine: {type: string}
+                requester: {type: string}
+                kind: {type: string}
+                reason: {type: string}
+                hash: {type: string}
+                approvedHash: {type: string}
+                hold: {type: boolean}
+                keepBootNext: {type: boolean}
+            status:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      type: {type: string}
+                      status: {type: string}
+                      reason: {type: string}
+                      message: {type: string}
+                      observedGeneration: {type: integer, format: int64}
+                      lastTransitionTime: {type: string, format: date-time}
