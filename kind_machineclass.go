@@ -1,9 +1,10 @@
 package machinespec
 
 import (
+	"strings"
+
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/formats"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/tree"
 	"github.com/machinespec/machinespec/machineclass"
@@ -20,7 +21,8 @@ func machineClassRow() row {
 				foreign: func(class *tree.Node) bool {
 					provider := plain(class.StringAt("provider"))
 					_, meansOurs := spelling.Nearest(provider, []string{machineclass.Provider})
-					return !meansOurs && formats.Get("label-key").Match(provider) // A template is no cloud's name.
+					isPlaceholder := strings.ContainsAny(provider, "{}$<>%")
+					return provider != "" && !meansOurs && !isPlaceholder
 				},
 			}),
 			read[machineclass.Secret]("v1", "Secret", fields.Namespaced),

@@ -92,6 +92,7 @@ var placeCases = map[string]struct{ text, want string }{
 	"no apiVersion":                  {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
 	"another group's kind":           {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
 	"another cloud":                  {edit("stackit", "OpenStack", "eu01", "EU"), ""},
+	"a cloud of two words":           {edit("stackit", "Equinix Metal"), ""},
 	"a misspelt cloud":               {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
 	"a missing separator":            {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
 	"a lost document":                {"a: b\n...\n" + class, "3:1 input/lost-document"},
