@@ -63,7 +63,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	p := startProgress(cmd.ErrOrStderr())
+	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
 	defer p.stop()
 
 	w := report.New(cmd.OutOrStdout(), c.out.format, report.Options{Color: bool(palette(cmd.OutOrStdout())), Strict: c.strict, Version: version()})

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -62,9 +63,8 @@ func Main() int {
 // execute does not wait long for a command once it is interrupted, since planners and
 // validators take no context. A server gets the time to finish its requests.
 func execute(ctx context.Context, root *cobra.Command) error {
-	if cmd, _, err := root.Find(os.Args[1:]); err == nil && cmd.Name() == "serve" {
-		return root.ExecuteContext(ctx)
-	}
+	serving := new(atomic.Bool)
+	ctx = context.WithValue(ctx, servingKey{}, serving)
 	done := make(chan error, 1)
 	go func() { done <- root.ExecuteContext(ctx) }()
 	select {
@@ -76,7 +76,19 @@ func execute(ctx context.Context, root *cobra.Command) error {
 	case err := <-done:
 		return err
 	case <-time.After(300 * time.Millisecond):
-		return ctx.Err()
+	}
+	if serving.Load() {
+		return <-done
+	}
+	return ctx.Err()
+}
+
+type servingKey struct{}
+
+// markServing tells execute that from here on the command ends by itself once interrupted.
+func markServing(ctx context.Context) {
+	if serving, ok := ctx.Value(servingKey{}).(*atomic.Bool); ok {
+		serving.Store(true)
 	}
 }
 

@@ -48,7 +48,7 @@ func (in *input) options(cmd *cobra.Command, p *progress) machinespec.LoadOption
 
 // load reads the paths as one cluster, without checking them.
 func (in *input) load(cmd *cobra.Command, paths []string) (*machinespec.Set, error) {
-	p := startProgress(cmd.ErrOrStderr())
+	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
 	defer p.stop()
 	return machinespec.Load(cmd.Context(), paths, in.options(cmd, p))
 }

@@ -224,7 +224,7 @@ func printInstallerDraft(cmd *cobra.Command, out *output, draft *installer.Draft
 	}
 	text, err := draft.YAML()
 	if err == nil {
-		_, err = cmd.OutOrStdout().Write(text)
+		_, err = cmd.OutOrStdout().Write(report.EscapeYAML(text))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"sync"
@@ -18,12 +19,13 @@ type progress struct {
 	shown bool
 }
 
-func startProgress(out io.Writer) *progress {
+func startProgress(ctx context.Context, out io.Writer) *progress {
 	p := &progress{out: out}
 	if isTerminal(out) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.timer = time.AfterFunc(2*time.Second, p.show)
+		context.AfterFunc(ctx, p.stop) // An interrupted command may never return.
 	}
 	return p
 }

@@ -28,7 +28,12 @@ func YAML(value any) ([]byte, error) {
 		return nil, doc.Findings.Err()
 	}
 	text, err := yaml.Dump(yamlNode(doc.Root), yaml.WithLineWidth(-1))
-	// What the emitter leaves raw is inside double quotes, where an escape may stand.
+	return EscapeYAML(text), err
+}
+
+// EscapeYAML writes out the hidden characters that the emitter leaves raw. They must
+// be inside double quotes, where an escape may stand.
+func EscapeYAML(text []byte) []byte {
 	var out []byte
 	for _, r := range string(text) {
 		if needsYAMLEscape(r) {
@@ -37,7 +42,7 @@ func YAML(value any) ([]byte, error) {
 			out = utf8.AppendRune(out, r)
 		}
 	}
-	return out, err
+	return out
 }
 
 func needsYAMLEscape(r rune) bool { return r != '\n' && invisible(r) }

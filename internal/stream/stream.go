@@ -119,7 +119,9 @@ func (s *splitter) separator() (chunk Chunk, ok bool) {
 			WithHint("start the document on the next line, and end lines with LF or CRLF")}
 	}
 	s.ended, s.inJSON = marker == "...", false
-	s.skipLine()
+	if !s.skipLine() {
+		chunk.Findings = finding.List{rules.Limit.At(nil, "the line is larger than the limit of %s%s", Size(s.maxBytes), restNotRead)}
+	}
 	return chunk, chunk.Findings != nil
 }
 
@@ -146,29 +148,48 @@ func (s *splitter) skipOversized() Chunk {
 	chunk := Chunk{Line: s.line, Column: s.column, Findings: finding.List{
 		rules.Limit.At(nil, "the document is larger than the limit of %s", Size(s.maxBytes)),
 	}}
-	// Finding the next document costs time too, and the input may have no end.
-	const searched = 4
-	for start := s.consumed; s.has(1); {
-		if s.column == 1 && s.separatorAt(0) {
+	for start := s.consumed; s.has(1) && (s.column > 1 || !s.separatorAt(0)); s.advance(nextMarker(s.buf)) {
+		if s.giveUp(start) {
+			chunk.Findings[0].Message += restNotRead
 			break
 		}
-		if (s.consumed-start)/searched > int64(max(s.maxBytes, 64<<20)) {
-			chunk.Findings[0].Message += ", and so much larger that the rest of the file was not read"
-			s.buf, s.err = nil, io.EOF
-			break
-		}
-		end, _ := s.lineEnd(0, 0)
-		s.advance(end)
 	}
 	return chunk
 }
 
-func (s *splitter) skipLine() {
-	for whole := false; !whole; {
-		var end int
-		end, whole = s.lineEnd(0, 0)
-		s.advance(end)
+// nextMarker returns the offset of the first later line that may be a separator, or len(text).
+func nextMarker(text []byte) int {
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; (c == '-' || c == '.' || c == utf8BOM[0]) && text[i-1] == '\n' &&
+			(c == utf8BOM[0] || i+1 == len(text) || text[i+1] == c) {
+			return i
+		}
 	}
+	return len(text)
+}
+
+const restNotRead = ", and so much larger that the rest of the file was not read"
+
+// giveUp ends the input if too much of it has been passed over since start. Finding
+// the next document costs time too, and the input may have no end.
+func (s *splitter) giveUp(start int64) bool {
+	const searched = 4
+	if (s.consumed-start)/searched <= int64(max(s.maxBytes, 64<<20)) {
+		return false
+	}
+	s.buf, s.err = nil, io.EOF
+	return true
+}
+
+// skipLine reports whether it found the line's end.
+func (s *splitter) skipLine() bool {
+	for start := s.consumed; !s.giveUp(start); {
+		end, whole := s.lineEnd(0, 0)
+		if s.advance(end); whole {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *splitter) take(n int) Chunk {

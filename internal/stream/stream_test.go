@@ -69,6 +69,7 @@ func (endless) Read(p []byte) (int, error) { clear(p); return len(p), nil }
 
 func TestEndlessInputIsRefused(t *testing.T) {
 	assert.Equal(t, []string{"1:1 !input/limit"}, describe(t, endless{}, 1000))
+	assert.Equal(t, []string{"1:1 !input/limit"}, describe(t, io.MultiReader(strings.NewReader("--- #"), endless{}), 1000))
 }
 
 func TestAFailedReadYieldsNoPartOfADocument(t *testing.T) {

@@ -100,7 +100,7 @@ func Parse(chunk stream.Chunk, limits Limits) Document {
 	switch {
 	case chunk.Text == "" && len(chunk.Findings) > 0:
 		return Document{Findings: b.findings, FailedAt: b.position(1, 1)}
-	case b.tooManyValues():
+	case b.tooManyValues(), len(chunk.Text) >= surveyFrom && b.survey():
 	case chunk.JSON:
 		root = b.parseJSON()
 	default:
@@ -151,8 +151,10 @@ func (b *builder) report(f finding.Finding) {
 // bytesPerValue turns the limit on size into one on values, which is what memory follows.
 const bytesPerValue = 16
 
+func (l Limits) values() int { return max(l.Bytes/bytesPerValue, aliasFloor) }
+
 func (b *builder) tooManyValues() bool {
-	most, text := max(b.limits.Bytes/bytesPerValue, aliasFloor), b.chunk.Text
+	most, text := b.limits.values(), b.chunk.Text
 	if len(text) <= most || strings.Count(text, ",") <= most && (b.chunk.JSON || strings.Count(text, ",")+strings.Count(text, "\n") <= most) {
 		return false
 	}

@@ -146,7 +146,7 @@ func (r *yamlReader) alias(n *yaml.Node) Node {
 	if r.total.nodes > r.maxNodes {
 		r.fail(r.at(n), rules.Limit.At(nil, "aliases expand the document past the limit of %d times its nodes", r.limits.AliasExpansion))
 	}
-	if r.total.bytes > r.limits.Bytes || r.total.nodes > max(r.limits.Bytes/bytesPerValue, aliasFloor) {
+	if r.total.bytes > r.limits.Bytes || r.total.nodes > r.limits.values() {
 		r.fail(r.at(n), rules.Limit.At(nil, "aliases expand the document past the limit of %s", stream.Size(r.limits.Bytes)))
 	}
 	return target.node
