@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/stream"
 )
 
 const (
@@ -54,10 +55,8 @@ func (s *Source) lineText(line int) string {
 }
 
 func (s *Source) buildIndex() {
-	// YAML also ends lines at these, so its line numbers would not be ours, and a
-	// hidden line could be shown in place of another.
-	has := func(sign string) bool { return strings.Contains(s.text, sign) }
-	if !s.json && (has("\r") && strings.Count(s.text, "\r") != strings.Count(s.text, "\r\n") || has("\u0085") || has("\u2028") || has("\u2029")) {
+	// YAML's line numbers would not be ours, and a hidden line could be shown for another.
+	if (stream.Chunk{Text: s.text, JSON: s.json}).HasOddLineEnds() {
 		return
 	}
 	s.lineStarts = make([]int32, 1, strings.Count(s.text, "\n")+2)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/machinespec/machinespec/finding"
@@ -25,6 +26,13 @@ type Chunk struct {
 	Damaged bool
 	// Findings are about the chunk as a whole. With no Text, they are all there is.
 	Findings finding.List
+}
+
+// HasOddLineEnds reports whether YAML ends lines of the text at more than LF and CRLF:
+// at a lone carriage return, or at one of Unicode's line ends.
+func (c Chunk) HasOddLineEnds() bool {
+	has := func(end string) bool { return strings.Contains(c.Text, end) }
+	return !c.JSON && (has("\r") && strings.Count(c.Text, "\r") != strings.Count(c.Text, "\r\n") || has("\u0085") || has("\u2028") || has("\u2029"))
 }
 
 // Split yields the documents of r that hold more than comments. One longer than

@@ -70,9 +70,7 @@ func (c *cursor) skipBlank() {
 			c.offset++
 			c.lineStart = c.offset
 		case '\r':
-			if c.offset++; c.peek() != '\n' {
-				c.lineStart = c.offset
-			}
+			c.offset++
 		default:
 			return
 		}

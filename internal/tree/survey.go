@@ -28,6 +28,9 @@ type surveyor struct {
 
 // survey reports whether it has refused the document.
 func (b *builder) survey() bool {
+	if b.chunk.HasOddLineEnds() {
+		return false
+	}
 	s := surveyor{builder: b, cursor: cursor{text: b.chunk.Text}, anchors: map[string]*extent{}}
 	s.block(-1, 0)
 	return b.failure != nil

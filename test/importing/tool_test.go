@@ -42,7 +42,7 @@ func (s shell) run(t *testing.T, name string, args ...string) string {
 	cmd := exec.CommandContext(t.Context(), name, args...) //nolint:gosec // The tests choose the programs.
 	// A git hook that runs the tests sets variables that point to its own repository.
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	cmd.Dir, cmd.Env, cmd.Stderr = s.dir, append(inherited, s.env...), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = s.dir, slices.Concat(inherited, s.env), &stderr
 	output, err := cmd.Output()
 	require.NoError(t, err, "%s\n%s", cmd, &stderr)
 	return strings.TrimSpace(string(output))
