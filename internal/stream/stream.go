@@ -181,7 +181,7 @@ const restNotRead = ", and so much larger that the rest of the file was not read
 // giveUp ends the input if too much of it has been passed over since start. Finding
 // the next document costs time too, and the input may have no end.
 func (s *splitter) giveUp(start int64) bool {
-	const searched = 4
+	const searched = 2
 	if (s.consumed-start)/searched <= int64(max(s.maxBytes, 64<<20)) {
 		return false
 	}
