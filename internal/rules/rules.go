@@ -37,7 +37,7 @@ var (
 	Limit = finding.Rule{
 		ID: "input/limit", Severity: finding.Error,
 		Summary:     "The document is too large, nests too deeply, or has aliases that expand too far.",
-		Explanation: "By default a document may have 64 MiB (with at most 4 million lines and commas) and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
+		Explanation: "By default a document may have 64 MiB (with at most 4 million values) and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
 	}
 	DuplicateKey = finding.Rule{
 		ID: "input/duplicate-key", Severity: finding.Error,

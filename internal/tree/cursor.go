@@ -6,9 +6,11 @@ import "strings"
 type cursor struct {
 	text              string
 	offset, lineStart int
+	// lost is set once the rest of the text has been given up.
+	lost bool
 }
 
-func (c *cursor) stop() { c.offset = len(c.text) }
+func (c *cursor) stop() { c.offset, c.lost = len(c.text), true }
 
 // at returns the byte at offset i, or 0 past the end.
 func (c *cursor) at(i int) byte {

@@ -2,7 +2,7 @@ package tree
 
 import "strings"
 
-// plainReader is a short cut for the style that kubectl prints and most people write:
+// plainReader is a short cut for the style that most manifests are in:
 // nested block maps and lists of one-line scalars, in ASCII. It takes a tenth of the
 // time of the YAML parser, which is otherwise half of a whole check.
 //

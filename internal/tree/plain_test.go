@@ -58,7 +58,7 @@ func TestTheShortCutAgreesWithTheParser(t *testing.T) {
 	require.Greater(t, taken, 300)
 }
 
-func TestTheShortCutTakesWhatKubectlPrints(t *testing.T) {
+func TestTheShortCutTakesPlainBlocks(t *testing.T) {
 	require.True(t, requireSameAsParser(t, "kind: List\nitems:\n- metadata:\n    creationTimestamp: null\n    uid: \"1\"\n  spec: {}\n  args:\n  - a\n"))
 }
 

@@ -13,8 +13,9 @@ const surveyFrom = 256 << 10
 // surveyor looks for a passed limit in YAML or JSON without building anything, since
 // the parsers need seconds and gigabytes to reach the end of the largest documents.
 //
-// It errs only towards too little: where it loses its way it stops, and the readers
-// hold the limits exactly. FuzzSurvey holds it to the parser.
+// Of nesting and aliases it counts too little rather than too much: where it loses its
+// way it stops, and the readers hold those limits exactly. FuzzSurvey holds it to the
+// parser. The limit on values is its own, as smaller documents need none.
 type surveyor struct {
 	*builder
 	cursor
@@ -28,12 +29,28 @@ type surveyor struct {
 
 // survey reports whether it has refused the document.
 func (b *builder) survey() bool {
+	text := b.chunk.Text
 	if b.chunk.HasOddLineEnds() {
-		return false
+		// Each is replaced by as many bytes, so that offsets hold.
+		text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n", "\u0085", " \n", "\u2028", "  \n", "\u2029", "  \n").Replace(text)
 	}
-	s := surveyor{builder: b, cursor: cursor{text: b.chunk.Text}, anchors: map[string]*extent{}}
+	s := surveyor{builder: b, cursor: cursor{text: text}, anchors: map[string]*extent{}}
 	s.block(-1, 0)
+	if s.skipBlank(); b.failure == nil && (s.lost || s.offset < len(text)) {
+		s.countRoughly()
+	}
 	return b.failure != nil
+}
+
+// countRoughly keeps text that the survey cannot follow from exhausting the parser's memory.
+func (s *surveyor) countRoughly() {
+	marks := 0
+	for _, mark := range []string{"- ", "? ", ": ", "[", "{", ",", "\n"} {
+		marks += strings.Count(s.text, mark)
+	}
+	if s.offset = 0; marks > s.limits.values() {
+		s.refuse("the document has more than the %d lines, items and keys that the limit of %s allows", s.limits.values(), stream.Size(s.limits.Bytes))
+	}
 }
 
 func (s *surveyor) refuse(format string, args ...any) {

@@ -41,13 +41,15 @@ func TestSurveyFindsItsWayThroughEveryStyle(t *testing.T) {
 func TestSurveyRefusesPastEachLimit(t *testing.T) {
 	limits := Limits{Bytes: 100_000, Depth: 4}
 	for name, c := range map[string]struct{ text, want string }{
-		"JSON":                {`{"a":1,"b":[[{"c":[]}]]}`, "nests deeper"},
-		"block lists":         {"- - - - - a", "nests deeper"},
-		"nesting by an alias": {"a: &a [[1]]\nb: [[*a]]", "nests deeper"},
-		"nodes by aliases":    {"a: &a [" + strings.Repeat("1,", 200) + "]\nb:\n" + strings.Repeat("- *a\n", 200), "aliases expand"},
-		"bytes by aliases":    {"a: &a |\n  " + strings.Repeat("x", 1000) + "\nb:\n" + strings.Repeat("- *a\n", 200), "aliases expand"},
-		"values in few lines": {strings.Repeat("- - - a\n", 4000), "10000 values"},
-		"values in pairs":     {"[" + strings.Repeat("a: b,", 6000) + "]", "10000 values"},
+		"JSON":                  {`{"a":1,"b":[[{"c":[]}]]}`, "nests deeper"},
+		"block lists":           {"- - - - - a", "nests deeper"},
+		"nesting by an alias":   {"a: &a [[1]]\nb: [[*a]]", "nests deeper"},
+		"nodes by aliases":      {"a: &a [" + strings.Repeat("1,", 200) + "]\nb:\n" + strings.Repeat("- *a\n", 200), "aliases expand"},
+		"bytes by aliases":      {"a: &a |\n  " + strings.Repeat("x", 1000) + "\nb:\n" + strings.Repeat("- *a\n", 200), "aliases expand"},
+		"values in few lines":   {strings.Repeat("- - - a\n", 4000), "10000 values"},
+		"after an odd line end": {"# \u2028\n" + strings.Repeat("- - - a\r", 4000), "10000 values"},
+		"after an odd key":      {"a: 1\n[a]: 1\nb:\n" + strings.Repeat("- - - a\n", 4000), "10000 lines, items and keys"},
+		"values in pairs":       {"[" + strings.Repeat("a: b,", 6000) + "]", "10000 values"},
 	} {
 		assert.Contains(t, surveyed(c.text, limits), c.want, name)
 	}

@@ -76,6 +76,10 @@ func (b *builder) likelyCause(parse *yaml.LoadError, at Position) (Position, fin
 	line := 0
 	for text := range strings.Lines(b.chunk.Text) {
 		line++
+		if strings.HasPrefix(text, "%YAML") || strings.HasPrefix(text, "%TAG") {
+			return b.position(line, 1), rules.Syntax.At(nil, `kubectl cuts a YAML directive off from its document at "---", and then refuses it`).
+				WithHint("remove this line")
+		}
 		if line != parse.Mark.Line && (line != parse.ContextMark.Line || line+1 != parse.Mark.Line) {
 			continue
 		}

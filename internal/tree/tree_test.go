@@ -114,6 +114,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"tab":                      {"a:\n\tb: 1", "input/syntax ", "tab"},
 		"tab after a value":        {"a:\n  b: 1\n\tc: 1", "input/syntax ", "tab"},
 		"no-break space":           {"a: 1\nb:\u00a02\nc: 3", "input/syntax ", "no-break space"},
+		"directive":                {"%YAML 1.1\n", "input/syntax ", "directive"},
 		"control character":        {"a: \x01", "input/syntax ", "control character"},
 		"foreign anchor":           {"a: *elsewhere", "input/syntax ", "no anchor"},
 		"carriage returns alone":   {"a: 1\r---\rb: 2\r", "input/syntax ", "second document"},

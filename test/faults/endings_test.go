@@ -24,7 +24,7 @@ var readers = []string{"check", "check --each", "cpms plan", "installer options 
 
 func TestAnUnreadableFileIsNamed(t *testing.T) {
 	// Unlike t.TempDir, this has no parent that keeps other users out.
-	dir, err := os.MkdirTemp(filepath.Dir(binary), "")
+	dir, err := os.MkdirTemp(filepath.Dir(binary), "") //nolint:usetesting // Another user must be able to enter it, and t.TempDir's parent is closed to them.
 	require.NoError(t, err)
 	locked, open := write(t, filepath.Join(dir, "locked.yaml"), "a: 1"), write(t, filepath.Join(dir, "open.yaml"), read(t, valid))
 	for path, mode := range map[string]os.FileMode{dir: 0o755, locked: 0, open: 0o644} {

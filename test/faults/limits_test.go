@@ -51,6 +51,8 @@ func excesses() []excess {
 		{"values/YAML", tooMany, "", "- 1\n", 60, ""},
 		{"values/JSON", tooMany, "[", "1,", 60, "1]"},
 		{"values/YAML in few lines", tooMany, "", strings.Repeat("- ", 100) + "1\n", 60, ""},
+		{"values/YAML after an odd line end", tooMany, "# \u2028\n", "- - - - - - a\n", 42, ""},
+		{"values/YAML after an odd key", tooMany, "a: 1\n[a]: 1\nb:\n", "- - - - - - a\n", 42, ""},
 		{"values/JSON with few commas", tooMany, "[", strings.Repeat("[", 100) + strings.Repeat("]", 100) + ",", 60, "1]"},
 		{"nesting/YAML blocks", tooDeep, "", "- ", 60, "1"},
 		{"nesting/YAML brackets", tooDeep, "a: ", "[", 60, ""},

@@ -30,13 +30,13 @@ func onTerminal(t *testing.T, p *process) *terminal {
 	t.Helper()
 	control, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	require.NoError(t, err)
-	t.Cleanup(func() { control.Close() })
+	t.Cleanup(func() { _ = control.Close() })
 	require.NoError(t, unix.IoctlSetPointerInt(int(control.Fd()), unix.TIOCSPTLCK, 0))
 	number, err := unix.IoctlGetUint32(int(control.Fd()), unix.TIOCGPTN)
 	require.NoError(t, err)
 	device, err := os.OpenFile(fmt.Sprintf("/dev/pts/%d", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	require.NoError(t, err)
-	t.Cleanup(func() { device.Close() })
+	t.Cleanup(func() { _ = device.Close() })
 
 	term := &terminal{device: device, drained: make(chan struct{})}
 	go func() {
