@@ -23,7 +23,6 @@ const (
 var readers = []string{"check", "check --each", "cpms plan", "installer options --host", "net vlan --plan"}
 
 func TestAnUnreadableFileIsNamed(t *testing.T) {
-	// Unlike t.TempDir, this has no parent that keeps other users out.
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "") //nolint:usetesting // Another user must be able to enter it, and t.TempDir's parent is closed to them.
 	require.NoError(t, err)
 	locked, open := write(t, filepath.Join(dir, "locked.yaml"), "a: 1"), write(t, filepath.Join(dir, "open.yaml"), read(t, valid))
@@ -97,7 +96,7 @@ func pipe(t *testing.T) (r, w *os.File) {
 	t.Helper()
 	r, w, err := os.Pipe()
 	require.NoError(t, err)
-	t.Cleanup(func() { r.Close(); w.Close() })
+	t.Cleanup(func() { _, _ = r.Close(), w.Close() })
 	return r, w
 }
 
