@@ -67,6 +67,7 @@ func FuzzSurvey(f *testing.F) {
 		f.Add(text, uint8(2))
 	}
 	f.Fuzz(func(t *testing.T, text string, depth uint8) {
+		text = strings.ToValidUTF8(text, "\uFFFD") // As every chunk is.
 		limits := Limits{Depth: 1 + int(depth%4), Bytes: len(text)}
 		refusal := surveyed(text, limits)
 		if refusal == "" || len(text) > aliasFloor/2 {
