@@ -85,7 +85,12 @@ func (c *cursor) word() string {
 	for !isBlank(c.peek()) && (c.text[start] == '!' || !isFlowIndicator(c.peek())) {
 		c.offset++
 	}
-	return c.text[start:c.offset]
+	word := c.text[start:c.offset]
+	// Parsers differ on where a name with other characters ends.
+	if word[0] != '!' && strings.Trim(word[1:], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") != "" {
+		c.stop()
+	}
+	return word
 }
 
 // keyLength returns the length of the key that starts here, with its colon, or 0.

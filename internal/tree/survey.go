@@ -115,7 +115,7 @@ func (s *surveyor) anchored(value func()) {
 func (s *surveyor) alias() {
 	start := s.offset
 	target := s.anchors[s.word()[1:]]
-	if target == nil {
+	if target == nil || s.lost {
 		s.stop()
 		return
 	}
