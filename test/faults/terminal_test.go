@@ -49,7 +49,7 @@ func onTerminal(t *testing.T, p *process) *terminal {
 
 // printed returns all that a finished process has printed.
 func (term *terminal) printed() string {
-	term.device.Close()
+	_ = term.device.Close() // This only ends the reading.
 	<-term.drained
 	return term.String()
 }
