@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
 )
 
 // Parse reads a draft from JSON or YAML, and returns it as written with the findings
@@ -64,7 +65,7 @@ func ParseCatalog(data []byte) (*Catalog, finding.List) {
 }
 
 func parseOver[T any](value T, data []byte, validate func(*T) finding.List) (*T, finding.List) {
-	result := decodeInto(readDocument(data), &value)
+	result := decode.Document(readDocument(data).Document, &value, decode.Options{})
 	if result.Unreadable {
 		return nil, result.Findings
 	}

@@ -16,26 +16,14 @@ import (
 )
 
 // document is the text of a draft, a node.yaml, facts or a catalog.
-type document struct {
-	tree.Document
-	data []byte
-}
+type document struct{ tree.Document }
 
 func readDocument(data []byte) document {
-	doc := document{decode.Single(data), data}
+	doc := document{decode.Single(data)}
 	if doc.Root != nil {
 		doc.catchSlips(doc.Root, &trail.Trail{})
 	}
 	return doc
-}
-
-func decodeInto[T any](doc document, into *T) decode.Result {
-	if doc.Root == nil {
-		return decode.Bytes(doc.data, into, decode.Options{}) // This adds the line to the message.
-	}
-	result := decode.Node(doc.Root, into, decode.Options{})
-	result.Findings = slices.Concat(result.Outside(doc.Findings), result.Findings)
-	return result
 }
 
 var tokenKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join_?token:`) })
@@ -114,11 +102,11 @@ func decodeAnswers[T, Other Draft | NodeConfig](data []byte, otherHint string) (
 		leaveOutEmpty(doc.Root)
 	}
 	answers := new(T)
-	result := decodeInto(doc, answers)
+	result := decode.Document(doc.Document, answers, decode.Options{})
 	if result.Unreadable {
 		return nil, result
 	}
-	if i := firstOf(rules.UnknownKey, result.Findings); i >= 0 && firstOf(rules.UnknownKey, decodeInto(doc, new(Other)).Findings) < 0 {
+	if i := firstOf(rules.UnknownKey, result.Findings); i >= 0 && firstOf(rules.UnknownKey, decode.Document(doc.Document, new(Other), decode.Options{}).Findings) < 0 {
 		result.Findings[i].Hint = strings.TrimPrefix(result.Findings[i].Hint+" ("+otherHint+")", " ")
 	}
 	return answers, result

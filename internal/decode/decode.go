@@ -29,8 +29,6 @@ type Options struct {
 	FoldCase bool
 	// NumbersAsText takes a number for a string, with a warning.
 	NumbersAsText bool
-	// Secret keeps values out of messages.
-	Secret bool
 	// Path is where the value sits in its document.
 	Path *field.Path
 	// Kind, if set, is what apiVersion and kind must say when they are given.
@@ -111,7 +109,7 @@ func Node[T any](n *tree.Node, into *T, opts Options) Result {
 	if wrong := wrongKind(n, opts.Kind); wrong != nil {
 		return Result{Findings: wrong, Unreadable: true}
 	}
-	d.value(n, reflect.ValueOf(into).Elem(), shape.Options{Lenient: opts.Lenient, Open: opts.Open, FoldCase: opts.FoldCase, Secret: opts.Secret})
+	d.value(n, reflect.ValueOf(into).Elem(), shape.Options{Lenient: opts.Lenient, Open: opts.Open, FoldCase: opts.FoldCase})
 	return d.result
 }
 
@@ -129,12 +127,12 @@ func wrongKind(n *tree.Node, want schema.GroupVersionKind) finding.List {
 
 // JSON fills into from raw JSON, such as an embedded provider spec.
 func JSON[T any](raw []byte, into *T, opts Options) Result {
-	return document(tree.Parse(stream.Chunk{Text: string(raw), JSON: true}, tree.Limits{}), into, opts)
+	return Document(tree.Parse(stream.Chunk{Text: string(raw), JSON: true}, tree.Limits{}), into, opts)
 }
 
 // Bytes fills into from a file that holds one YAML or JSON document.
 func Bytes[T any](data []byte, into *T, opts Options) Result {
-	return document(Single(data), into, opts)
+	return Document(Single(data), into, opts)
 }
 
 // Single parses a file that must hold exactly one document.
@@ -149,12 +147,14 @@ func Single(data []byte) tree.Document {
 	return tree.Parse(chunks[0], tree.Limits{})
 }
 
-func document[T any](doc tree.Document, into *T, opts Options) Result {
+// Document fills into from what tree.Parse or Single returned.
+func Document[T any](doc tree.Document, into *T, opts Options) Result {
 	if doc.Root == nil {
-		if last := &doc.Findings[len(doc.Findings)-1]; doc.FailedAt.Line > 0 && opts.Path == nil {
+		findings := doc.Findings.Under(opts.Path)
+		if last := &findings[len(findings)-1]; doc.FailedAt.Line > 0 && opts.Path == nil {
 			last.Message = fmt.Sprintf("line %d: %s", doc.FailedAt.Line, last.Message)
 		}
-		return Result{Findings: doc.Findings.Under(opts.Path), Unreadable: true}
+		return Result{Findings: findings, Unreadable: true}
 	}
 	result := Node(doc.Root, into, opts)
 	result.Findings = append(result.Outside(doc.Findings.Under(opts.Path)), result.Findings...)
