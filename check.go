@@ -1,16 +1,13 @@
 package machinespec
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/parallel"
-	"github.com/machinespec/machinespec/internal/rules"
 )
 
 // CheckOptions say how to check a set. The zero value runs every rule but those of updates.
@@ -20,168 +17,145 @@ type CheckOptions struct {
 	Previous *Set
 	// Ignore holds the IDs of rules whose findings are left out.
 	Ignore []string
+	// ForPlanning checks the input of a planner, which does not guess: an object that
+	// is given twice is an error.
+	ForPlanning bool
 }
 
 // Check runs every rule. Findings come in the order of files, and then of lines.
 func (s *Set) Check(opts CheckOptions) Report {
 	s = s.orEmpty()
-	own, elsewhere := make([]finding.List, len(s.documents)), make([][]placed, len(s.documents))
+	return s.report(s.findings(opts), opts)
+}
+
+// findings returns those of each document.
+func (s *Set) findings(opts CheckOptions) []finding.List {
+	own, elsewhere := make([]finding.List, len(s.documents)), make([][]assigned, len(s.documents))
 	parallel.For(len(s.documents), func(i int) {
 		own[i], elsewhere[i] = s.checkDocument(s.documents[i], opts.Previous)
 	})
 
-	extra := s.duplicates()
-	for _, list := range append(elsewhere, s.checkTogether()) {
-		for _, p := range list {
-			extra[p.document] = append(extra[p.document], p.Finding)
+	var byDocument map[*document]finding.List
+	for _, list := range append(elsewhere, s.duplicates(opts), s.checkTogether()) {
+		for _, a := range list {
+			if byDocument == nil {
+				byDocument = map[*document]finding.List{}
+			}
+			byDocument[a.document] = append(byDocument[a.document], a.Finding)
 		}
 	}
-
-	parts := make([]Report, len(s.documents))
-	parallel.For(len(s.documents), func(i int) {
-		d := s.documents[i]
-		parts[i] = d.report(slices.Concat(d.findings, own[i], extra[d]), opts.Ignore)
-	})
-	return s.report(parts)
+	for i, d := range s.documents {
+		own[i] = append(own[i], byDocument[d]...)
+	}
+	return own
 }
 
-// placed is a finding and the document that its paths lead into.
-type placed struct {
+// assigned is a finding and the document that its paths lead into.
+type assigned struct {
 	finding.Finding
 	document *document
 }
 
-func (s *Set) checkDocument(d *document, previous *Set) (own finding.List, elsewhere []placed) {
+func (s *Set) checkDocument(d *document, previous *Set) (own finding.List, elsewhere []assigned) {
+	own = slices.Clone(d.findings)
 	for _, t := range d.values {
-		if t.kind.validate == nil {
-			continue
+		var found finding.List
+		if t.row.validate != nil {
+			found = append(t.row.validate(t.value, s), checkUpdate(d, t, previous)...)
 		}
-		for _, f := range append(t.kind.validate(t.value, s), checkUpdate(d, t, previous)...) {
-			target := d
-			if f.Object != (finding.Object{}) && f.Object != d.object {
-				target = s.find(f.Object, readBy(t.kind))
+		for i := range found {
+			if found[i].Object == d.object {
+				found[i].Object = finding.Object{}
 			}
-			switch {
-			case target == nil:
+		}
+		for _, f := range t.result.With(found) {
+			var target *document
+			if f.Object != (finding.Object{}) {
+				target = s.find(f.Object, isReadBy(t.row))
+			}
+			if target == nil {
 				own = append(own, f)
-			case target.hides(f):
-			case target == d:
-				own = append(own, f)
-			default:
-				elsewhere = append(elsewhere, placed{f, target})
+			} else if !target.hides(f) {
+				elsewhere = append(elsewhere, assigned{f, target})
 			}
 		}
 	}
 	return own, elsewhere
 }
 
-// readBy tells apart kinds of one name: a package reads only one of them.
-func readBy(k *kind) func(*document) bool {
-	return func(d *document) bool {
-		return slices.ContainsFunc(d.values, func(t typed) bool { return t.kind.Type.PkgPath() == k.Type.PkgPath() })
-	}
-}
-
+// checkUpdate drops what rests on a value of the old object that could not be decoded.
 func checkUpdate(d *document, t typed, previous *Set) finding.List {
-	if previous == nil || t.kind.update == nil {
+	if previous == nil || t.row.update == nil {
 		return nil
 	}
-	old := previous.find(d.object, readBy(t.kind))
+	old := previous.find(d.object, func(old *document) bool { return old.as(t.row) != nil })
 	if old == nil {
 		return nil
 	}
-	return slices.DeleteFunc(t.kind.update(t.value, old.values[0].value), old.hides)
+	return slices.DeleteFunc(t.row.update(t.value, old.as(t.row).value), old.hides)
 }
 
-func (s *Set) checkTogether() []placed {
-	var all []placed
-	for _, r := range table() {
-		if r.together == nil {
+func (s *Set) checkTogether() []assigned {
+	var all []assigned
+	for _, r := range builtIn().rows {
+		if r.together == nil || !slices.ContainsFunc(s.documents, isReadBy(r)) {
 			continue
 		}
 		for _, f := range r.together(s) {
-			if d := s.find(f.Object, readBy(&r.kinds[0])); d != nil && !d.hides(f) {
-				all = append(all, placed{f, d})
+			if d := s.find(f.Object, isReadBy(r)); d != nil && !d.hides(f) {
+				all = append(all, assigned{f, d})
 			}
 		}
 	}
 	return all
 }
 
-func (s *Set) duplicates() map[*document]finding.List {
+var namePath = field.NewPath("metadata", "name")
+
+func (s *Set) duplicates(opts CheckOptions) []assigned {
+	if len(s.documents) < 2 {
+		return nil
+	}
 	type identity struct {
-		kind   *kind
+		row    *row
 		object finding.Object
 	}
-	found, first := map[*document]finding.List{}, map[identity]*document{}
+	var found []assigned
+	first, firstPlace := map[identity]*document{}, map[identity]string{}
 	for _, d := range s.documents {
 		if len(d.values) == 0 || d.object.Name == "" {
 			continue
 		}
-		id := identity{d.values[0].kind, d.object}
-		earlier, seen := first[id]
-		if !seen {
+		id := identity{d.values[0].row, d.object}
+		if first[id] == nil {
 			first[id] = d
 			continue
 		}
-		path := field.NewPath("metadata", "name")
-		at, _ := earlier.node.Find(path.String(), false)
-		found[d] = finding.List{rules.DuplicateObject.At(path, "%s is also defined at %s:%d; the one applied last wins", d.object, earlier.file, at.Line).
-			WithHint("keep one, or use --each if the files are for different clusters")}
+		if firstPlace[id] == "" {
+			firstPlace[id] = first[id].describePlace(namePath.String())
+		}
+		f := rules.DuplicateObject.At(namePath, "%s is also defined at %s; the one applied last wins", d.object, firstPlace[id]).
+			WithHint("keep one, or use --each if the files are for different clusters")
+		if opts.ForPlanning {
+			f = rules.AmbiguousObject.At(namePath, "%s is also defined at %s", d.object, firstPlace[id]).WithHint("keep one")
+		}
+		found = append(found, assigned{f, d})
 	}
 	return found
 }
 
-func (s *Set) report(parts []Report) Report {
-	total := Report{Files: slices.Clone(s.files), Summary: Summary{Files: len(s.files), Skipped: s.skipped}}
-	count := 0
-	for _, part := range parts {
-		count += len(part.Findings)
-	}
-	total.Findings = make([]Finding, 0, count)
-	for _, part := range parts {
-		total.Findings = append(total.Findings, part.Findings...)
-		total.Summary = total.Summary.Plus(part.Summary)
-	}
-	return total
-}
-
 // Unread returns the errors of reading alone: text that did not parse, and values
 // that did not fit their fields. Look at these before passing a set as Previous,
-// since update rules pass over what could not be read.
+// since update rules skip what could not be read.
 func (s *Set) Unread() Report {
 	s = s.orEmpty()
-	parts := make([]Report, len(s.documents))
+	lost := make([]finding.List, len(s.documents))
 	for i, d := range s.documents {
-		lost := slices.DeleteFunc(d.findings.Only(finding.Error), func(f finding.Finding) bool { return f.Rule == rules.UnknownKey.ID })
-		if len(lost) > 0 {
-			parts[i] = d.report(lost, nil)
+		reading := slices.Clone(d.findings)
+		for _, t := range d.values {
+			reading = append(reading, t.result.Findings...)
 		}
+		lost[i] = slices.DeleteFunc(reading.Only(finding.Error), func(f finding.Finding) bool { return f.Rule == rules.UnknownKey.ID })
 	}
-	return s.report(parts)
-}
-
-// Locate gives files and lines to findings from elsewhere, such as a planner's
-// error. Each must name its Object (see [finding.List.In]), or it gets no place.
-func (s *Set) Locate(findings finding.List) Report {
-	s, nowhere := s.orEmpty(), &document{}
-	byDocument := map[*document]finding.List{}
-	for _, f := range findings {
-		// A rule's ID starts with its package, which settles a kind that two packages name.
-		owner, _, _ := strings.Cut(f.Rule, "/")
-		d := cmp.Or(
-			s.find(f.Object, func(d *document) bool {
-				return slices.ContainsFunc(d.values, func(t typed) bool { return path.Base(t.kind.Type.PkgPath()) == owner })
-			}),
-			s.find(f.Object, func(d *document) bool { return len(d.values) > 0 }),
-			nowhere)
-		byDocument[d] = append(byDocument[d], f)
-	}
-	var parts []Report
-	for _, d := range s.documents {
-		parts = append(parts, d.report(byDocument[d], nil))
-	}
-	unplaced := nowhere.report(byDocument[nowhere], nil)
-	unplaced.Summary.Documents = 0
-	return s.report(append(parts, unplaced))
+	return s.report(lost, CheckOptions{Ignore: []string{rules.IgnoreComment.ID}})
 }

@@ -9,94 +9,128 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // typeMeta is what a document says it is.
 type typeMeta struct{ apiVersion, kind string }
 
-// kinds returns the entries of the table that t names, or plainly means to name. In
-// the second case the findings say what is off.
-func (t typeMeta) kinds() ([]*kind, finding.List) {
-	for _, matches := range []func(*kind) bool{t.names, t.means} {
-		var found []*kind
-		for _, r := range table() {
-			for i := range r.kinds {
-				if k := &r.kinds[i]; k.APIVersion != "" && matches(k) && (found == nil || found[0].gvk == k.gvk) {
-					found = append(found, k)
-				}
-			}
-		}
-		if found != nil {
-			return found, t.mistakes(found[0])
+// rowsFor returns the rows that meta names, or plainly means to name. In the second
+// case the findings say what is off.
+func (t *table) rowsFor(meta typeMeta) ([]*row, finding.List) {
+	var found []*row
+	for _, r := range t.byName[meta.kind] {
+		if r.apiVersion != "" && meta.isServedBy(r) {
+			found = append(found, r)
 		}
 	}
-	return nil, nil
+	if found != nil {
+		return found, nil
+	}
+	loose := typeMeta{plain(meta.apiVersion), plain(meta.kind)}
+	for _, r := range t.rows {
+		if r.apiVersion != "" && (found == nil || found[0].gvk == r.gvk) && loose.means(r) {
+			found = append(found, r)
+		}
+	}
+	if found == nil {
+		return nil, nil
+	}
+	return found, meta.mistakes(found[0])
 }
 
-func (t typeMeta) names(k *kind) bool { return t.kind == k.Name && t.servedBy(k) }
-
-func (t typeMeta) servedBy(k *kind) bool {
-	group, version, _ := strings.Cut(t.apiVersion, "/")
-	return t.apiVersion == k.APIVersion || k.onlyRead && group == k.gvk.Group && version != ""
+// fieldsFor tells the parser which fields of an object will be read.
+func (t *table) fieldsFor(apiVersion, kind string) source.Fields {
+	meta := typeMeta{apiVersion, kind}
+	if rows, _ := t.rowsFor(meta); rows != nil {
+		if !rows[0].related {
+			return nil
+		}
+		return t.wanted()[rows[0].name()]
+	}
+	if _, mayBeList := meta.itemKind(); mayBeList {
+		return nil
+	}
+	return source.Fields{}
 }
 
-// means is true of letter case, a wrong or missing version, and a slip of one
-// letter. Other API groups have kinds of the same names.
-func (t typeMeta) means(k *kind) bool {
-	t = typeMeta{plain(t.apiVersion), plain(t.kind)}
-	group, _, hasVersion := strings.Cut(t.apiVersion, "/")
+func (m typeMeta) isServedBy(r *row) bool {
+	group, version, _ := strings.Cut(m.apiVersion, "/")
+	return m.apiVersion == r.apiVersion || r.related && group == r.gvk.Group && version != ""
+}
+
+// means is true of a wrong or missing version, and of a typo in the kind or the group.
+// Other API groups have kinds of the same names. m has been made plain.
+func (m typeMeta) means(r *row) bool {
+	group, _, hasVersion := strings.Cut(m.apiVersion, "/")
 	noGroup := !hasVersion && !strings.Contains(group, ".")
-	if strings.EqualFold(t.kind, k.Name) {
-		return noGroup || group == k.gvk.Group || !k.onlyRead && oneSlip(group, k.gvk.Group)
+	if strings.EqualFold(m.kind, r.name()) {
+		return noGroup || group == r.gvk.Group || !r.related && isTypo(group, r.gvk.Group)
 	}
-	return (t.apiVersion == k.APIVersion || group == k.gvk.Group && group != "") && oneSlip(t.kind, strings.ToLower(k.Name))
+	return (m.apiVersion == r.apiVersion || group == r.gvk.Group && group != "") && isTypo(m.kind, strings.ToLower(r.name()))
 }
 
 // plain undoes what does not show: letter case, full-width letters and stray spaces.
 func plain(text string) string { return strings.ToLower(strings.TrimSpace(width.Fold.String(text))) }
 
-func oneSlip(a, b string) bool {
-	if len(a) > len(b)+1 {
+func isTypo(word, right string) bool {
+	if len(word) > len(right)+1 || len(word) < len(right)-2 {
 		return false
 	}
 	// Two letters that change places count as two edits.
-	distance := levenshtein.ComputeDistance(a, b)
-	return distance == 1 || distance == 2 && len(b) > 10
+	distance := levenshtein.ComputeDistance(word, right)
+	return distance == 1 || distance == 2 && len(right) > 10
 }
 
-// listOf returns the type of n's items, if n is a list. A kind such as AllowList that
-// has no items is an object like any other.
-func (t typeMeta) listOf(n *tree.Node) (item typeMeta, isList bool) {
-	end := len(t.kind) - len("List")
-	if end < 0 || !strings.EqualFold(t.kind[end:], "List") {
+func (m typeMeta) itemKind() (kind string, endsInList bool) {
+	end := len(m.kind) - len("List")
+	if end < 0 || !strings.EqualFold(m.kind[end:], "List") {
+		return "", false
+	}
+	return m.kind[:end], true
+}
+
+// listOf returns the type that n's items have unless they say otherwise, if n is a list.
+// A kind such as AllowList that has no items is an object like any other.
+func (t *table) listOf(meta typeMeta, n *source.Node) (item typeMeta, isList bool) {
+	kind, endsInList := meta.itemKind()
+	if kind == "" {
+		return typeMeta{}, endsInList
+	}
+	if own, mistakes := t.rowsFor(meta); own != nil && mistakes == nil {
 		return typeMeta{}, false
 	}
-	item = typeMeta{t.apiVersion, t.kind[:end]}
-	ours, _ := item.kinds()
-	return item, end == 0 || n.Get("items") != nil || ours != nil
+	item = typeMeta{meta.apiVersion, kind}
+	ours, _ := t.rowsFor(item)
+	return item, n.Get("items") != nil || ours != nil
 }
 
-func (t typeMeta) missingKind() finding.List {
-	if t.kind != "" || t.apiVersion == "" || !slices.ContainsFunc(Kinds(), func(k Kind) bool { return k.APIVersion == t.apiVersion }) {
+// isCutOff reports whether n is the start of a List. kubectl writes the kind after the items.
+func (m typeMeta) isCutOff(n *source.Node) bool {
+	return m.apiVersion != "" && slices.Contains([]string{"", "L", "Li", "Lis"}, m.kind) && n.Get("items") != nil
+}
+
+func (t *table) missingKind(meta typeMeta) finding.List {
+	isOurs := func(r *row) bool { return r.apiVersion == meta.apiVersion && !r.related }
+	if meta.kind != "" || meta.apiVersion == "" || !slices.ContainsFunc(t.rows, isOurs) {
 		return nil
 	}
-	return finding.List{rules.NoKind.At(field.NewPath("kind"), "this %s document has no kind, so it is skipped", t.apiVersion)}
+	return finding.List{rules.NoKind.At(field.NewPath("kind"), "this %s document has no kind, so it is skipped", meta.apiVersion)}
 }
 
-func (t typeMeta) mistakes(k *kind) finding.List {
+func (m typeMeta) mistakes(r *row) finding.List {
 	var findings finding.List
-	if path := field.NewPath("apiVersion"); t.apiVersion == "" {
-		findings = append(findings, rules.WrongKind.At(path, "apiVersion is missing, so kubectl refuses the %s", k.Name).
-			WithHint("add apiVersion: %s", k.APIVersion))
-	} else if !t.servedBy(k) {
-		findings = append(findings, rules.WrongKind.At(path, "apiVersion %q has no %s", t.apiVersion, k.Name).
-			WithHint("write apiVersion: %s", k.APIVersion))
+	if path := field.NewPath("apiVersion"); m.apiVersion == "" {
+		findings = append(findings, rules.WrongKind.At(path, "apiVersion is missing, so kubectl refuses the %s", r.name()).
+			WithHint("add apiVersion: %s", r.apiVersion))
+	} else if !m.isServedBy(r) {
+		findings = append(findings, rules.WrongKind.At(path, "apiVersion %q has no %s", m.apiVersion, r.name()).
+			WithHint("write apiVersion: %s", r.apiVersion))
 	}
-	if t.kind != k.Name {
-		findings = append(findings, rules.WrongKind.At(field.NewPath("kind"), "kind %q is not exactly %s, so the API server refuses it", t.kind, k.Name).
-			WithHint("write kind: %s", k.Name))
+	if m.kind != r.name() {
+		findings = append(findings, rules.WrongKind.At(field.NewPath("kind"), "kind %q is not exactly %s, so the API server refuses it", m.kind, r.name()).
+			WithHint("write kind: %s", r.name()))
 	}
 	return findings
 }

@@ -14,4 +14,4 @@
 // machineclass, cpms, disruption, installer or kmetal.
 package machinespec
 
-//go:generate go run ./internal/generate
+//go:generate go test -run TestGeneratedFilesAreCurrent . -update

@@ -3,39 +3,42 @@ package machinespec
 import (
 	"github.com/machinespec/machinespec/disruption"
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
 )
 
-func disruptionRow() row {
-	liken := disruption.GroupVersion
-	return row{
-		rules: disruption.Rules(),
-		kinds: []kind{
-			checked(liken.WithKind("MachineDisruptionBudget"), fields.ClusterScoped, hooks[disruption.MachineDisruptionBudget]{
-				validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
-					return disruption.Validate(budget)
-				},
-			}),
-			checked(liken.WithKind("Disruption"), fields.ClusterScoped, hooks[disruption.Disruption]{
-				validate: func(request *disruption.Disruption, _ *Set) finding.List {
-					return disruption.ValidateDisruption(request)
-				},
-				update: disruption.ValidateDisruptionUpdate,
-			}),
-			read[disruption.Machine](liken.String(), "Machine", fields.ClusterScoped),
-			read[disruption.Cluster](liken.String(), "Cluster", fields.ClusterScoped),
+func disruptionKinds() []Kind {
+	liken := disruption.GroupVersion.String()
+	request := NewKind(Definition[disruption.Disruption]{
+		APIVersion: liken, Name: "Disruption", ClusterScoped: true,
+		Validate: func(request *disruption.Disruption, _ *Set) finding.List {
+			return disruption.ValidateDisruption(request)
 		},
-		together: checkFleet,
+		ValidateUpdate: disruption.ValidateDisruptionUpdate,
+		extras:         extras{schemaRules: disruptionSchema},
+	})
+	budget := NewKind(Definition[disruption.MachineDisruptionBudget]{
+		APIVersion: liken, Name: "MachineDisruptionBudget", ClusterScoped: true, Rules: disruption.Rules(),
+		Reads: []Kind{request, clusterScoped[disruption.Machine](liken, "Machine"), clusterScoped[disruption.Cluster](liken, "Cluster")},
+		Validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
+			return disruption.Validate(budget)
+		},
+		extras: extras{together: checkFleet, gather: disruptionRelated, schemaRules: budgetSchema},
+	})
+	return []Kind{budget}
+}
+
+// disruptionRelated has no Cluster if there are several, as there is no telling which the machines belong to.
+func disruptionRelated(s *Set) disruption.Related {
+	related := disruption.Related{Machines: all[disruption.Machine](s), Disruptions: all[disruption.Disruption](s)}
+	if clusters := all[disruption.Cluster](s); len(clusters) == 1 {
+		related.Cluster = &clusters[0]
 	}
+	return related
 }
 
 func checkFleet(s *Set) finding.List {
 	var findings finding.List
-	related := disruption.Related{Machines: all[disruption.Machine](s), Disruptions: all[disruption.Disruption](s)}
-	if clusters := all[disruption.Cluster](s); len(clusters) == 1 {
-		related.Cluster = &clusters[0]
-	} else {
-		// There is no telling which of them the machines belong to.
+	related := cached(s, disruptionRelated)
+	if clusters := all[disruption.Cluster](s); related.Cluster == nil {
 		for i := range clusters {
 			findings = append(findings, disruption.ValidateFleet(nil, disruption.Related{Cluster: &clusters[i]})...)
 		}

@@ -1,21 +1,39 @@
 package machinespec
 
 import (
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/schema"
 )
 
-// The installer's documents have schemas only: a draft means nothing without a
-// machine, so package installer checks them.
-func installerRow() row {
-	return row{
-		rules: installer.Rules(),
-		kinds: []kind{
-			kindless("installer-options", decode.Options{}, hooks[installer.Options]{}),
-			kindless("installer-draft", decode.Options{}, hooks[installer.Draft]{}),
-			kindless("installer-node", decode.Options{}, hooks[installer.NodeConfig]{}),
-			kindless("installer-facts", decode.Options{}, hooks[installer.Facts]{}),
-			kindless("installer-catalog", decode.Options{}, hooks[installer.Catalog]{}),
-		},
+func installerKinds() []Kind {
+	anyHost := installer.ForAnyHost()
+	parseDraft := func(text []byte) (*installer.Draft, finding.List) { return anyHost.Parse(text, nil) }
+	parseNode := func(text []byte) (*installer.NodeConfig, finding.List) {
+		_, findings := anyHost.ParseNodeYAML(text, nil)
+		return nil, findings
 	}
+	return []Kind{
+		NewKind(Definition[installer.Options]{Name: "installer-options"}),
+		parsedKind("installer-draft", installer.Rules(), parseDraft, draftSchema),
+		parsedKind("installer-node", nil, parseNode, nodeSchema),
+		parsedKind("installer-facts", nil, installer.ParseFacts,
+			describedAs("Facts about the machine that is being installed. Checks that need a missing fact are skipped.")),
+		parsedKind("installer-catalog", nil, installer.ParseCatalog,
+			describedAs("The installer's defaults, floors and candidate lists. A key that is left out keeps its default, and a list replaces the whole list.")),
+	}
+}
+
+// parsedKind declares a document that has no kind, and that its package reads by rules of its own.
+func parsedKind[T any](name string, rules []finding.Rule, parse func([]byte) (*T, finding.List), schemaRules func(*schema.Schema, schema.Builder)) Kind {
+	return NewKind(Definition[T]{Name: name, Rules: rules, extras: extras{
+		schemaRules: schemaRules,
+		parse: func(text []byte) (any, finding.List) {
+			value, findings := parse(text)
+			if value == nil {
+				return nil, findings
+			}
+			return value, findings
+		},
+	}})
 }

@@ -4,16 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/parallel"
-	"github.com/machinespec/machinespec/internal/spelling"
-	"github.com/machinespec/machinespec/internal/stream"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // LoadOptions say how to read files. The zero value is ready to use.
@@ -31,7 +27,7 @@ type LoadOptions struct {
 	Progress func()
 }
 
-// Limits bound one document; a file may hold any number. Zero means the default.
+// Limits bound one document, or one item of a List; a file may hold any number. Zero means the default.
 type Limits struct {
 	// Bytes is its size, 64 MiB by default.
 	Bytes int
@@ -43,7 +39,7 @@ type Limits struct {
 }
 
 // Load reads files, and the .yaml, .yml and .json files below folders, as one cluster.
-// Folders whose names start with a dot are not entered. It fails only for a path
+// Folders whose names start with a dot are not entered, and a file is read once. It fails only for a path
 // that cannot be read or for wrong options: bad content is a finding of [Set.Check].
 func Load(ctx context.Context, paths []string, opts LoadOptions) (*Set, error) {
 	l, err := newLoader(opts)
@@ -87,16 +83,21 @@ func CheckEach(ctx context.Context, paths []string, load LoadOptions, check Chec
 			yield(Report{}, err)
 			return
 		}
-		checkFile := func(file files.File) outcome {
-			set, err := l.inSequence(func(yield func(piece) bool) { l.splitFile(file, yield) })
-			if err != nil {
-				return outcome{err: err}
+		checkFiles := func(batch []files.File) (outcomes []outcome) {
+			for _, file := range batch {
+				if set, err := l.inSequence(func(yield func(piece) bool) { l.splitFile(file, yield) }); err != nil {
+					outcomes = append(outcomes, outcome{err: err})
+				} else {
+					outcomes = append(outcomes, outcome{report: set.Check(check)})
+				}
 			}
-			return outcome{report: set.Check(check)}
+			return outcomes
 		}
-		for o := range parallel.Map(ctx, files.Walk(paths, load.Exclude), checkFile) {
-			if !yield(o.report, o.err) {
-				return
+		for outcomes := range parallel.Map(ctx, parallel.Batches(files.Walk(paths, load.Exclude)), checkFiles) {
+			for _, o := range outcomes {
+				if !yield(o.report, o.err) {
+					return
+				}
 			}
 		}
 		if ctx.Err() != nil {
@@ -107,34 +108,22 @@ func CheckEach(ctx context.Context, paths []string, load LoadOptions, check Chec
 
 type loader struct {
 	LoadOptions
-	limits tree.Limits
-	as     *kind
+	// blank is a reader that has read nothing.
+	blank reader
 }
 
-func newLoader(opts LoadOptions) (*loader, error) {
-	l := &loader{LoadOptions: opts, limits: tree.Limits(opts.Limits).OrDefault()}
-	if opts.As == "" {
-		return l, nil
+func newLoader(opts LoadOptions) (l *loader, err error) {
+	l = &loader{LoadOptions: opts, blank: reader{kinds: builtIn()}}
+	if opts.As != "" {
+		l.blank.as, err = l.blank.kinds.kindless(opts.As)
 	}
-	var known []string
-	for _, r := range table() {
-		for i, k := range r.kinds {
-			if k.APIVersion != "" || k.validate == nil {
-				continue
-			}
-			if known = append(known, k.Name); strings.EqualFold(k.Name, opts.As) {
-				l.as = &r.kinds[i]
-				return l, nil
-			}
-		}
-	}
-	return nil, fmt.Errorf("cannot read documents as %q; use %s", opts.As, spelling.Or(known))
+	return l, err
 }
 
 // piece is the start of a file, one of its documents, or the error that ends it.
 type piece struct {
 	file  string
-	chunk *stream.Chunk
+	chunk *source.Chunk
 	err   error
 	read  reader
 }
@@ -161,22 +150,24 @@ func (l *loader) split(name string, r io.Reader, yield func(piece) bool) bool {
 		return false
 	}
 	empty := true
-	for chunk, err := range stream.Split(r, l.limits.Bytes) {
-		if empty = false; !yield(piece{file: name, chunk: &chunk, err: err}) {
+	for chunk, err := range source.Split(name, r, source.Limits(l.Limits)) {
+		empty = false
+		if !yield(piece{file: name, chunk: &chunk, err: err}) {
 			return false
 		}
 	}
-	return !empty || yield(piece{file: name, chunk: &stream.Chunk{Line: 1, Column: 1}})
+	return !empty || yield(piece{file: name, chunk: &source.Chunk{}})
 }
 
 func (l *loader) read(p piece) piece {
 	switch {
 	case p.chunk == nil || p.err != nil:
 		return p
-	case p.chunk.Text == "" && p.chunk.Findings == nil:
+	case p.chunk.Source == nil:
 		p.read.skipped = 1 // An empty file.
 	default:
-		p.read = readChunk(p.file, *p.chunk, l.limits, l.as)
+		p.read = l.blank
+		p.read.readChunk(*p.chunk, typeMeta{})
 	}
 	if l.Progress != nil {
 		l.Progress()

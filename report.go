@@ -58,6 +58,9 @@ type Finding struct {
 	// Line and Column count from 1, in characters. A missing field has its parent's.
 	Line   int `json:"line"`
 	Column int `json:"column"`
+	// EndLine and EndColumn are one past the last character of the key or value.
+	EndLine   int `json:"endLine"`
+	EndColumn int `json:"endColumn"`
 	// Kind, Namespace and Name are those of the document, as far as it could be read.
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`

@@ -11,7 +11,7 @@ import (
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/machineclass"
 )
@@ -28,7 +28,7 @@ func TestRulesAreWellFormed(t *testing.T) {
 	}
 }
 
-// Each document package holds its own rules to testkit.AssertRulesTripped. These are the rest.
+// Each document package checks its own rules with testkit.AssertRulesTripped. These are the rest.
 func TestEverySharedRuleIsTripped(t *testing.T) {
 	const budget = "apiVersion: liken.sh/v1alpha1\nkind: MachineDisruptionBudget\n"
 	set, err := os.ReadFile("examples/manifests/cpms.yaml")

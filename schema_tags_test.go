@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/machinespec/machinespec"
-	"github.com/machinespec/machinespec/internal/shape"
+	"github.com/machinespec/machinespec/internal/decode"
 )
 
 // breach is a value that breaks one tag, at a path where "0" is the item of a list.
@@ -29,7 +29,7 @@ type leftOut struct{}
 // misshapen has none of the formats.
 const misshapen = "/ :!"
 
-func breaches(t reflect.Type, rules *shape.Rules, path []string, isPointer bool) []breach {
+func breaches(t reflect.Type, rules *decode.Rules, path []string, isPointer bool) []breach {
 	var found []breach
 	add := func(tag string, value any) { found = append(found, breach{tag, path, value}) }
 	if rules.Required {
@@ -41,14 +41,17 @@ func breaches(t reflect.Type, rules *shape.Rules, path []string, isPointer bool)
 			add("required", zero)
 		}
 	}
+	if rules.Format != "" {
+		add("format", misshapen)
+	}
 	for _, check := range rules.Checks {
 		add(check.Tag, breaking(t, check))
 	}
 	switch {
-	case shape.Opaque(t):
+	case decode.TypeOf(t).Opaque:
 	case t.Kind() == reflect.Struct && !strings.HasPrefix(t.PkgPath(), "k8s.io/"):
-		for _, f := range shape.Of(t).Fields {
-			found = append(found, breaches(indirect(f.Type), &f.Rules, slices.Concat(path, []string{f.Name}), f.Type.Kind() == reflect.Pointer)...)
+		for _, f := range decode.TypeOf(t).Fields {
+			found = append(found, breaches(indirect(f.Type.Go), &f.Rules, slices.Concat(path, []string{f.Name}), f.Type.Kind == reflect.Pointer)...)
 		}
 	case t.Kind() == reflect.Slice:
 		found = append(found, breaches(indirect(t.Elem()), itemRules(rules), slices.Concat(path, []string{"0"}), false)...)
@@ -62,7 +65,7 @@ func breaches(t reflect.Type, rules *shape.Rules, path []string, isPointer bool)
 }
 
 // breaking returns a value just outside what check allows.
-func breaking(t reflect.Type, check shape.Check) any {
+func breaking(t reflect.Type, check decode.Check) any {
 	n, _ := strconv.Atoi(check.Param)
 	switch {
 	case check.Name == "min":
@@ -130,7 +133,7 @@ func TestSchemasRejectEveryBrokenTag(t *testing.T) {
 		if k.APIVersion != "" {
 			schemas = append(schemas, combined)
 		}
-		for _, b := range breaches(k.Type, &shape.Rules{}, nil, false) {
+		for _, b := range breaches(k.Type, &decode.Rules{}, nil, false) {
 			total++
 			document := b.document()
 			if k.APIVersion != "" {

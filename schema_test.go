@@ -22,9 +22,8 @@ import (
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
+	tags "github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/shape"
 )
 
 var schemaSteps = flag.Int("schema.steps", 1000, "how many changed documents to try against each schema")
@@ -138,7 +137,7 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 		case "installer-catalog":
 			return errorOf(installer.ParseCatalog(text))
 		case "installer-options":
-			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return fields.Validate(o, nil) }))
+			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return tags.Tags(o, nil) }))
 		case "kmetal-values":
 			return checkErrors(t, text, machinespec.LoadOptions{As: kind})
 		}
@@ -181,7 +180,7 @@ func TestSchemasAcceptWhatTheLibraryAccepts(t *testing.T) {
 			var current any
 			accepted := 0
 			for step := range *schemaSteps {
-				next := m.mutate(current, kind.Type, &shape.Rules{})
+				next := m.mutate(current, kind.Type, &decode.Rules{})
 				if step%stepsPerWalk == 0 {
 					next = seeds[step/stepsPerWalk%len(seeds)]
 					require.NoError(t, verdict(toJSON(t, next)), "a seed")

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/machinespec/machinespec/cpms"
-	"github.com/machinespec/machinespec/internal/formats"
-	"github.com/machinespec/machinespec/internal/shape"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/decode"
 )
 
 // oddValues are tried in every field, whatever its type.
@@ -36,11 +36,11 @@ type mutator struct {
 func pick[T any](m *mutator, choices []T) T { return choices[m.IntN(len(choices))] }
 
 // fieldType looks through pointers, and into the one raw value that a schema describes.
-func fieldType(owner reflect.Type, f *shape.Field) reflect.Type {
+func fieldType(owner reflect.Type, f *decode.Field) reflect.Type {
 	if owner == reflect.TypeFor[cpms.ProviderSpec]() {
 		return reflect.TypeFor[cpms.OpenStackProviderSpec]()
 	}
-	return indirect(f.Type)
+	return indirect(f.Type.Go)
 }
 
 func indirect(t reflect.Type) reflect.Type {
@@ -50,7 +50,7 @@ func indirect(t reflect.Type) reflect.Type {
 	return t
 }
 
-func isStruct(t reflect.Type) bool { return t.Kind() == reflect.Struct && !shape.Opaque(t) }
+func isStruct(t reflect.Type) bool { return t.Kind() == reflect.Struct && !decode.TypeOf(t).Opaque }
 
 func (m *mutator) learn(value any, t reflect.Type) {
 	m.seen[t] = append(m.seen[t], value)
@@ -60,7 +60,7 @@ func (m *mutator) learn(value any, t reflect.Type) {
 		}
 	}
 	if object, ok := value.(jsonObject); ok && isStruct(t) {
-		for _, f := range shape.Of(t).Fields {
+		for _, f := range decode.TypeOf(t).Fields {
 			if child, ok := object[f.Name]; ok {
 				m.learn(child, fieldType(t, &f))
 			}
@@ -69,8 +69,8 @@ func (m *mutator) learn(value any, t reflect.Type) {
 }
 
 // mutate returns value with one place changed, and leaves value alone.
-func (m *mutator) mutate(value any, t reflect.Type, rules *shape.Rules) any {
-	if items, ok := value.([]any); ok && len(items) > 0 && t.Kind() == reflect.Slice && !shape.Opaque(t) && m.IntN(4) > 0 {
+func (m *mutator) mutate(value any, t reflect.Type, rules *decode.Rules) any {
+	if items, ok := value.([]any); ok && len(items) > 0 && t.Kind() == reflect.Slice && !decode.TypeOf(t).Opaque && m.IntN(4) > 0 {
 		items, i := slices.Clone(items), m.IntN(len(items))
 		items[i] = m.mutate(items[i], indirect(t.Elem()), itemRules(rules))
 		return items
@@ -80,9 +80,9 @@ func (m *mutator) mutate(value any, t reflect.Type, rules *shape.Rules) any {
 		return m.invent(t, rules)
 	}
 	object = maps.Clone(object)
-	f := pick(m, shape.Of(t).Fields)
+	f := pick(m, decode.TypeOf(t).Fields)
 	if !isStruct(fieldType(t, &f)) { // A second draw leads deeper more often.
-		f = pick(m, shape.Of(t).Fields)
+		f = pick(m, decode.TypeOf(t).Fields)
 	}
 	if m.IntN(12) == 0 {
 		delete(object, f.Name)
@@ -108,7 +108,7 @@ func emptyings(value any, t reflect.Type, done map[reflect.Type]bool) []any {
 	}
 	isNew := !done[t]
 	done[t] = true
-	for _, f := range shape.Of(t).Fields {
+	for _, f := range decode.TypeOf(t).Fields {
 		children := emptyings(object[f.Name], fieldType(t, &f), done)
 		if isNew {
 			children = append(children, nil, "", []any{}, jsonObject{}, 0, false)
@@ -122,14 +122,14 @@ func emptyings(value any, t reflect.Type, done map[reflect.Type]bool) []any {
 	return copies
 }
 
-func itemRules(rules *shape.Rules) *shape.Rules {
+func itemRules(rules *decode.Rules) *decode.Rules {
 	if rules.Items == nil {
-		return &shape.Rules{}
+		return &decode.Rules{}
 	}
 	return rules.Items
 }
 
-func (m *mutator) invent(t reflect.Type, rules *shape.Rules) any {
+func (m *mutator) invent(t reflect.Type, rules *decode.Rules) any {
 	switch draw := m.IntN(6); {
 	case draw == 0:
 		return pick(m, oddValues)
@@ -137,13 +137,13 @@ func (m *mutator) invent(t reflect.Type, rules *shape.Rules) any {
 		return pick(m, m.seen[t])
 	case isStruct(t):
 		object := jsonObject{}
-		for _, f := range shape.Of(t).Fields {
-			if f.Rules.Required || m.IntN(len(shape.Of(t).Fields)+1) < 2 {
+		for _, f := range decode.TypeOf(t).Fields {
+			if f.Rules.Required || m.IntN(len(decode.TypeOf(t).Fields)+1) < 2 {
 				object[f.Name] = m.invent(fieldType(t, &f), &f.Rules)
 			}
 		}
 		return object
-	case shape.Opaque(t):
+	case decode.TypeOf(t).Opaque:
 		return pick(m, sampleTexts)
 	case t.Kind() == reflect.Slice:
 		return []any{m.invent(indirect(t.Elem()), itemRules(rules)), m.invent(indirect(t.Elem()), itemRules(rules))}[:1+m.IntN(2)]
@@ -154,7 +154,7 @@ func (m *mutator) invent(t reflect.Type, rules *shape.Rules) any {
 }
 
 // scalar favours the values at the edge of what the tags allow.
-func (m *mutator) scalar(t reflect.Type, rules *shape.Rules) any {
+func (m *mutator) scalar(t reflect.Type, rules *decode.Rules) any {
 	texts, numbers := sampleTexts, []json.Number{"0", "1", "2", "10", "3000"}
 	for _, check := range rules.Checks {
 		switch {

@@ -15,15 +15,10 @@ type Set struct {
 	documents []*document
 	skipped   int
 
-	mu     sync.Mutex
-	byType map[reflect.Type]any // a []T for each T that was asked for
-
-	indexed sync.Once
-	byName  map[name][]*document
+	mu sync.Mutex
+	// cache holds what has been worked out of the documents, by its type.
+	cache map[reflect.Type]func() any
 }
-
-// name is the part of an object's identity that is never left out.
-type name struct{ kind, name string }
 
 // Objects returns the set's documents of type T, in the order of the input. T is a
 // type that a document package checks or reads, such as machineclass.MachineClass
@@ -32,6 +27,18 @@ type name struct{ kind, name string }
 // the set first. The objects share memory with the set: deep-copy one to change it.
 func Objects[T any](s *Set) []T { return slices.Clone(all[T](s.orEmpty())) }
 
+// Related returns the set's objects as a document package's planners take them. R is
+// that package's Related type, such as cpms.Related; for any other type it is zero.
+// The objects share memory with the set.
+func Related[R any](s *Set) (related R) {
+	for _, r := range builtIn().rows {
+		if gather, ok := r.gather.(func(*Set) R); ok {
+			return cached(s.orEmpty(), gather)
+		}
+	}
+	return related
+}
+
 func (s *Set) orEmpty() *Set {
 	if s == nil {
 		return &Set{}
@@ -39,14 +46,30 @@ func (s *Set) orEmpty() *Set {
 	return s
 }
 
-// all is Objects without the copy, as every object of a kind may ask for the same list.
-func all[T any](s *Set) []T {
+// cached calls compute once for each set and type, as every object of a kind may ask for the same.
+func cached[T any](s *Set, compute func(*Set) T) T {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	objects, ok := s.byType[reflect.TypeFor[T]()].([]T)
-	if ok {
-		return objects
+	get := s.cache[reflect.TypeFor[T]()]
+	if get == nil {
+		if s.cache == nil {
+			s.cache = map[reflect.Type]func() any{}
+		}
+		get = sync.OnceValue(func() any { return compute(s) })
+		s.cache[reflect.TypeFor[T]()] = get
 	}
+	s.mu.Unlock()
+	return get().(T)
+}
+
+// all is Objects without the copy.
+func all[T any](s *Set) []T {
+	if len(s.documents) < 4 { // Looking is quicker than remembering.
+		return collectObjects[T](s)
+	}
+	return cached(s, collectObjects[T])
+}
+
+func collectObjects[T any](s *Set) (objects []T) {
 	for _, d := range s.documents {
 		for _, t := range d.values {
 			if object, ok := t.value.(*T); ok {
@@ -56,10 +79,6 @@ func all[T any](s *Set) []T {
 			}
 		}
 	}
-	if s.byType == nil {
-		s.byType = map[reflect.Type]any{}
-	}
-	s.byType[reflect.TypeFor[T]()] = objects
 	return objects
 }
 
@@ -75,25 +94,34 @@ func Join(sets ...*Set) *Set {
 	return joined
 }
 
+// index holds the documents of each object, in the order of the input. Each is also
+// listed with anyNamespace.
+type index map[finding.Object][]*document
+
+const anyNamespace = "*"
+
+func indexDocuments(s *Set) index {
+	byObject := index{}
+	for _, d := range s.documents {
+		loose := finding.Object{Kind: d.object.Kind, Namespace: anyNamespace, Name: d.object.Name}
+		byObject[d.object], byObject[loose] = append(byObject[d.object], d), append(byObject[loose], d)
+	}
+	return byObject
+}
+
 // find returns the last document that is the given object and that fits, or nil.
 // A missing namespace stands for any, if no document has the same.
 func (s *Set) find(object finding.Object, fits func(*document) bool) *document {
-	s.indexed.Do(func() {
-		s.byName = map[name][]*document{}
-		for _, d := range s.documents {
-			key := name{d.object.Kind, d.object.Name}
-			s.byName[key] = append(s.byName[key], d)
-		}
-	})
-	var loose *document
-	for _, d := range slices.Backward(s.byName[name{object.Kind, object.Name}]) {
-		switch {
-		case !fits(d):
-		case d.object.Namespace == object.Namespace:
-			return d
-		case loose == nil && (d.object.Namespace == "" || object.Namespace == ""):
-			loose = d
+	byObject, loose := cached(s, indexDocuments), finding.Object{Kind: object.Kind, Name: object.Name}
+	if object.Namespace == "" {
+		loose.Namespace = anyNamespace
+	}
+	for _, key := range []finding.Object{object, loose} {
+		for _, d := range slices.Backward(byObject[key]) {
+			if fits(d) {
+				return d
+			}
 		}
 	}
-	return loose
+	return nil
 }

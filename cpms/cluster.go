@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // cluster is a valid set with its Machines, as the operator sees them on one pass.
@@ -28,7 +28,7 @@ type cluster struct {
 	// unmanaged are the control-plane Nodes that no member refers to.
 	unmanaged []string
 
-	// mapping and slots follow from members; survey refreshes them.
+	// mapping and slots follow from members; remap refreshes them.
 	mapping map[int]domainID
 	slots   []slot
 }
@@ -38,7 +38,7 @@ type target struct {
 	// domain is as written, or nil if the set has none.
 	domain     *Domain
 	spec       *providerSpec
-	comparable *tree.Node
+	comparable *source.Node
 }
 
 // slot is one index as the controller numbers them, with its Machines by name.
@@ -52,7 +52,7 @@ func (s slot) has(test func(*member) bool) bool { return slices.ContainsFunc(s.m
 // observe reads a set and its related objects.
 func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*cluster, error) {
 	opts.Suffix = cmp.Or(opts.Suffix, "xxxxx")
-	if err := fields.Format(field.NewPath("Suffix"), opts.Suffix, "machine-suffix").Err(); err != nil {
+	if err := check.Format(field.NewPath("Suffix"), opts.Suffix, "machine-suffix").Err(); err != nil {
 		return nil, err
 	}
 	template, findings := validate(set, Related{})
@@ -67,7 +67,7 @@ func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*clust
 	if findings = append(findings, c.enrol(related)...); findings.HasErrors() {
 		return nil, findings.Err()
 	}
-	if lost := c.survey(); lost != nil {
+	if lost := c.remap(); lost != nil {
 		f := ruleMachineIndex.At(field.NewPath("metadata", "name"),
 			"the name does not end in a number, and no index is mapped to the Machine's failure domain; the operator fails on it")
 		f = f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index")
@@ -117,7 +117,7 @@ func checkNames(machines []*Machine) finding.List {
 	var findings finding.List
 	for i, m := range machines {
 		if m.Name == "" {
-			findings = append(findings, finding.List{fields.Required(field.NewPath("metadata", "name"))}.In(m.object())...)
+			findings = append(findings, finding.List{check.Required(field.NewPath("metadata", "name"))}.In(m.object())...)
 		} else if i > 0 && m.Name == machines[i-1].Name {
 			findings = append(findings, givenTwice(m.object()))
 		}
@@ -144,9 +144,9 @@ func givenTwice(object finding.Object) finding.Finding {
 	return f
 }
 
-// survey maps indexes to places and judges each member, as the operator does at the
+// remap maps indexes to places and judges each member, as the operator does at the
 // start of every pass. It returns a member for which there is no index, or nil.
-func (c *cluster) survey() *member {
+func (c *cluster) remap() *member {
 	c.mapping = nil
 	if len(c.listed) > 0 {
 		c.mapping = mapIndexes(c.listed, int(c.set.Spec.replicas()), c.occupancy())

@@ -6,9 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/machinespec/machinespec/internal/shape"
-	"github.com/machinespec/machinespec/internal/trail"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Change is one field in which a Machine differs from what the set wants.
@@ -33,9 +32,9 @@ func (s *providerSpec) desired(domain *Domain) *providerSpec {
 
 // dropEmpty removes the empty lists and maps that the operator's types leave out when
 // written. A Machine that kept one would differ from its template for good.
-func dropEmpty(n *tree.Node, t reflect.Type) {
+func dropEmpty(n *source.Node, t reflect.Type) {
 	switch {
-	case shape.Opaque(t):
+	case decode.TypeOf(t).Opaque:
 	case t.Kind() == reflect.Pointer:
 		dropEmpty(n, t.Elem())
 	case t.Kind() == reflect.Slice:
@@ -43,14 +42,14 @@ func dropEmpty(n *tree.Node, t reflect.Type) {
 			dropEmpty(&n.Items[i], t.Elem())
 		}
 	case t.Kind() == reflect.Struct:
-		for _, f := range shape.Of(t).Fields {
-			isCollection := f.Type.Kind() == reflect.Slice || f.Type.Kind() == reflect.Map
+		for _, f := range decode.TypeOf(t).Fields {
+			isCollection := f.Type.Kind == reflect.Slice || f.Type.Kind == reflect.Map
 			switch item := lookup(n, f.Name); {
 			case item == nil:
 			case isCollection && len(item.Items) == 0:
 				remove(n, []string{f.Name})
 			default:
-				dropEmpty(item, f.Type)
+				dropEmpty(item, f.Type.Go)
 			}
 		}
 	}
@@ -58,104 +57,43 @@ func dropEmpty(n *tree.Node, t reflect.Type) {
 
 // comparable returns the spec without what the operator ignores. That is exact for
 // OpenStack, whose type is modelled in full, and for generic specs, where all counts.
-func (s *providerSpec) comparable() *tree.Node {
+func (s *providerSpec) comparable() *source.Node {
 	switch {
 	case s.platform == &generic:
 		return s.root
 	case s.platform.name == OpenStack:
 		return treeOf(s.openStack())
 	}
-	root := clone(s.root)
+	root := s.root.Clone()
 	remove(root, s.platform.bootImage)
 	if template := lookup(root, "template"); s.platform.name == VSphere && template != nil && template.Text != "" {
 		template.Text = path.Base(template.Text)
 	}
 	dropZeros(root)
+	root.Walk(new(source.Trail), func(n *source.Node) bool {
+		if n.Kind == source.Int && n.Key == "zone" {
+			n.Kind = source.String
+		}
+		return true
+	})
 	return root
 }
 
 // dropZeros removes the keys whose values a Go struct would not tell from absent.
-func dropZeros(n *tree.Node) {
+func dropZeros(n *source.Node) {
 	for i := range n.Items {
 		dropZeros(&n.Items[i])
 	}
-	if n.Kind != tree.Map {
+	if n.Kind != source.Map {
 		return
 	}
-	n.Items = slices.DeleteFunc(n.Items, func(item tree.Node) bool {
+	n.Items = slices.DeleteFunc(n.Items, func(item source.Node) bool {
 		switch {
-		case isContainer(&item):
+		case item.IsCollection():
 			return len(item.Items) == 0
-		case item.Kind == tree.String:
+		case item.Kind == source.String:
 			return item.Text == ""
 		}
 		return slices.Contains([]string{"null", "false", "0"}, item.Literal())
 	})
-}
-
-// differ collects the changes between two comparable specs.
-type differ struct {
-	// exact tells a number from the string that spells it.
-	exact       bool
-	showSecrets bool
-	trail       trail.Trail
-	changes     []Change
-}
-
-// compare takes nil for a value that is absent.
-func (d *differ) compare(old, wanted *tree.Node, secret bool) {
-	switch {
-	case old == nil || wanted == nil || isContainer(old) != isContainer(wanted):
-	case old.Kind == tree.Map && wanted.Kind == tree.Map:
-		d.compareMaps(old, wanted, secret)
-		return
-	case old.Kind == tree.List && wanted.Kind == tree.List:
-		for i := range max(len(old.Items), len(wanted.Items)) {
-			d.trail.Index(i)
-			d.compare(itemAt(old, i), itemAt(wanted, i), secret)
-			d.trail.Pop()
-		}
-		return
-	case !isContainer(old) && scalarText(old) == scalarText(wanted) && (!d.exact || old.Kind == wanted.Kind):
-		return
-	}
-	d.changes = append(d.changes, Change{Path: d.trail.Path().String(), Old: d.show(old, secret), New: d.show(wanted, secret)})
-}
-
-func (d *differ) compareMaps(old, wanted *tree.Node, secret bool) {
-	pairs := map[string][2]*tree.Node{}
-	var keys []string
-	for side, n := range []*tree.Node{old, wanted} {
-		for i := range n.Items {
-			item := &n.Items[i]
-			pair := pairs[item.Key]
-			pair[side] = item
-			pairs[item.Key], keys = pair, append(keys, item.Key)
-		}
-	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		d.trail.Field(key)
-		pair := pairs[key]
-		d.compare(pair[0], pair[1], secret || holdsSecret(pair[0]) || holdsSecret(pair[1]))
-		d.trail.Pop()
-	}
-}
-
-func itemAt(list *tree.Node, i int) *tree.Node {
-	if i >= len(list.Items) {
-		return nil
-	}
-	return &list.Items[i]
-}
-
-func (d *differ) show(n *tree.Node, secret bool) json.RawMessage {
-	if n == nil {
-		return nil
-	}
-	if !d.showSecrets {
-		n = clone(n)
-		mask(n, secret)
-	}
-	return n.AppendJSON(nil)
 }

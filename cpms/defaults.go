@@ -1,11 +1,12 @@
 package cpms
 
-// Default fills in what the API server would: three replicas, the Inactive state and
-// the RollingUpdate strategy. It does nothing to nil.
+// Default sets apiVersion and kind, and fills in what the API server would: three replicas,
+// the Inactive state and the RollingUpdate strategy. It does nothing to nil.
 func Default(set *ControlPlaneMachineSet) {
 	if set == nil {
 		return
 	}
+	set.SetGroupVersionKind(GroupVersion.WithKind(setKind))
 	spec := &set.Spec
 	spec.Replicas, spec.State, spec.Strategy.Type = new(spec.replicas()), new(spec.state()), new(spec.strategy())
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Domain is a failure domain on AWS, Azure, GCP or OpenStack: the few values of a
@@ -93,8 +93,8 @@ func (d Domain) fitsPlatform() bool {
 		(d.AWSSubnet == nil || d.Platform == AWS)
 }
 
-func (d Domain) inject(spec *tree.Node) *tree.Node {
-	spec = clone(spec)
+func (d Domain) inject(spec *source.Node) *source.Node {
+	spec = spec.Clone()
 	for _, s := range d.settings() {
 		put(spec, s.path, s.value)
 	}
@@ -104,14 +104,14 @@ func (d Domain) inject(spec *tree.Node) *tree.Node {
 // setting is a value of a domain, with its place in a provider spec.
 type setting struct {
 	path  []string
-	value tree.Node
+	value source.Node
 }
 
 func (d Domain) settings() []setting {
 	var settings []setting
 	text := func(value string, path ...string) {
 		if value != "" {
-			settings = append(settings, setting{path, tree.Node{Kind: tree.String, Text: value}})
+			settings = append(settings, setting{path, source.Node{Kind: source.String, Text: value}})
 		}
 	}
 	text(d.Zone, platformNamed(d.Platform).zone...)

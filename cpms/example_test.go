@@ -199,5 +199,5 @@ func ExampleDomain_Complete() {
 func ExampleProviderSpec_Masked() {
 	spec := cpms.ProviderSpec{Value: &runtime.RawExtension{Raw: []byte(`{"kind": "LabSpec", "apiToken": "t0ps3cret"}`)}}
 	fmt.Printf("%s\n", spec.Masked().Value.Raw)
-	// Output: {"kind":"LabSpec","apiToken":"(hidden)"}
+	// Output: {"kind":"LabSpec","apiToken":"(masked)"}
 }

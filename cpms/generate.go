@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/check/formats"
 )
 
 // Generate derives a set from the control-plane Machines among machines, as the operator
@@ -36,7 +36,7 @@ func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
 
 	shared := sharedValues(domains)
 	var list *FailureDomains
-	root := clone(template.root)
+	root := template.root.Clone()
 	if len(domains) > 1 || !domains[0].Equal(shared) || template.platform.name == AWS || template.platform.name == GCP {
 		list = &FailureDomains{}
 		for _, domain := range domains {

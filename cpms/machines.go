@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/check/formats"
 )
 
 // Machines returns the Machine that the operator would create at each index, with its

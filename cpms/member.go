@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // member is one Machine of the set.
@@ -54,9 +55,10 @@ func (m *member) judge(t *target, showSecrets bool) {
 	if m.target == t {
 		return
 	}
-	d := differ{exact: t.spec.platform == &generic, showSecrets: showSecrets}
-	d.compare(m.spec.comparable(), t.comparable, false)
-	m.target, m.changes = t, d.changes
+	m.target, m.changes = t, nil
+	for _, difference := range source.Diff(m.spec.comparable(), t.comparable, showSecrets) {
+		m.changes = append(m.changes, Change(difference))
+	}
 }
 
 func indexOf(name string) (index int, ok bool) {

@@ -143,7 +143,7 @@ func (c *cluster) rollOut(plan *Plan) error {
 		}
 		plan.Steps = append(plan.Steps, *step)
 		c.apply(step)
-		if lost := c.survey(); lost != nil {
+		if lost := c.remap(); lost != nil {
 			plan.Findings = append(plan.Findings, stalled(lost.object.Name+" would have no index, as its name ends in no number", "replace it by hand")...)
 			return nil
 		}

@@ -219,7 +219,7 @@ func TestChanges(t *testing.T) {
 		{"vSphere template", "kind: VSphereMachineProviderSpec, ", "template: /dc/vm/rhcos", "template: rhcos", ""},
 		{"all counts in a generic spec", "kind: Other, ", "a: 1, b: false, c: []", `a: "1", c: {}`, `a 1 "1"; b false ; c [] {}`},
 		{"a Secret's name is not hidden", "kind: Other, ", "userData: {name: a}", "userData: {name: b}", `userData.name "a" "b"`},
-		{"secrets are hidden", "kind: Other, ", "userData: a, userDataSecret: s", "userData: b, auth: {api_token: t}", `auth  {"api_token":"(hidden)"}; userData "(hidden)" "(hidden)"; userDataSecret "s" `},
+		{"secrets are hidden", "kind: Other, ", "userData: a, userDataSecret: s", "userData: b, auth: {api_token: t}", `auth  {"api_token":"(masked)"}; userData "(masked)" "(masked)"; userDataSecret "s" `},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := plan(t, edits{"D", "-", "V", "{" + c.common + c.wanted + "}"}, []cpms.Machine{machine(t, "m-0", "{"+c.common+c.old+"}")})
@@ -231,6 +231,11 @@ func TestChanges(t *testing.T) {
 			assert.Equal(t, c.want != "", len(p.NeedsUpdate) == 1)
 		})
 	}
+}
+
+func TestHalfOfTheMembersAreNoQuorum(t *testing.T) {
+	p := plan(t, zoned("a b"), fleet(t, "m-0:a m-1:b"))
+	assert.Equal(t, cpms.Quorum{Members: 2, Survivors: 1, Kept: false}, p.Quorum[0].Now)
 }
 
 func TestQuorum(t *testing.T) {

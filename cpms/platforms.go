@@ -5,7 +5,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // platform is all that differs between clouds, but for the shape of their domains.
@@ -13,7 +13,7 @@ type platform struct {
 	name Platform
 	// kind is that of its provider spec, and list its key in failureDomains.
 	kind, list string
-	read       func(*tree.Node, *field.Path) (view, decode.Result)
+	read       func(*source.Node, *field.Path) (view, decode.Result)
 	// zone is where a provider spec holds its zone.
 	zone []string
 	// bootImage is left out of comparisons; "*" stands for each item of a list.
@@ -87,8 +87,8 @@ type view interface {
 func reader[T any, P interface {
 	*T
 	view
-}](opts decode.Options) func(*tree.Node, *field.Path) (view, decode.Result) {
-	return func(root *tree.Node, path *field.Path) (view, decode.Result) {
+}](opts decode.Options) func(*source.Node, *field.Path) (view, decode.Result) {
+	return func(root *source.Node, path *field.Path) (view, decode.Result) {
 		spec, placed := new(T), opts
 		placed.Path = path
 		return P(spec), decode.Node(root, spec, placed)

@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // providerSpec is a provider spec that has been read.
@@ -18,7 +18,7 @@ type providerSpec struct {
 	view
 	kind     string
 	platform *platform
-	root     *tree.Node
+	root     *source.Node
 	// decoded tells which values had the wrong type.
 	decoded decode.Result
 }
@@ -37,25 +37,24 @@ func (p ProviderSpec) read(path *field.Path) (*providerSpec, finding.List) {
 
 func readProviderSpec(raw []byte, path *field.Path) (*providerSpec, finding.List) {
 	if len(raw) == 0 {
-		return nil, finding.List{fields.Required(path)}
+		return nil, finding.List{check.Required(path)}
 	}
-	doc := parseJSON(raw)
-	findings := doc.Findings.Under(path)
+	doc := source.JSON(raw).Parse()
 	switch {
 	case doc.Root == nil:
-		return nil, findings
-	case doc.Root.Kind == tree.Null:
-		return nil, finding.List{fields.Required(path)}
+		return nil, doc.Findings.Under(path)
+	case doc.Root.Kind == source.Null:
+		return nil, finding.List{check.Required(path)}
 	}
 	spec := specOf(doc.Root, path)
-	findings = append(findings, spec.decoded.Findings...)
-	if doc.Root.Kind != tree.Map {
-		return nil, findings
+	spec.decoded.Findings = append(spec.decoded.Findings, doc.Findings.Under(path)...)
+	if doc.Root.Kind != source.Map {
+		return nil, spec.decoded.Findings
 	}
-	return spec, findings
+	return spec, spec.decoded.Findings
 }
 
-func specOf(root *tree.Node, path *field.Path) *providerSpec {
+func specOf(root *source.Node, path *field.Path) *providerSpec {
 	spec := &providerSpec{root: root}
 	if kind := lookup(root, "kind"); kind != nil {
 		spec.kind = kind.Text

@@ -1,44 +1,29 @@
 package cpms
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/machinespec/machinespec/internal/stream"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Provider specs are edited as JSON trees, so that what is not modelled survives.
 
-func parseJSON(raw []byte) tree.Document {
-	return tree.Parse(stream.Chunk{Text: string(raw), JSON: true}, tree.Limits{})
-}
-
 // treeOf returns the JSON form of one of this package's structs.
-func treeOf[T any](value T) *tree.Node {
-	data, _ := json.Marshal(value) //nolint:errchkjson // They hold only strings, integers, booleans and JSON that was parsed.
-	return parseJSON(data).Root
-}
-
-func clone(n *tree.Node) *tree.Node {
-	copied := *n
-	copied.Items = slices.Clone(n.Items)
-	for i := range copied.Items {
-		copied.Items[i] = *clone(&copied.Items[i])
-	}
-	return &copied
+func treeOf[T any](value T) *source.Node {
+	root, _ := source.FromValue(value) // They hold only strings, integers, booleans and JSON that was parsed.
+	return root
 }
 
 // lookup finds a key in any letter case, as the decoder does: an exact match, or else
 // the last that has a value. A nil node has no keys.
-func lookup(n *tree.Node, key string) *tree.Node {
-	if exact := n.Get(key); exact != nil || n == nil || n.Kind != tree.Map {
+func lookup(n *source.Node, key string) *source.Node {
+	if exact := n.Get(key); exact != nil || n == nil || n.Kind != source.Map {
 		return exact
 	}
-	var found *tree.Node
+	var found *source.Node
 	for i := range n.Items {
-		if item := &n.Items[i]; strings.EqualFold(item.Key, key) && (found == nil || item.Kind != tree.Null) {
+		if item := &n.Items[i]; strings.EqualFold(item.Key, key) && (found == nil || item.Kind != source.Null) {
 			found = item
 		}
 	}
@@ -46,12 +31,12 @@ func lookup(n *tree.Node, key string) *tree.Node {
 }
 
 // put sets the value at path, and makes the objects that lead to it.
-func put(n *tree.Node, path []string, value tree.Node) {
+func put(n *source.Node, path []string, value source.Node) {
 	for _, key := range path {
-		n.Kind = tree.Map // It may have been null.
+		n.Kind = source.Map // It may have been null.
 		next := lookup(n, key)
 		if next == nil {
-			n.Items = append(n.Items, tree.Node{Key: key})
+			n.Items = append(n.Items, source.Node{Key: key})
 			next = &n.Items[len(n.Items)-1]
 		}
 		n = next
@@ -61,11 +46,11 @@ func put(n *tree.Node, path []string, value tree.Node) {
 }
 
 // remove deletes the value at path, where "*" stands for each item of a list.
-func remove(n *tree.Node, path []string) {
+func remove(n *source.Node, path []string) {
 	if len(path) == 0 {
 		return
 	}
-	named := func(item tree.Node) bool { return path[0] == "*" || strings.EqualFold(item.Key, path[0]) }
+	named := func(item source.Node) bool { return path[0] == "*" || strings.EqualFold(item.Key, path[0]) }
 	if len(path) == 1 {
 		n.Items = slices.DeleteFunc(n.Items, named)
 		return
@@ -75,14 +60,4 @@ func remove(n *tree.Node, path []string) {
 			remove(&n.Items[i], path[1:])
 		}
 	}
-}
-
-func isContainer(n *tree.Node) bool { return n.Kind == tree.Map || n.Kind == tree.List }
-
-// scalarText returns a string's value, or the JSON of any other scalar.
-func scalarText(n *tree.Node) string {
-	if n.Kind == tree.String {
-		return n.Text
-	}
-	return n.Literal()
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Related are the objects of the cluster that a set concerns. Their order does not
-// matter, and those that are not of the control plane are passed over.
+// matter, and those that are not of the control plane are ignored.
 //
 // +kubebuilder:object:generate=false
 type Related struct {

@@ -96,7 +96,7 @@ var (
 	ruleNoRootVolume = finding.Rule{
 		ID: "cpms/no-root-volume", Severity: finding.Error,
 		Summary:     "A failure domain places a root volume that the provider spec does not have.",
-		Explanation: "The operator drops the domain's volume zone and type without a word, and the servers boot from their flavor's disk. Add a rootVolume to the provider spec.",
+		Explanation: "The operator silently drops the domain's volume zone and type, and the servers boot from their flavor's disk. Add a rootVolume to the provider spec.",
 	}
 )
 

@@ -36,7 +36,7 @@ type Spec struct {
 	// MachineNamePrefix starts the name of each new Machine, before five random
 	// characters and the index. Without it, the cluster and role labels do.
 	// Changing it replaces no Machine.
-	MachineNamePrefix *string `json:"machineNamePrefix,omitempty" validate:"omitempty,min=1,max=245,format=dns-subdomain"`
+	MachineNamePrefix *string `json:"machineNamePrefix,omitempty" validate:"omitempty,min=1,max=245" format:"dns-subdomain"`
 	// State says whether the operator acts. An Inactive set only reports its status.
 	// An Active one can never become Inactive again.
 	State *State `json:"state,omitempty" validate:"omitempty,oneof=Active Inactive" default:"Inactive"`
@@ -115,7 +115,7 @@ type MachineSpec struct {
 	// LifecycleHooks pause the deletion of the Machine until their owners remove them.
 	LifecycleHooks LifecycleHooks `json:"lifecycleHooks,omitzero"`
 	// Taints are added to the Machine's Node.
-	Taints []Taint `json:"taints,omitempty"`
+	Taints []Taint `json:"taints,omitempty" validate:"dive"`
 	// ProviderSpec describes the instance in the cloud's own terms.
 	ProviderSpec ProviderSpec `json:"providerSpec" validate:"required"`
 	// ProviderID identifies the instance. The provider sets it; leave it out of a template.
@@ -151,15 +151,15 @@ type NodeMetadata struct {
 // LifecycleHooks pause the deletion of a Machine.
 type LifecycleHooks struct {
 	// PreDrain hooks hold back the draining of the Node, and all that follows.
-	PreDrain []LifecycleHook `json:"preDrain,omitempty"`
+	PreDrain []LifecycleHook `json:"preDrain,omitempty" validate:"dive"`
 	// PreTerminate hooks hold back the removal of the instance, after the drain.
-	PreTerminate []LifecycleHook `json:"preTerminate,omitempty"`
+	PreTerminate []LifecycleHook `json:"preTerminate,omitempty" validate:"dive"`
 }
 
 // LifecycleHook is one reason to wait.
 type LifecycleHook struct {
 	// Name is unique within its list, such as EtcdQuorumOperator or example.com/Backup.
-	Name string `json:"name" validate:"required,min=3,max=256,format=qualified-name"`
+	Name string `json:"name" validate:"required,min=3,max=256" format:"qualified-name"`
 	// Owner says who removes the hook, such as clusteroperator/etcd.
 	Owner string `json:"owner" validate:"required,min=3,max=512"`
 }
@@ -179,7 +179,7 @@ type Taint struct {
 // Status is what the operator reports about a set.
 type Status struct {
 	// Conditions are Available, Progressing, Degraded and Error, each at most once.
-	Conditions []Condition `json:"conditions,omitempty"`
+	Conditions []Condition `json:"conditions,omitempty" validate:"dive"`
 	// ObservedGeneration is the generation of the set that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Replicas counts the selected Machines, those being deleted too.
@@ -197,15 +197,15 @@ type Status struct {
 // missing one, which it refuses.
 type Condition struct {
 	// Type names the aspect, such as Degraded.
-	Type string `json:"type" validate:"required,max=316,format=qualified-name"`
+	Type string `json:"type" validate:"required,max=316" format:"qualified-name"`
 	// Status says whether the condition holds.
 	Status metav1.ConditionStatus `json:"status" validate:"required,oneof=True False Unknown"`
 	// ObservedGeneration is the generation of the set that the condition describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty" validate:"omitempty,min=0"`
 	// LastTransitionTime is when the status last changed.
-	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero" validate:"required"`
+	LastTransitionTime metav1.Time `json:"lastTransitionTime,omitzero" machinespec:"required"`
 	// Reason is the cause in one CamelCase word, for programs.
-	Reason string `json:"reason" validate:"required,max=1024,format=condition-reason"`
+	Reason string `json:"reason" validate:"required,max=1024" format:"condition-reason"`
 	// Message is the cause in a sentence, for people. It may be empty.
 	Message *string `json:"message,omitempty" validate:"required,max=32768"`
 }

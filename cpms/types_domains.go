@@ -21,24 +21,24 @@ type FailureDomains struct {
 	// no failure domains.
 	Platform *Platform `json:"platform,omitempty" validate:"required,oneof='' AWS Azure BareMetal GCP Libvirt OpenStack None VSphere oVirt IBMCloud KubeVirt EquinixMetal PowerVS AlibabaCloud Nutanix External"`
 	// AWS lists availability zones and subnets.
-	AWS []AWSFailureDomain `json:"aws,omitzero"`
+	AWS []AWSFailureDomain `json:"aws,omitzero" validate:"dive"`
 	// Azure lists zones and subnets.
-	Azure []AzureFailureDomain `json:"azure,omitzero"`
+	Azure []AzureFailureDomain `json:"azure,omitzero" validate:"dive"`
 	// GCP lists zones.
-	GCP []GCPFailureDomain `json:"gcp,omitzero"`
+	GCP []GCPFailureDomain `json:"gcp,omitzero" validate:"dive"`
 	// Nutanix names failure domains of the cluster's Infrastructure object.
-	Nutanix []NutanixFailureDomain `json:"nutanix,omitzero"`
+	Nutanix []NutanixFailureDomain `json:"nutanix,omitzero" validate:"dive"`
 	// OpenStack lists compute zones, volume zones and volume types.
-	OpenStack []OpenStackFailureDomain `json:"openstack,omitzero"`
+	OpenStack []OpenStackFailureDomain `json:"openstack,omitzero" validate:"dive"`
 	// VSphere names failure domains of the cluster's Infrastructure object.
-	VSphere []VSphereFailureDomain `json:"vsphere,omitzero"`
+	VSphere []VSphereFailureDomain `json:"vsphere,omitzero" validate:"dive"`
 }
 
 // OpenStackFailureDomain overrides the provider spec's fields of the same names.
 // It needs at least one key.
 type OpenStackFailureDomain struct {
 	// AvailabilityZone is the Nova zone of the server. Leave it out for the default zone.
-	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63,format=nova-zone"`
+	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63" format:"nova-zone"`
 	// RootVolume places the boot volume. The provider spec must have a rootVolume too.
 	RootVolume *RootVolumeDomain `json:"rootVolume,omitempty"`
 }
@@ -47,7 +47,7 @@ type OpenStackFailureDomain struct {
 type RootVolumeDomain struct {
 	// AvailabilityZone is the Cinder zone of the volume. Current OpenShift requires it
 	// when the domain has a compute zone.
-	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63,format=cinder-zone"`
+	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63" format:"cinder-zone"`
 	// VolumeType is the Cinder volume type. Current OpenShift requires it, even when
 	// the provider spec has one.
 	VolumeType *string `json:"volumeType,omitempty" validate:"omitempty,min=1,max=255"`
@@ -76,7 +76,7 @@ type AWSSubnet struct {
 	// ARN is the subnet's Amazon Resource Name.
 	ARN *string `json:"arn,omitempty"`
 	// Filters find the subnet by its attributes. Reordering them replaces Machines.
-	Filters []AWSFilter `json:"filters,omitzero"`
+	Filters []AWSFilter `json:"filters,omitzero" validate:"dive"`
 }
 
 // AWSFilter is a filter of the EC2 API.
@@ -92,7 +92,7 @@ type AzureFailureDomain struct {
 	// Zone is the zone's number, in quotes. "" keeps that of the provider spec.
 	Zone *string `json:"zone,omitempty" validate:"required"`
 	// Subnet is the name of a subnet of the provider spec's virtual network.
-	Subnet *string `json:"subnet,omitempty" validate:"omitempty,max=80,format=azure-subnet"`
+	Subnet *string `json:"subnet,omitempty" validate:"omitempty,max=80" format:"azure-subnet"`
 }
 
 // GCPFailureDomain overrides the provider spec's zone.
@@ -104,7 +104,7 @@ type GCPFailureDomain struct {
 // NutanixFailureDomain refers to a domain in the cluster's Infrastructure object.
 type NutanixFailureDomain struct {
 	// Name is the domain's name there. It may be listed once.
-	Name string `json:"name" validate:"required,max=64,format=nutanix-domain"`
+	Name string `json:"name" validate:"required,max=64" format:"nutanix-domain"`
 }
 
 // VSphereFailureDomain refers to a domain in the cluster's Infrastructure object.

@@ -9,9 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/formats"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/check/meta"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
 const (
@@ -34,7 +35,7 @@ var (
 // traps. If related holds control-plane Machines, it also warns where the webhook
 // would refuse to create the set beside them.
 //
-// A set that is being deleted and has no finalizer left is only held to the CRD, so
+// A set that is being deleted and has no finalizer left is validated only against the CRD, so
 // that the update which lets it go is never refused.
 func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
 	_, findings := validate(set, related)
@@ -62,12 +63,12 @@ func isBeyondCRD(f finding.Finding) bool {
 // validate also returns the template's provider spec, if it could be read.
 func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, finding.List) {
 	if set == nil {
-		return nil, finding.List{fields.Required(nil)}
+		return nil, finding.List{check.Required(nil)}
 	}
-	selectorFindings := fields.Selector(set.Spec.Selector, selectorPath, rules.Format)
+	selectorFindings := meta.Selector(set.Spec.Selector, selectorPath, rules.Format)
 	findings := slices.Concat(
 		validateIdentity(&set.ObjectMeta),
-		fields.Validate(set, nil),
+		check.Tags(set, nil),
 		selectorFindings,
 		unique(set.Status.Conditions, field.NewPath("status", "conditions"), "type", func(c Condition) string { return c.Type }),
 	)
@@ -92,47 +93,42 @@ func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, find
 	if spec == nil {
 		return nil, append(findings, reading...)
 	}
-	findings = append(findings, reading...)
-	for _, f := range slices.Concat(spec.validate(valuePath), validateFit(template.FailureDomains, spec)) {
-		if !spec.decoded.Hides(f) {
-			findings = append(findings, f)
-		}
-	}
+	findings = append(findings, spec.decoded.With(slices.Concat(spec.validate(valuePath), validateFit(template.FailureDomains, spec)))...)
 	if !findings.HasErrors() {
 		findings = append(findings, validateAgainstMachines(set, spec, related.Machines)...)
 	}
 	return spec, findings
 }
 
-func validateIdentity(meta *metav1.ObjectMeta) finding.List {
-	findings := fields.Metadata(meta, fields.Namespaced)
-	if meta.Name != setName {
+func validateIdentity(metadata *metav1.ObjectMeta) finding.List {
+	findings := meta.Object(metadata, meta.Namespaced)
+	if metadata.Name != setName {
 		// One name is right, which is all there is to say about a missing or misshapen one.
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Path == "metadata.name" })
 		findings = append(findings, ruleName.At(field.NewPath("metadata", "name"),
-			"the set is named %q, but OpenShift takes only %q", meta.Name, setName).WithHint("set name to %s", setName))
+			"the set is named %q, but OpenShift takes only %q", metadata.Name, setName).WithHint("set name to %s", setName))
 	}
-	if meta.Namespace != "" && meta.Namespace != setNamespace {
+	if metadata.Namespace != "" && metadata.Namespace != setNamespace {
 		findings = append(findings, ruleNamespace.At(field.NewPath("metadata", "namespace"),
-			"the operator does not look in namespace %q, so the set has no effect", meta.Namespace).WithHint("use %s", setNamespace))
+			"the operator does not look in namespace %q, so the set has no effect", metadata.Namespace).WithHint("use %s", setNamespace))
 	}
 	return findings
 }
 
 func validateTemplateMetadata(spec *Spec) finding.List {
-	meta := &spec.Template.Machine.Metadata
-	findings := append(fields.Labels(meta.Labels, labelsPath), fields.Annotations(meta.Annotations, templatePath.Child("metadata", "annotations"))...)
-	if meta.Labels == nil {
+	metadata := &spec.Template.Machine.Metadata
+	findings := append(meta.Labels(metadata.Labels, labelsPath), meta.Annotations(metadata.Annotations, templatePath.Child("metadata", "annotations"))...)
+	if metadata.Labels == nil {
 		return findings
 	}
 	for _, key := range []string{roleLabel, typeLabel} {
-		if value, ok := meta.Labels[key]; !ok {
+		if value, ok := metadata.Labels[key]; !ok {
 			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).WithHint("add it, with the value master"))
 		} else if value != master {
 			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is %q, but must be master", key, value))
 		}
 	}
-	switch cluster, ok := meta.Labels[clusterLabel]; {
+	switch cluster, ok := metadata.Labels[clusterLabel]; {
 	case !ok:
 		findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(clusterLabel), "the label %s is required", clusterLabel).
 			WithHint("copy it from a control-plane Machine"))
@@ -212,7 +208,7 @@ func validateMachineSpec(spec *MachineSpec) finding.List {
 	for i, owner := range spec.Metadata.OwnerReferences {
 		for _, entry := range [][2]string{{"apiVersion", owner.APIVersion}, {"kind", owner.Kind}, {"name", owner.Name}, {"uid", string(owner.UID)}} {
 			if entry[1] == "" {
-				findings = append(findings, fields.Required(ownersPath.Index(i).Child(entry[0])))
+				findings = append(findings, check.Required(ownersPath.Index(i).Child(entry[0])))
 			}
 		}
 	}
@@ -229,15 +225,9 @@ func unique[T any](list []T, path *field.Path, name string, keyOf func(T) string
 		return nil
 	}
 	var findings finding.List
-	first := map[string]int{}
+	seen := check.Seen{}
 	for i, entry := range list {
-		key := keyOf(entry)
-		if earlier, seen := first[key]; !seen {
-			first[key] = i
-		} else if key != "" {
-			findings = append(findings, ruleDuplicateEntry.At(path.Index(i).Child(name), "%s %q is already that of entry %d", name, key, earlier).
-				WithHint("remove one of the two").WithRelated(path.Index(earlier).Child(name)))
-		}
+		findings = append(findings, seen.Once(ruleDuplicateEntry, path.Index(i).Child(name), "the "+name, keyOf(entry))...)
 	}
 	return findings
 }

@@ -7,14 +7,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 func validateDomainsAlone(f *FailureDomains) finding.List {
 	if f == nil {
 		return nil
 	}
-	return append(fields.Validate(f, nil), validateDomains(f, nil)...)
+	return append(check.Tags(f, nil), validateDomains(f, nil)...)
 }
 
 // validateDomains checks what tags cannot, without the provider spec.
@@ -41,7 +41,7 @@ func validateLists(f *FailureDomains, path *field.Path) finding.List {
 	}
 	var findings finding.List
 	if name != "" && platformNamed(name) == &generic {
-		if fields.Validate(&FailureDomains{Platform: &name}, nil) != nil {
+		if check.Tags(&FailureDomains{Platform: &name}, nil) != nil {
 			return nil // It is no platform at all, as the tag has reported.
 		}
 		findings = finding.List{rulePlatformUnsupported.At(platformPath, "platform %s has no failure domains, so the webhook refuses it", name).

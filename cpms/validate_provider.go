@@ -6,8 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 func ValidateProviderSpec(spec *OpenStackProviderSpec) finding.List {
 	switch {
 	case spec == nil:
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	case spec.Kind != "" && spec.Kind != openStackKind:
 		return wrongProviderKind(spec)
 	}
@@ -44,7 +45,7 @@ func validateKind(spec *providerSpec) finding.List {
 		// Any other platform's kind is legal and much like these, so edit distance would mislead.
 		if p := &platforms[i]; strings.HasPrefix(strings.ToLower(spec.kind), p.list) {
 			return finding.List{ruleProviderKind.At(valuePath.Child("kind"), "the operator does not take kind %q for %s, and treats the spec as opaque", spec.kind, p.name).
-				WithHint("did you mean %s?", p.kind)}
+				WithHint("%s", spelling.DidYouMean(p.kind))}
 		}
 	}
 	return nil

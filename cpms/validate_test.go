@@ -155,8 +155,8 @@ var validateCases = []struct {
 	{name: "empty Nutanix list", edits: nutanix("[]"), want: "cpms/empty-domain D.nutanix"},
 
 	{name: "no Machine spec", edits: edits{"T.spec", "-"}, want: "field/required T.spec"},
-	{name: "empty Machine spec", edits: edits{"T.spec", "{providerSpec: {}}"}, want: "field/required T.spec.providerSpec"},
-	{name: "no provider spec", edits: edits{"V", "null"}, want: "field/required T.spec.providerSpec"},
+	{name: "empty Machine spec", edits: edits{"T.spec", "{providerSpec: {}}"}, want: "field/required V"},
+	{name: "no provider spec", edits: edits{"V", "null"}, want: "field/required V"},
 	{name: "provider spec is text", edits: edits{"V", "flavor"}, want: "field/type V"},
 	{name: "generic provider spec", edits: edits{"D", "-", "V", "{kind: BareMetalMachineProviderSpec, flavor: [1]}"}},
 	{name: "capital S", edits: edits{"D", "-", "V.kind", "OpenStackProviderSpec"}, want: "cpms/provider-kind V.kind"},

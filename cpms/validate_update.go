@@ -4,13 +4,13 @@ import (
 	"reflect"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 // ValidateUpdate checks only what may change from old to set; call [Validate] too.
 func ValidateUpdate(set, old *ControlPlaneMachineSet) finding.List {
 	if set == nil || old == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	const recreate = "delete the set, which leaves its Machines running, and create it again"
 	var findings finding.List

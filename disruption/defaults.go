@@ -5,12 +5,23 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // DefaultBudgetName is the name of the budget that covers the whole fleet.
 const DefaultBudgetName = "default"
 
-// Default replaces an absent selector with an empty one. Both select every
+// Default sets apiVersion and kind, and replaces an absent selector with an empty one. Both select every
 // machine, but [metav1.LabelSelectorAsSelector] reads nil as selecting none.
 // It does nothing to a nil budget.
 func Default(budget *MachineDisruptionBudget) {
-	if budget != nil && budget.Spec.Selector == nil {
+	if budget == nil {
+		return
+	}
+	budget.SetGroupVersionKind(GroupVersion.WithKind(budgetKind))
+	if budget.Spec.Selector == nil {
 		budget.Spec.Selector = &metav1.LabelSelector{}
+	}
+}
+
+// DefaultDisruption sets apiVersion and kind. It does nothing to nil.
+func DefaultDisruption(request *Disruption) {
+	if request != nil {
+		request.SetGroupVersionKind(GroupVersion.WithKind(disruptionKind))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 var (
@@ -151,7 +151,7 @@ func (r Related) validate() finding.List {
 func (m *Machine) validate() finding.List {
 	var findings finding.List
 	if m.Spec != (MachineSpec{}) {
-		findings = fields.Validate(&m.Spec, specPath)
+		findings = check.Tags(&m.Spec, specPath)
 	}
 	return append(findings, m.validatePhase()...)
 }
@@ -160,14 +160,14 @@ func (c *Cluster) validate() finding.List {
 	if c == nil || len(c.Status.RebootTurns) == 0 {
 		return nil
 	}
-	findings := fields.Validate(&c.Status, statusPath)
-	machines := repeats{}
+	findings := check.Tags(&c.Status, statusPath)
+	machines := check.Seen{}
 	for i, turn := range c.Status.RebootTurns {
 		at := statusPath.Child("rebootTurns").Index(i)
-		findings = append(findings, machines.check(at.Child("machine"), "machine", turn.Machine)...)
-		requests := repeats{}
+		findings = append(findings, machines.Once(ruleDuplicateEntry, at.Child("machine"), "machine", turn.Machine)...)
+		requests := check.Seen{}
 		for j, name := range turn.Disruptions {
-			findings = append(findings, requests.check(at.Child("disruptions").Index(j), "request", name)...)
+			findings = append(findings, requests.Once(ruleDuplicateEntry, at.Child("disruptions").Index(j), "request", name)...)
 		}
 	}
 	return findings.In(objectOf(clusterKind, &c.ObjectMeta))

@@ -74,7 +74,7 @@ func drawEvent(t *rapid.T, m *disruption.Member, now time.Time) {
 	}
 }
 
-// requireSafeAndLive holds a result to its promises, whatever order it granted in.
+// requireSafeAndLive checks that a result keeps its promises, whatever order it granted in.
 func requireSafeAndLive(t *rapid.T, fleet disruption.Fleet, result *disruption.SweepResult, now time.Time) {
 	after := newModel(fleet, now)
 	granted := func(m disruption.Member) bool { return slices.Contains(result.Granted, m.Name) }

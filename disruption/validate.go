@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
 )
 
 var (
@@ -21,10 +22,10 @@ var (
 // Validate checks one budget. [ValidateFleet] has the rules that need the Machines.
 func Validate(budget *MachineDisruptionBudget) finding.List {
 	if budget == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return slices.Concat(
-		fields.Metadata(&budget.ObjectMeta, fields.ClusterScoped),
+		meta.Object(&budget.ObjectMeta, meta.ClusterScoped),
 		budget.Spec.validate(),
 		validateDefaultSelector(budget),
 		validateConditions(budget.Status.Conditions),
@@ -32,7 +33,7 @@ func Validate(budget *MachineDisruptionBudget) finding.List {
 }
 
 func (spec *BudgetSpec) validate() finding.List {
-	findings := slices.Concat(fields.Validate(spec, specPath), fields.Selector(spec.Selector, selectorPath, ruleLabelSyntax))
+	findings := slices.Concat(check.Tags(spec, specPath), meta.Selector(spec.Selector, selectorPath, ruleLabelSyntax))
 	if spec.MaxUnavailable != nil && *spec.MaxUnavailable == 0 {
 		findings = append(findings, ruleZeroLimit.At(limitPath, "maxUnavailable is 0, which liken's CRD refuses; no selected machine would ever get a turn").
 			WithHint("use 1 or more; to keep machines from rebooting, set their rebootPolicy to Manual"))
@@ -51,35 +52,24 @@ func validateDefaultSelector(budget *MachineDisruptionBudget) finding.List {
 // validateConditions is looser than apimachinery's check, as liken's CRDs are.
 func validateConditions(conditions []metav1.Condition) finding.List {
 	var findings finding.List
-	types := repeats{}
+	types := check.Seen{}
 	for i, condition := range conditions {
 		at := statusPath.Child("conditions").Index(i)
 		if condition.Type == "" {
-			findings = append(findings, fields.Required(at.Child("type")))
+			findings = append(findings, check.Required(at.Child("type")))
 		}
-		findings = append(findings, types.check(at.Child("type"), "condition", condition.Type)...)
+		findings = append(findings, types.Once(ruleDuplicateEntry, at.Child("type"), "condition", condition.Type)...)
 		if condition.Status == "" {
-			findings = append(findings, fields.Required(at.Child("status")))
+			findings = append(findings, check.Required(at.Child("status")))
 		} else {
-			findings = append(findings, fields.Enum(at.Child("status"), string(condition.Status), "True", "False", "Unknown")...)
+			findings = append(findings, check.Enum(at.Child("status"), string(condition.Status), "True", "False", "Unknown")...)
 		}
 		if condition.Reason == "" {
-			findings = append(findings, fields.Required(at.Child("reason")))
+			findings = append(findings, check.Required(at.Child("reason")))
 		}
 		if condition.LastTransitionTime.IsZero() {
-			findings = append(findings, fields.Required(at.Child("lastTransitionTime")))
+			findings = append(findings, check.Required(at.Child("lastTransitionTime")))
 		}
 	}
 	return findings
-}
-
-// repeats remembers where each key of one list was first seen.
-type repeats map[string]*field.Path
-
-func (seen repeats) check(path *field.Path, noun, key string) finding.List {
-	if first, ok := seen[key]; ok && key != "" {
-		return finding.List{ruleDuplicateEntry.At(path, "%s %q is listed twice", noun, key).WithHint("keep one").WithRelated(first)}
-	}
-	seen[key] = path
-	return nil
 }

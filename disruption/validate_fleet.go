@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 // ValidateFleet checks budgets and requests against the Machines, which it takes for
 // the whole fleet, and checks what a sweep reads of the Machines and the Cluster.
 // Each finding names its object. It repeats nothing from [Validate] or
-// [ValidateDisruption], and passes over a budget whose spec is invalid.
+// [ValidateDisruption], and skips a budget whose spec is invalid.
 func ValidateFleet(budgets []MachineDisruptionBudget, related Related) finding.List {
 	findings := related.Cluster.validate()
 	if len(related.Machines) == 0 {
@@ -42,10 +42,7 @@ func (m *Machine) validatePhase() finding.List {
 		return nil
 	}
 	f := ruleUnknownPhase.At(statusPath.Child("phase"), "phase %q is not one of liken's, so the machine counts as out of service", phase)
-	if nearest, ok := spelling.Nearest(phase, knownPhases); ok {
-		return finding.List{f.WithHint("did you mean %s?", nearest)}
-	}
-	return finding.List{f.WithHint("the phases are %s", spelling.And(knownPhases))}
+	return finding.List{check.Suggest(f, phase, knownPhases)}
 }
 
 // mostSuggested is the largest fleet in which a misspelt name is looked for.
@@ -58,9 +55,7 @@ func (d *Disruption) validateTarget(machines map[string]*Machine) finding.List {
 	case machine == nil:
 		f := ruleUnknownMachine.At(specPath.Child("machine"), "no Machine is named %q, so this request is ignored", d.Spec.Machine)
 		if len(machines) <= mostSuggested {
-			if nearest, ok := spelling.Nearest(d.Spec.Machine, slices.Sorted(maps.Keys(machines))); ok {
-				f = f.WithHint("did you mean %s?", nearest)
-			}
+			f = check.Suggest(f, d.Spec.Machine, slices.Sorted(maps.Keys(machines)))
 		}
 		return finding.List{f}
 	case d.Spec.Requester != "" && d.spent(machine):

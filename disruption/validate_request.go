@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
 )
 
 // ValidateDisruption checks one request. [ValidateFleet] has the rules that need the Machines.
 func ValidateDisruption(request *Disruption) finding.List {
 	if request == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return slices.Concat(
-		fields.Metadata(&request.ObjectMeta, fields.ClusterScoped),
+		meta.Object(&request.ObjectMeta, meta.ClusterScoped),
 		request.Spec.validate(),
 		validateConditions(request.Status.Conditions),
 	)
@@ -22,7 +23,7 @@ func ValidateDisruption(request *Disruption) finding.List {
 // ValidateDisruptionUpdate checks only what may not change from old to request.
 func ValidateDisruptionUpdate(request, old *Disruption) finding.List {
 	if request == nil || old == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return slices.Concat(
 		unchanged("machine", request.Spec.Machine, old.Spec.Machine),
@@ -39,7 +40,7 @@ func unchanged(name, value, old string) finding.List {
 }
 
 func (spec *RequestSpec) validate() finding.List {
-	return slices.Concat(fields.Validate(spec, specPath), spec.validateRestart(), spec.validateApproval())
+	return slices.Concat(check.Tags(spec, specPath), spec.validateRestart(), spec.validateApproval())
 }
 
 func (spec *RequestSpec) validateRestart() finding.List {

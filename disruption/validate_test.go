@@ -70,7 +70,7 @@ func budgetCases() []ruleCase {
 		expect("negative", spec("{maxUnavailable: -1}"), "field/range spec.maxUnavailable"),
 		expect("zero", spec("{maxUnavailable: 0}"), "disruption/zero-limit spec.maxUnavailable"),
 		expect("percentage", spec("{maxUnavailable: 10%}"), "field/type spec.maxUnavailable"),
-		expect("minAvailable", spec("{minAvailable: 1}"), "field/unknown spec.minAvailable", "field/required spec.maxUnavailable"),
+		expect("minAvailable", spec("{minAvailable: 1}"), "field/unknown spec.minAvailable"),
 		expect("labels outside matchLabels", spec("{maxUnavailable: 1, selector: {a: b}}"), "field/unknown spec.selector.a"),
 		expect("malformed label", spec("{maxUnavailable: 1, selector: {matchLabels: {a b: c}}}"), "disruption/label-syntax spec.selector.matchLabels[a b]"),
 		expect("malformed value", term("{key: a, operator: In, values: [b, c d]}"), "disruption/label-syntax "+first+".values[1]"),

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/internal/secrets"
 )
 
 // Severity says how much a finding matters.
@@ -34,7 +36,7 @@ type Rule struct {
 
 // At returns a finding of the rule. A nil path means the whole document.
 // The message is formatted as by [fmt.Sprintf]. A very long one loses its middle, and
-// a string of several lines is not shown, as it is most likely a misplaced script.
+// what looks like a secret in a string argument is masked: a script, or a password in a URL.
 func (r Rule) At(path *field.Path, format string, args ...any) Finding {
 	return Finding{Rule: r.ID, Severity: r.Severity, Path: pathString(path), Message: sentence(format, args...)}
 }
@@ -123,8 +125,8 @@ func sentence(format string, args ...any) string {
 	const end = 400
 	shown := slices.Clone(args)
 	for i, arg := range shown {
-		if text, ok := arg.(string); ok && strings.Contains(strings.TrimSpace(text), "\n") {
-			shown[i] = "(several lines)"
+		if text, ok := arg.(string); ok {
+			shown[i] = secrets.InMessage(text)
 		}
 	}
 	text := fmt.Sprintf(format, shown...)

@@ -11,11 +11,11 @@ type Catalog struct {
 	// AvailableModes are the modes that can be installed. The default is single-node alone.
 	AvailableModes []Mode `json:"availableModes" validate:"min=1,dive,oneof=single-node hyperconverged-init hyperconverged-join"`
 	// Region is the region of a draft that gives none.
-	Region string `json:"region" validate:"format=dns-label"`
+	Region string `json:"region" format:"dns-label"`
 	// Services are the switchable services of a single node and of a founder, in display order.
-	Services []Service `json:"services"`
+	Services []Service `json:"services" validate:"dive"`
 	// ClusterServices are the further services of a founder.
-	ClusterServices []Service `json:"clusterServices"`
+	ClusterServices []Service `json:"clusterServices" validate:"dive"`
 	// FloatingCandidates are tried in order for the suggested floating range. Each is /16 to /29.
 	FloatingCandidates []netip.Prefix `json:"floatingCandidates" validate:"min=1,max=99"`
 	// StorageNetwork is the first choice for a founder's storage network.
@@ -49,11 +49,11 @@ type Catalog struct {
 	// BondModes are the modes that a bond can have. The first is the default.
 	BondModes []string `json:"bondModes" validate:"min=1,dive,oneof=balance-rr active-backup balance-xor broadcast 802.3ad balance-tlb balance-alb"`
 	// Steps are the install's steps, in running order. One with a name of your own is always needed.
-	Steps []Step `json:"steps" validate:"min=1"`
+	Steps []Step `json:"steps" validate:"min=1,dive"`
 	// NTPPool are the time servers to suggest when DHCP offers none.
-	NTPPool []string `json:"ntpPool" validate:"min=1,dive,format=installer-time-server"`
+	NTPPool []string `json:"ntpPool" validate:"min=1" format:"installer-time-server"`
 	// UpgradesMirrorURL is the release mirror of a draft that gives none. The default is a placeholder.
-	UpgradesMirrorURL string `json:"upgradesMirrorUrl" validate:"format=installer-mirror" machinespec:"secret"`
+	UpgradesMirrorURL string `json:"upgradesMirrorUrl" format:"installer-mirror" machinespec:"secret"`
 	// Lockout limits the guessing of install codes over HTTP.
 	Lockout CatalogLockout `json:"lockout"`
 }
@@ -61,7 +61,7 @@ type Catalog struct {
 // Service is a service that a draft can turn on or off.
 type Service struct {
 	// Key names it in a draft. node.yaml has the same key in snake case.
-	Key string `json:"key" validate:"required,format=installer-service"`
+	Key string `json:"key" validate:"required" format:"installer-service"`
 	// Label is its name for people.
 	Label string `json:"label" validate:"required"`
 	// Description says in one line what it does.
@@ -83,7 +83,7 @@ type CatalogNetwork struct {
 // CatalogRAID says which arrays can be built, and how they are sized.
 type CatalogRAID struct {
 	// Levels are the levels on offer, in display order.
-	Levels []MDLevel `json:"levels"`
+	Levels []MDLevel `json:"levels" validate:"dive"`
 	// MemberOverheadMiB is what md keeps of each member for its superblock and bitmap.
 	MemberOverheadMiB int64 `json:"memberOverheadMiB" validate:"min=0,max=1048576"`
 	// SizeTolerancePercent is how far the largest member may exceed the smallest without a warning.

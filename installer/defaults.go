@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 const (
@@ -20,7 +20,7 @@ func (in *Installer) Default(draft *Draft) {
 	if draft == nil {
 		return
 	}
-	in = in.orDefault()
+	in = in.forDraft(draft)
 	draft.Mode = in.modeOf(draft.Mode)
 	m, known := specOf(draft.Mode)
 	if !known {
@@ -99,7 +99,7 @@ func (in *Installer) NewDraft(mode Mode) (*Draft, error) {
 	draft := &Draft{Mode: in.modeOf(mode)}
 	m, known := specOf(draft.Mode)
 	if !known {
-		return nil, fields.Validate(draft, nil).Err()
+		return nil, check.Tags(draft, nil).Err()
 	}
 	s := in.suggest(nil)
 	if m.founds() && s.floating.IsValid() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // device is a disk of the machine, or else an array of the draft.
@@ -20,13 +21,25 @@ func (d device) path() string {
 }
 
 func (d device) defaultClass() string {
-	if d.array != nil {
+	switch {
+	case d.array != nil:
 		return "compute-" + d.array.Name
+	case strings.HasPrefix(d.disk.Name, "disk/"): // A link, on a host whose disks are not known.
+		return ""
 	}
 	return "compute-" + d.disk.Name
 }
 
 func (a *MDArray) path() string { return "/dev/md/" + a.Name }
+
+// namedDevices returns every path that the storage section names.
+func (s *Storage) namedDevices() []string {
+	paths := append(mapped(s.Disks, func(d DataDisk) string { return d.Device }), s.DataDisks...)
+	for _, array := range s.MDArrays {
+		paths = append(paths, array.Members...)
+	}
+	return paths
+}
 
 // devices are the disks and arrays that a draft can name, by path.
 type devices struct {

@@ -162,7 +162,7 @@ func ExampleParseCatalog() {
 func ExampleParseFacts() {
 	_, findings := installer.ParseFacts([]byte("disks: [{name: sda}, {name: sda}]"))
 	fmt.Println(findings.Err())
-	// Output: disks[1].name: the device "/dev/sda" is given twice [installer/repeated]
+	// Output: disks[1].name: the device "/dev/sda" is listed twice (hint: keep one) [installer/repeated]
 }
 
 func ExampleValidateCatalog() {

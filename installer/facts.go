@@ -19,11 +19,11 @@ type Facts struct {
 	// Install is the record that installing the operating system left, if any.
 	Install *InstallRecord `json:"install,omitempty"`
 	// Interfaces are the network interfaces, up or down.
-	Interfaces []Interface `json:"interfaces"`
+	Interfaces []Interface `json:"interfaces" validate:"dive"`
 	// Routes are the routes of all tables. No range is suggested that one of them covers.
-	Routes []Route `json:"routes"`
+	Routes []Route `json:"routes" validate:"dive"`
 	// Disks are the whole disks, without partitions.
-	Disks []Disk `json:"disks" validate:"omitempty,max=8000"`
+	Disks []Disk `json:"disks" validate:"omitempty,max=8000,dive"`
 	// Notes say what could not be read, and why. No rule depends on them.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -108,7 +108,7 @@ const (
 // Route is one route, or one next hop of a multipath route.
 type Route struct {
 	// Destination is a CIDR; the default route is 0.0.0.0/0. IPv6 is ignored.
-	Destination netip.Prefix `json:"destination" validate:"required"`
+	Destination netip.Prefix `json:"destination" machinespec:"required"`
 	// Gateway is the next hop, if there is one.
 	Gateway netip.Addr `json:"gateway,omitzero"`
 	// Interface is where the route leaves. A blackhole route has none.
@@ -118,7 +118,7 @@ type Route struct {
 // Disk is one whole disk.
 type Disk struct {
 	// Name is the kernel's name for it, without /dev/: sda, nvme0n1.
-	Name string `json:"name" validate:"required,format=installer-disk-name"`
+	Name string `json:"name" validate:"required" format:"installer-disk-name"`
 	// SizeBytes is its size. 0 means unknown.
 	SizeBytes int64 `json:"sizeBytes" validate:"omitempty,min=0,max=1125899906842624"`
 	// Model is the maker's name for it.
@@ -126,7 +126,7 @@ type Disk struct {
 	// Transport is how it is attached: sata, sas, nvme, usb.
 	Transport string `json:"transport,omitempty"`
 	// ByID are its paths under /dev/disk/by-id. node.yaml uses the first.
-	ByID []string `json:"byId,omitempty" validate:"omitempty,dive,format=installer-disk-id"`
+	ByID []string `json:"byId,omitempty" format:"installer-disk-id"`
 	// Signatures are the partition tables, file systems, RAID and LVM marks found on it.
 	Signatures []string `json:"signatures,omitempty"`
 	// Rotational is true for a hard disk and false for a solid-state one.

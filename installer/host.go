@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/machinespec/machinespec/netplan"
 )
@@ -18,6 +19,9 @@ type host struct {
 	name   string
 	record InstallRecord
 	noKVM  bool
+	// isAny is set if there are no facts at all, and none are expected.
+	isAny                     bool
+	disksUnknown, layoutKnown bool
 	// size is zero unless both threads and memory are known.
 	size Resources
 	// oob is zero if no interface has the name oobName.
@@ -60,7 +64,7 @@ func usedOn(prefix netip.Prefix, what, nic string) usedRange {
 	return entry
 }
 
-// clipNICName holds a name to the kernel's limit, which keeps reasons short.
+// clipNICName cuts a name to the kernel's limit, which keeps reasons short.
 func clipNICName(name string) string {
 	const limit = 15
 	if runes := []rune(name); len(runes) > limit {
@@ -74,6 +78,7 @@ func newHost(facts Facts) *host {
 	if facts.Install != nil {
 		h.record = *facts.Install
 	}
+	h.disksUnknown, h.layoutKnown = facts.Disks == nil, h.record.OSDiskLayout != ""
 	h.record.OSDiskLayout = cmp.Or(h.record.OSDiskLayout, ComputeTail)
 	if facts.CPUThreads > 0 && facts.MemoryBytes >= mebibyte {
 		h.size = Resources{CPUThreads: facts.CPUThreads, MemoryMiB: int(facts.MemoryBytes / mebibyte)}
@@ -132,6 +137,31 @@ func (h *host) listAddresses(routes []Route) {
 		}
 	}
 	h.taken = netplan.NewSet(taken...)
+}
+
+// assuming returns the host as a draft describes it, where the facts say nothing. The
+// rules then find nothing against what cannot be known.
+func (h host) assuming(d *Draft) *host {
+	if !h.layoutKnown {
+		h.record.OSDiskLayout = cmp.Or(d.Storage.osDiskLayout, ComputeTail)
+	}
+	if h.disksUnknown {
+		h.disks = map[string]*Disk{}
+		for _, path := range d.Storage.namedDevices() {
+			if name, ok := strings.CutPrefix(path, "/dev/"); ok && name != "" && !strings.HasPrefix(name, "md/") {
+				h.disks[path] = &Disk{Name: name}
+			}
+		}
+	}
+	if h.isAny {
+		h.interfaces = nil
+		for _, link := range d.Links {
+			for _, name := range link.Members {
+				h.interfaces = append(h.interfaces, Interface{Name: name, Kind: InterfaceEthernet, Carrier: true})
+			}
+		}
+	}
+	return &h
 }
 
 func (h *host) known() bool { return h.address.IsValid() }

@@ -24,6 +24,20 @@ func New(catalog Catalog, facts Facts) (*Installer, error) {
 	return &Installer{catalog: catalog.clone(), host: newHost(facts)}, nil
 }
 
+// ForAnyHost returns an Installer with the default catalog, every mode that can be
+// installed, and no machine. It checks what a draft must satisfy on any machine.
+func ForAnyHost() *Installer {
+	in := &Installer{catalog: DefaultCatalog(), host: newHost(Facts{})}
+	in.catalog.AvailableModes, in.host.isAny = []Mode{SingleNode, HyperconvergedInit, HyperconvergedJoin}, true
+	return in
+}
+
+// forDraft takes from a draft what the facts leave open.
+func (in *Installer) forDraft(draft *Draft) *Installer {
+	in = in.orDefault()
+	return &Installer{catalog: in.catalog, host: in.host.assuming(draft)}
+}
+
 func (in *Installer) orDefault() *Installer {
 	if in == nil || in.host == nil {
 		return &Installer{catalog: DefaultCatalog(), host: newHost(Facts{})}

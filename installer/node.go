@@ -62,6 +62,9 @@ func (in *Installer) draftOf(node *NodeConfig) *Draft {
 	if m, ok := find(modeSpecs, func(m modeSpec) bool { return !m.preview() && m.nodeMode == node.Mode }); ok {
 		d.Mode = m.mode
 	}
+	if !in.host.layoutKnown && node.Storage.OSDiskLayout == WholeDisk {
+		d.Storage.osDiskLayout = WholeDisk
+	}
 	for _, link := range node.Links {
 		d.Links = append(d.Links, Link(link))
 	}

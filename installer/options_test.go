@@ -111,7 +111,7 @@ func TestDefaultReservation(t *testing.T) {
 		want            installer.Resources
 	}{
 		{"grows with the machine", 96, 100_000, installer.Resources{CPUThreads: 5, MemoryMiB: 8192 + 12*256}},
-		{"is held to half", 3, 9000, installer.Resources{CPUThreads: 1, MemoryMiB: 4500}},
+		{"is capped at half", 3, 9000, installer.Resources{CPUThreads: 1, MemoryMiB: 4500}},
 		{"keeps the minimum", 1, 3000, installer.Resources{CPUThreads: 1, MemoryMiB: 2048}},
 		{"never exceeds the machine", 1, 512, installer.Resources{CPUThreads: 1, MemoryMiB: 512}},
 	} {

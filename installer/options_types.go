@@ -10,11 +10,11 @@ type Options struct {
 	// PreselectedMode is the mode in the install record. A draft that names another is refused.
 	PreselectedMode Mode `json:"preselectedMode,omitempty"`
 	// Modes lists every mode, available or not, in the order to offer them.
-	Modes []ModeOptions `json:"modes"`
+	Modes []ModeOptions `json:"modes" validate:"dive"`
 	// Profiles is for clients that know no modes. They can install a single node only.
 	Profiles []ProfileOption `json:"profiles"`
 	// Services repeats the single-node mode's services, for such clients.
-	Services []Service `json:"services"`
+	Services []Service `json:"services" validate:"dive"`
 	// Topologies repeats the single-node mode's topologies, for such clients.
 	Topologies []Topology `json:"topologies"`
 	// Limits are the floors and the reserved range that an install enforces.
@@ -24,7 +24,7 @@ type Options struct {
 	// Time suggests NTP servers. It is absent if the machine's address is not known.
 	Time *TimeOptions `json:"time,omitempty"`
 	// Steps are the install's steps, in running order.
-	Steps []Step `json:"steps"`
+	Steps []Step `json:"steps" validate:"dive"`
 }
 
 // ModeOptions is one mode and what it asks for.
@@ -52,7 +52,7 @@ type ModeOptions struct {
 	// Fields are the draft's fields that apply, in order. A value in any other is refused.
 	Fields []string `json:"fields"`
 	// Services are the services that a draft can turn on or off.
-	Services []Service `json:"services"`
+	Services []Service `json:"services" validate:"dive"`
 	// Topologies are the values for network.topology.
 	Topologies []Topology `json:"topologies"`
 	// Storage says what disks can be used for, and whether one is needed.
@@ -86,7 +86,7 @@ type StorageOptions struct {
 	// DefaultClassFrom says which pool has the default storage class: os-disk or first-compute-disk.
 	DefaultClassFrom string `json:"defaultClassFrom"`
 	// MDLevels are the RAID levels on offer, in display order.
-	MDLevels []MDLevel `json:"mdLevels"`
+	MDLevels []MDLevel `json:"mdLevels" validate:"dive"`
 }
 
 // NetworkOptions hold the network answers that come with a suggestion.

@@ -62,10 +62,10 @@ type StorageEntry struct {
 // Plan returns what installing draft will do. If [Installer.Validate] finds errors,
 // it returns them as a [*finding.InvalidError].
 func (in *Installer) Plan(draft *Draft, probes Probes) (*Plan, error) {
-	in = in.orDefault()
 	if err := in.Validate(draft, probes).Err(); err != nil {
 		return nil, err
 	}
+	in = in.forDraft(draft)
 	config := draft.clone()
 	for _, path := range config.Storage.DataDisks {
 		config.Storage.Disks = append(config.Storage.Disks, DataDisk{Device: path, Use: UseCompute})

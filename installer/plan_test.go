@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/shape"
+	"github.com/machinespec/machinespec/internal/decode"
 )
 
 func TestArraySizes(t *testing.T) {
@@ -99,12 +99,14 @@ func TestNodeYAMLHasTheDraftsTags(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
-func leafTags(t reflect.Type, parent string) map[string]shape.Field {
-	tags := map[string]shape.Field{}
-	for _, f := range shape.Of(t).Fields {
+func leafTags(t reflect.Type, parent string) map[string][]string {
+	tags := map[string][]string{}
+	for _, f := range decode.TypeOf(t).Fields {
 		name := parent + strings.ToLower(strings.ReplaceAll(f.Name, "_", ""))
-		tags[strings.Replace(name, "networks.vips", "cluster.vips", 1)] = shape.Field{Rules: f.Rules, Default: f.Default, Options: f.Options}
-		inner := f.Type
+		tags[strings.Replace(name, "networks.vips", "cluster.vips", 1)] = []string{
+			f.Tag.Get("validate"), f.Tag.Get("format"), f.Tag.Get("default"), f.Tag.Get("machinespec"),
+		}
+		inner := f.Type.Go
 		if inner.Kind() == reflect.Slice {
 			inner = inner.Elem()
 		}

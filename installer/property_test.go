@@ -12,7 +12,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/testkit"
 )
 
@@ -185,7 +185,7 @@ func draftHolds(t require.TestingT, inst *installer.Installer, draft *installer.
 }
 
 func planHolds(t require.TestingT, inst *installer.Installer, plan *installer.Plan) {
-	require.Empty(t, fields.Validate(&plan.Node, nil), "node.yaml breaks its own schema")
+	require.Empty(t, check.Tags(&plan.Node, nil), "node.yaml breaks its own schema")
 	text := nodeYAML(t, plan)
 	draft, findings := inst.ParseNodeYAML([]byte(text), nil)
 	require.NoError(t, findings.Err(), text)

@@ -25,7 +25,7 @@ func (in *Installer) reservation(m modeSpec, cephOSDs int) *ReservationOptions {
 		own := max(least, min(base+share, total/terms.CapDivisor))
 		return int(min(int64(total), int64(own)+int64(cephOSDs)*int64(perOSD)))
 	}
-	formula := fmt.Sprintf("%s, plus 1/%d of the machine, held to 1/%d of it", base.describe(), terms.GrowthDivisor, terms.CapDivisor)
+	formula := fmt.Sprintf("%s, plus 1/%d of the machine, capped at 1/%d of it", base.describe(), terms.GrowthDivisor, terms.CapDivisor)
 	if m.offersCeph() {
 		formula += fmt.Sprintf("; then %s for each Ceph disk", perOSD.describe())
 	}

@@ -8,7 +8,7 @@ func Rules() []finding.Rule {
 	return []finding.Rule{
 		ruleLeadingZero, ruleColonSpace,
 		ruleModeFixed, ruleModeUnavailable, ruleProfile, ruleForeignField, ruleService, ruleRepeated,
-		ruleHostUnknown, ruleSystemDisk, ruleManagementOverlap, ruleNodeNetworkOverlap, ruleNoKVM, ruleReservationBounds,
+		ruleUnchecked, ruleHostUnknown, ruleSystemDisk, ruleManagementOverlap, ruleNodeNetworkOverlap, ruleNoKVM, ruleReservationBounds,
 		ruleReservationLow, ruleReservationHigh,
 		ruleTopology, ruleRangeHostBits, ruleRangeUnusable, ruleRangeSize, ruleRangeOverlap, ruleVPCHidesNetwork,
 		ruleNoFloatingRange, ruleVLANTaken, ruleMTUAboveNIC, ruleOverlayMTU, ruleProviderVLAN, ruleVIPOutside,
@@ -71,6 +71,11 @@ var (
 
 // Rules about the machine.
 var (
+	ruleUnchecked = finding.Rule{
+		ID: "installer/unchecked", Severity: finding.Note,
+		Summary:     "Some checks were skipped, since a fact about the machine is not known.",
+		Explanation: "`check --as` has no machine at all, and a facts file may leave out its disks. `installer validate` on the node runs every check.",
+	}
 	ruleHostUnknown = finding.Rule{
 		ID: "installer/host-unknown", Severity: finding.Error,
 		Summary:     "The machine has no management NIC with an IPv4 address.",

@@ -1,45 +1,42 @@
 package installer
 
 import (
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/shape"
-	"github.com/machinespec/machinespec/internal/trail"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // document is the text of a draft, a node.yaml, facts or a catalog.
-type document struct{ tree.Document }
+type document struct{ source.Document }
 
 func readDocument(data []byte) document {
-	doc := document{decode.Single(data)}
+	doc := document{source.ParseOne(data)}
 	if doc.Root != nil {
-		doc.catchSlips(doc.Root, &trail.Trail{})
+		doc.catchMisreads(doc.Root, &source.Trail{})
 	}
 	return doc
 }
 
-var tokenKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join_?token:`) })
+var tokenKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)join_?token[:=]`) })
 
-// catchSlips reports, and marks as invalid, what is good YAML for something that was
+// catchMisreads reports, and marks as invalid, what is good YAML for something that was
 // not meant. A value that has run into a key is not quoted, as it may be the join token.
-func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
+func (doc *document) catchMisreads(n *source.Node, at *source.Trail) {
 	doc.catchSplitToken(n, at)
 	for i := range n.Items {
 		item := &n.Items[i]
 		key, _, hasColon := strings.Cut(item.Key, ":")
-		joined := hasColon && item.Kind == tree.Null
+		joined := hasColon && item.Kind == source.Null
 		if joined {
 			item.Key = key
 		}
-		if n.Kind == tree.Map {
+		if n.Kind == source.Map {
 			at.Field(item.Key)
 		} else {
 			at.Index(i)
@@ -48,14 +45,14 @@ func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
 		case joined:
 			doc.refuse(item, ruleColonSpace.At(at.Path(), "the colon after %q has no space behind it, so the value is read as part of the key", key).
 				WithHint("add the space"))
-		case item.Kind == tree.String && tokenKey().MatchString(item.Text) && !isTokenKey(item.Key):
+		case item.Kind == source.String && tokenKey().MatchString(item.Text) && !isTokenKey(item.Key):
 			doc.refuse(item, ruleColonSpace.At(at.Path(), "the join token and its key are read as part of this value").
 				WithHint("put a space after the key's colon, and indent it like the other keys of cluster"))
 		case item.IsOctal():
 			doc.refuse(item, ruleLeadingZero.At(at.Path(), "%s starts with a zero, so YAML reads it as an octal number", item.Text).
 				WithHint("remove the leading zeros, or put it in quotes if it is text"))
 		default:
-			doc.catchSlips(item, at)
+			doc.catchMisreads(item, at)
 		}
 		at.Pop()
 	}
@@ -63,13 +60,13 @@ func (doc *document) catchSlips(n *tree.Node, at *trail.Trail) {
 
 // catchSplitToken drops the pieces of a token that has commas and stands unquoted
 // in braces. YAML takes them for keys with no value, which findings would name.
-func (doc *document) catchSplitToken(n *tree.Node, at *trail.Trail) {
-	i := slices.IndexFunc(n.Items, func(item tree.Node) bool { return isTokenKey(item.Key) })
+func (doc *document) catchSplitToken(n *source.Node, at *source.Trail) {
+	i := slices.IndexFunc(n.Items, func(item source.Node) bool { return isTokenKey(item.Key) })
 	if i < 0 {
 		return
 	}
 	token, end := &n.Items[i], i+1
-	for end < len(n.Items) && n.Items[end].KeyAt.Line == token.At.Line && isStrayWord(&n.Items[end]) {
+	for end < len(n.Items) && !strings.Contains(doc.Source.Text[token.KeySpan.End:max(token.KeySpan.End, n.Items[end].KeySpan.Start)], "\n") && isStrayWord(&n.Items[end]) {
 		end++
 	}
 	if end > i+1 {
@@ -82,13 +79,13 @@ func (doc *document) catchSplitToken(n *tree.Node, at *trail.Trail) {
 
 func isTokenKey(key string) bool { return key == "joinToken" || key == "join_token" }
 
-func isStrayWord(n *tree.Node) bool {
-	isField := shape.Of(reflect.TypeFor[Cluster]()).Field(n.Key) != nil || shape.Of(reflect.TypeFor[NodeCluster]()).Field(n.Key) != nil
-	return n.Kind == tree.Null && n.Text == "" && !isField
+func isStrayWord(n *source.Node) bool {
+	isField := decode.TypeFor[Cluster]().Field(n.Key) != nil || decode.TypeFor[NodeCluster]().Field(n.Key) != nil
+	return n.Kind == source.Null && n.Text == "" && !isField
 }
 
-func (doc *document) refuse(n *tree.Node, f finding.Finding) {
-	n.Kind, doc.Findings = tree.Invalid, append(doc.Findings, f)
+func (doc *document) refuse(n *source.Node, f finding.Finding) {
+	n.Kind, doc.Findings = source.Invalid, append(doc.Findings, f)
 }
 
 // decodeAnswers returns nil unless data is one mapping that gives each key once.
@@ -119,13 +116,13 @@ func firstOf(rule finding.Rule, findings finding.List) int {
 
 // leaveOutEmpty makes "", [] and {} mean what null does, as a form sends them for
 // fields of any type that nobody filled in. The key stays, to be checked.
-func leaveOutEmpty(n *tree.Node) {
+func leaveOutEmpty(n *source.Node) {
 	for i := range n.Items {
 		item := &n.Items[i]
 		leaveOutEmpty(item)
-		empty := item.Kind == tree.String && item.Text == "" || (item.Kind == tree.List || item.Kind == tree.Map) && len(item.Items) == 0
-		if empty && n.Kind == tree.Map {
-			item.Kind, item.Text = tree.Null, ""
+		empty := item.Kind == source.String && item.Text == "" || (item.Kind == source.List || item.Kind == source.Map) && len(item.Items) == 0
+		if empty && n.Kind == source.Map {
+			item.Kind, item.Text = source.Null, ""
 		}
 	}
 }

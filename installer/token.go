@@ -1,6 +1,10 @@
 package installer
 
-import "log/slog"
+import (
+	"log/slog"
+
+	"github.com/machinespec/machinespec/internal/secrets"
+)
 
 // Token is a join token. JSON and YAML hold it as it is, but fmt and slog print a
 // mask. Convert it to a string to read it.
@@ -11,7 +15,7 @@ func (t Token) String() string {
 	if t == "" {
 		return ""
 	}
-	return "(masked)"
+	return secrets.Mask
 }
 
 // GoString keeps the token out of logs that use %#v.
@@ -27,9 +31,14 @@ func (d Draft) LogValue() slog.Value {
 	return slog.AnyValue(plain(d))
 }
 
+// Masked returns a copy that is safe to print. A node.yaml that holds the mask is refused.
+func (n NodeConfig) Masked() NodeConfig {
+	n.Cluster.JoinToken = Token(n.Cluster.JoinToken.String())
+	return n
+}
+
 // LogValue keeps the join token out of logs that are written as JSON.
 func (n NodeConfig) LogValue() slog.Value {
 	type plain NodeConfig
-	n.Cluster.JoinToken = Token(n.Cluster.JoinToken.String())
-	return slog.AnyValue(plain(n))
+	return slog.AnyValue(plain(n.Masked()))
 }

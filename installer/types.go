@@ -8,7 +8,7 @@ type Draft struct {
 	// Profile is the deployment profile. It follows from the mode, so it can be left out.
 	Profile Profile `json:"profile,omitempty" validate:"omitempty,oneof=single-node hyperconverged disaggregated"`
 	// Region names the cloud's region. It defaults to the catalog's. A joiner adopts the cluster's.
-	Region string `json:"region,omitempty" validate:"omitempty,format=dns-label"`
+	Region string `json:"region,omitempty" validate:"omitempty" format:"dns-label"`
 	// Services turns optional services on or off, by key. One that is left out keeps its default.
 	Services map[string]bool `json:"services,omitempty" machinespec:"dotted"`
 	// Network says how VMs are addressed and reached.
@@ -16,7 +16,7 @@ type Draft struct {
 	// Networks are the cluster's own networks. Only a founder gives them.
 	Networks Networks `json:"networks,omitzero"`
 	// Links put NICs to work for storage, overlay or provider traffic. What no link carries rides the management NIC.
-	Links []Link `json:"links,omitempty"`
+	Links []Link `json:"links,omitempty" validate:"dive"`
 	// Cluster holds a founder's planned size, or what a joiner needs to join.
 	Cluster Cluster `json:"cluster,omitzero"`
 	// Storage says what the data disks are for.
@@ -44,9 +44,9 @@ type Network struct {
 	// Topology is how floating IPs reach your network. Only a founder can be bridged.
 	Topology Topology `json:"topology,omitempty" validate:"omitempty,oneof=routed-host bridged" default:"routed-host"`
 	// FloatingIPCIDRs are the ranges that VMs' floating IPs come from, each /16 to /29. At least one is required.
-	FloatingIPCIDRs []string `json:"floatingIpCidrs,omitempty" validate:"omitempty,dive,format=installer-cidr"`
+	FloatingIPCIDRs []string `json:"floatingIpCidrs,omitempty" format:"installer-cidr"`
 	// DefaultVPCCIDR is the private range of the default VPC, /8 to /24. It defaults to the catalog's.
-	DefaultVPCCIDR string `json:"defaultVpcCidr,omitempty" validate:"omitempty,format=installer-cidr"`
+	DefaultVPCCIDR string `json:"defaultVpcCidr,omitempty" validate:"omitempty" format:"installer-cidr"`
 }
 
 // Topology is how floating IPs reach the outside network.
@@ -75,7 +75,7 @@ type Networks struct {
 // PurposeNetwork is the storage or the overlay network.
 type PurposeNetwork struct {
 	// CIDR is its range, /16 to /28. It is required.
-	CIDR string `json:"cidr,omitempty" validate:"omitempty,format=installer-cidr"`
+	CIDR string `json:"cidr,omitempty" validate:"omitempty" format:"installer-cidr"`
 	// VLAN is its tag. 0 means untagged, which needs a link: management has the untagged VLAN of its own NIC.
 	VLAN *int `json:"vlan,omitempty" validate:"omitempty,min=0,max=4094" default:"0"`
 	// MTU is its largest packet. The NICs and the switch must take it.
@@ -86,25 +86,25 @@ type PurposeNetwork struct {
 // address of the management network.
 type VIPs struct {
 	// API is the address of the cloud's API, which other nodes join.
-	API string `json:"api,omitempty" validate:"omitempty,format=installer-address"`
+	API string `json:"api,omitempty" validate:"omitempty" format:"installer-address"`
 	// Postgres is the address of the database.
-	Postgres string `json:"postgres,omitempty" validate:"omitempty,format=installer-address"`
+	Postgres string `json:"postgres,omitempty" validate:"omitempty" format:"installer-address"`
 	// OpenBao is the address of the secret store.
-	OpenBao string `json:"openbao,omitempty" validate:"omitempty,format=installer-address"`
+	OpenBao string `json:"openbao,omitempty" validate:"omitempty" format:"installer-address"`
 	// OVNNB is the address of OVN's northbound database.
-	OVNNB string `json:"ovnNb,omitempty" validate:"omitempty,format=installer-address"`
+	OVNNB string `json:"ovnNb,omitempty" validate:"omitempty" format:"installer-address"`
 	// OVNSB is the address of OVN's southbound database.
-	OVNSB string `json:"ovnSb,omitempty" validate:"omitempty,format=installer-address"`
+	OVNSB string `json:"ovnSb,omitempty" validate:"omitempty" format:"installer-address"`
 	// VMSelect is the address for metrics queries.
-	VMSelect string `json:"vmselect,omitempty" validate:"omitempty,format=installer-address"`
+	VMSelect string `json:"vmselect,omitempty" validate:"omitempty" format:"installer-address"`
 	// ProviderGW is the LAN router's next hop for floating IPs. It is required with routed-host and refused with bridged.
-	ProviderGW string `json:"providerGw,omitempty" validate:"omitempty,format=installer-address"`
+	ProviderGW string `json:"providerGw,omitempty" validate:"omitempty" format:"installer-address"`
 }
 
 // Link is one NIC, or a bond of several, and the traffic that it carries.
 type Link struct {
 	// Name names the interface. With a VLAN's suffix it must fit the kernel's 15 characters.
-	Name string `json:"name" validate:"required,format=dns-label,max=10"`
+	Name string `json:"name" validate:"required,max=10" format:"dns-label"`
 	// Kind is ethernet for one NIC, or bond for two or more.
 	Kind InterfaceKind `json:"kind" validate:"required,oneof=ethernet bond"`
 	// Members name wired NICs of this machine, other than the management NIC.
@@ -132,21 +132,24 @@ type Cluster struct {
 	// PlannedSize is how many control-plane nodes a founder expects: one of the catalog's sizes.
 	PlannedSize *int `json:"plannedSize,omitempty"`
 	// JoinAddress is the founder's api VIP, as host or host:port. A joiner must give it.
-	JoinAddress string `json:"joinAddress,omitempty" validate:"omitempty,format=installer-join-address"`
+	JoinAddress string `json:"joinAddress,omitempty" validate:"omitempty" format:"installer-join-address"`
 	// JoinToken admits a joiner to the cluster. It is a secret, and is written to node.yaml only.
-	JoinToken Token `json:"joinToken,omitempty" validate:"omitempty,format=installer-token" machinespec:"secret"`
+	JoinToken Token `json:"joinToken,omitempty" validate:"omitempty" format:"installer-token" machinespec:"secret"`
 	// CAFingerprint lets a joiner recognise the cluster: "sha256:" and 64 hexadecimal digits.
-	CAFingerprint string `json:"caFingerprint,omitempty" validate:"omitempty,format=installer-fingerprint"`
+	CAFingerprint string `json:"caFingerprint,omitempty" validate:"omitempty" format:"installer-fingerprint"`
 }
 
 // Storage says what the data disks are for. Every disk that it names is erased.
 type Storage struct {
 	// Disks give disks and arrays to compute pools or to Ceph.
-	Disks []DataDisk `json:"disks,omitempty"`
+	Disks []DataDisk `json:"disks,omitempty" validate:"dive"`
 	// DataDisks is the older way to list compute disks, by device alone. It cannot be given with disks.
 	DataDisks []string `json:"dataDisks,omitempty"`
 	// MDArrays are software RAID arrays to build. Each must be listed as a disk, as /dev/md/NAME.
-	MDArrays []MDArray `json:"mdArrays,omitempty"`
+	MDArrays []MDArray `json:"mdArrays,omitempty" validate:"dive"`
+
+	// osDiskLayout is what a node.yaml said, on a machine with no install record to say it.
+	osDiskLayout DiskLayout
 }
 
 // DataDisk gives one disk or array a use.
@@ -156,7 +159,7 @@ type DataDisk struct {
 	// Use is compute for a local pool, or ceph for one OSD. Ceph needs a cluster and a raw disk.
 	Use DiskUse `json:"use" validate:"required,oneof=compute ceph"`
 	// Class names a compute pool's storage class. It defaults to compute-NAME, after the disk or array.
-	Class string `json:"class,omitempty" validate:"omitempty,format=dns-label"`
+	Class string `json:"class,omitempty" validate:"omitempty" format:"dns-label"`
 }
 
 // DiskUse is what a data disk is for.
@@ -171,7 +174,7 @@ const (
 // MDArray is a software RAID array.
 type MDArray struct {
 	// Name makes the array's device, /dev/md/NAME.
-	Name string `json:"name" validate:"required,format=dns-label,max=32"`
+	Name string `json:"name" validate:"required,max=32" format:"dns-label"`
 	// Level is the RAID level. Level 0 is lost with any one member.
 	Level *int `json:"level,omitempty" validate:"required,oneof=0 1 5 6 10"`
 	// Members are whole disks, as /dev/NAME or paths under /dev/disk/by-id.
@@ -189,7 +192,7 @@ type Reservation struct {
 // Time says where a node gets the time.
 type Time struct {
 	// NTPServers are host names or IP addresses. They default to those of the DHCP lease, else to the public pool.
-	NTPServers []string `json:"ntpServers,omitempty" validate:"omitempty,dive,format=installer-time-server"`
+	NTPServers []string `json:"ntpServers,omitempty" format:"installer-time-server"`
 }
 
 // Advanced holds settings that most installs leave alone.
@@ -197,5 +200,5 @@ type Advanced struct {
 	// DevMode installs the node for development. It defaults to true for a single node, and to false in a cluster.
 	DevMode *bool `json:"devMode,omitempty"`
 	// UpgradesMirrorURL is where releases are fetched: an http or https URL with no user name. It defaults to the catalog's.
-	UpgradesMirrorURL string `json:"upgradesMirrorUrl,omitempty" validate:"omitempty,format=installer-mirror" machinespec:"secret"`
+	UpgradesMirrorURL string `json:"upgradesMirrorUrl,omitempty" validate:"omitempty" format:"installer-mirror" machinespec:"secret"`
 }

@@ -10,11 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/shape"
-	"github.com/machinespec/machinespec/internal/spelling"
-	"github.com/machinespec/machinespec/internal/trail"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Validate reports all that is wrong with draft on this machine. It needs no earlier
@@ -25,13 +23,13 @@ import (
 // founder then gets a warning that its VIPs were not probed.
 func (in *Installer) Validate(draft *Draft, probes Probes) finding.List {
 	if draft == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return in.orDefault().newChecker(draft, probes).run()
 }
 
-// AddressesToProbe returns the VIPs of a founder's draft that nothing is known against,
-// to be probed with ARP on the OOB NIC. Other drafts have none.
+// AddressesToProbe returns the VIPs of a founder's draft that have no error, to be
+// probed with ARP on the management NIC. Other drafts have none.
 func (in *Installer) AddressesToProbe(draft *Draft) []netip.Addr {
 	if draft == nil {
 		return nil
@@ -53,10 +51,10 @@ type checker struct {
 	// node is what the draft was made from, if that was node.yaml.
 	node *NodeConfig
 
-	findings finding.List
-	// tagged holds what the struct tags found, by path, until that field's turn comes.
+	check.Findings
+	// tagged holds what the struct tags found, by path. Findings come in the order of the
+	// rules, so each waits for its field's turn, or for the end.
 	tagged map[string]finding.Finding
-	failed map[string]bool
 
 	// vpc and floating are the ranges without errors; wellFormed adds the floating ranges that only overlap.
 	vpc                  netip.Prefix
@@ -65,18 +63,19 @@ type checker struct {
 }
 
 func (in *Installer) newChecker(draft *Draft, probes Probes) *checker {
-	return &checker{Installer: in, draft: draft.clone(), probes: probes, failed: map[string]bool{}}
+	return &checker{Installer: in.forDraft(draft), draft: draft.clone(), probes: probes}
 }
 
 func (c *checker) run() finding.List {
 	if !c.checkMode() {
-		return c.findings
+		return c.List
 	}
 	c.checkProfile()
 	c.dropForeignFields()
 	c.Default(c.draft)
 	c.tagged = map[string]finding.Finding{}
-	for _, f := range fields.Validate(c.draft, nil) {
+	tagged := check.Tags(c.draft, nil)
+	for _, f := range tagged {
 		c.tagged[f.Path] = f
 	}
 
@@ -97,39 +96,33 @@ func (c *checker) run() finding.List {
 	c.checkStorage()
 	c.checkReservation()
 	c.checkTime()
-	c.passesTags(pathOf("advanced.upgradesMirrorUrl"))
-	return c.findings
+	c.report(tagged...)
+	return c.List
 }
 
 // report adds findings, except at a field that already has an error.
 func (c *checker) report(findings ...finding.Finding) {
 	for _, f := range findings {
-		if f.Path != "" && c.failed[f.Path] {
-			continue
-		}
-		c.findings = append(c.findings, f)
-		if f.Severity == finding.Error {
-			c.failed[f.Path] = true
+		if !c.HasErrorAt(f.Path) {
+			c.Add(f)
 		}
 	}
 }
 
-// sound reports whether the value at path was read whole and has no error so far.
-func (c *checker) sound(path *field.Path) bool {
-	return !c.failed[path.String()] && !c.unread(path)
-}
+// isValid reports whether the value at path was read whole and has no error so far.
+func (c *checker) isValid(path *field.Path) bool { return !c.Broken(path) && !c.unread(path) }
 
 // unread reports whether any of the value at path could not be decoded.
 func (c *checker) unread(path *field.Path) bool {
-	return len(c.decoded.Findings) > 0 && c.decoded.Hides(finding.Finding{Related: []string{c.key(path.String())}})
+	return !c.decoded.IsWhole() && c.decoded.Touches(c.key(path.String()))
 }
 
-// passesTags reports what the struct tags found at path, and returns whether the value is still sound.
+// passesTags reports what the struct tags found at path, and returns whether the value is still valid.
 func (c *checker) passesTags(path *field.Path) bool {
 	if f, broken := c.tagged[path.String()]; broken {
 		c.report(f)
 	}
-	return c.sound(path)
+	return c.isValid(path)
 }
 
 // key spells a draft's path as the user's document does.
@@ -150,11 +143,11 @@ func (c *checker) modeName(m modeSpec) string {
 func (c *checker) checkMode() bool {
 	path := pathOf("mode")
 	if c.node != nil {
-		c.report(fields.Validate(&NodeConfig{Mode: c.node.Mode}, nil)...)
+		c.report(check.Tags(&NodeConfig{Mode: c.node.Mode}, nil)...)
 	} else {
-		c.report(fields.Validate(&Draft{Mode: c.draft.Mode}, nil)...)
+		c.report(check.Tags(&Draft{Mode: c.draft.Mode}, nil)...)
 	}
-	if !c.sound(path) {
+	if !c.isValid(path) {
 		return false
 	}
 	c.mode, _ = specOf(c.modeOf(c.draft.Mode))
@@ -168,7 +161,7 @@ func (c *checker) checkMode() bool {
 		}
 		c.report(f)
 	}
-	return c.sound(path)
+	return c.isValid(path)
 }
 
 func (c *checker) checkProfile() {
@@ -194,7 +187,7 @@ func (c *checker) dropForeignFields() {
 func fieldNamed(draft *Draft, name string) reflect.Value {
 	value := reflect.ValueOf(draft).Elem()
 	for step := range strings.SplitSeq(name, ".") {
-		value = value.FieldByIndex(shape.Of(value.Type()).Field(step).Index)
+		value = value.FieldByIndex(decode.TypeOf(value.Type()).Field(step).Index)
 	}
 	return value
 }
@@ -214,38 +207,23 @@ func (c *checker) checkServices() {
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(offered, key) {
 			f := ruleService.At(servicePath(key), "the %s mode has no service %q", c.modeName(c.mode), key)
-			c.report(withChoices(f, key, offered))
+			c.report(check.Suggest(f, key, offered))
 		}
 	}
 }
 
 // servicePath writes an odd key as the decoder does, in brackets.
 func servicePath(key string) *field.Path {
-	at := trail.Trail{Root: pathOf("services")}
+	at := source.Trail{Root: pathOf("services")}
 	at.Field(key)
 	return at.Path()
 }
 
-// withChoices hints at the choice that was meant, else at all that there are.
-func withChoices(f finding.Finding, given string, choices []string) finding.Finding {
-	if nearest, ok := spelling.Nearest(given, choices); ok {
-		return f.WithHint("did you mean %s?", nearest)
-	}
-	return withAnyOf(f, choices)
-}
-
-func withAnyOf(f finding.Finding, choices []string) finding.Finding {
-	if len(choices) == 0 {
-		return f
-	}
-	return f.WithHint("use %s", spelling.Or(choices))
-}
-
 func (c *checker) checkTime() {
-	seen := firstUses{}
+	seen := check.Seen{}
 	for i, server := range c.draft.Time.NTPServers {
 		if path := pathOf("time.ntpServers").Index(i); c.passesTags(path) {
-			c.report(seen.add(path, canonicalHost(server), "the time server")...)
+			c.report(seen.Once(ruleRepeated, path, "the time server", canonicalHost(server))...)
 		}
 	}
 }

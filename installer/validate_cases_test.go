@@ -56,7 +56,7 @@ var hostCases = []draftCase{
 	{name: "VIPs are not judged on an unknown machine", base: founder, facts: `oobInterface: null`, want: "host-unknown "},
 	{name: "root and tail a byte short", base: single, facts: `install: {rootBytes: 68719476735, computeTailBytes: 34359738367}`, want: "system-disk-small ; system-disk-small "},
 	{name: "a whole disk needs no tail", base: single, patch: `storage: {dataDisks: [/dev/sda]}`, facts: `install: {osDiskLayout: whole-disk, computeTailBytes: 1}`},
-	{name: "unknown facts are passed over", base: single, facts: `{install: null, kvm: null, cpuThreads: 0}`},
+	{name: "unknown facts are ignored", base: single, facts: `{install: null, kvm: null, cpuThreads: 0}`},
 	{name: "management in a platform range", base: single, facts: onLAN("100.64.3.2/24"), want: "management-overlap "},
 	{name: "other networks in reserved ranges warn once", base: single, facts: onLAN("192.168.7.5/24", "10.255.1.1/24", "10.88.0.1/16"), want: "node-network-overlap "},
 	{name: "no KVM", base: single, facts: `kvm: false`, want: "no-kvm "},
@@ -90,7 +90,7 @@ var networkCases = []draftCase{
 			"range-overlap network.floatingIpCidrs[3]; range-overlap network.floatingIpCidrs[4]",
 	},
 	{
-		name: "only sound earlier ranges count", base: single, patch: `network: {floatingIpCidrs: [10.2.0.0/24, 10.2.0.0/23, 10.2.1.0/24, 10.2.1.8/29]}`,
+		name: "only valid earlier ranges count", base: single, patch: `network: {floatingIpCidrs: [10.2.0.0/24, 10.2.0.0/23, 10.2.1.0/24, 10.2.1.8/29]}`,
 		want: "range-overlap network.floatingIpCidrs[1]; range-overlap network.floatingIpCidrs[3]",
 	},
 	{name: "cluster networks missing or small", base: founder, patch: `networks: {storage: {cidr: null}, overlay: {cidr: 10.91.0.0/29}}`, want: "field/required networks.storage.cidr; range-size networks.overlay.cidr"},

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -30,7 +30,7 @@ func (c *checker) carrierName(link int) string {
 
 // checkLinks takes one rule at a time through all links, which sets the findings' order.
 func (c *checker) checkLinks() {
-	names, members, purposes := firstUses{}, firstUses{}, firstUses{}
+	names, members, purposes := check.Seen{}, check.Seen{}, check.Seen{}
 	storageLink, spare := c.carrier(PurposeStorage), c.spareNICs()
 	each := func(check func(path *field.Path, link Link)) {
 		for i, link := range c.draft.Links {
@@ -52,17 +52,17 @@ func (c *checker) checkLinks() {
 	}
 }
 
-func (c *checker) checkLinkKind(path *field.Path, link Link, names firstUses) {
+func (c *checker) checkLinkKind(path *field.Path, link Link, names check.Seen) {
 	if at := path.Child("name"); c.passesTags(at) {
-		c.report(names.add(at, link.Name, "the link name")...)
+		c.report(names.Once(ruleRepeated, at, "the link name", link.Name)...)
 	}
-	kindSound := c.passesTags(path.Child("kind"))
+	kindValid := c.passesTags(path.Child("kind"))
 	switch at := path.Child("bondMode"); {
 	case link.BondMode == "":
-	case kindSound && link.Kind == InterfaceEthernet:
+	case kindValid && link.Kind == InterfaceEthernet:
 		c.report(ruleBondMode.At(at, "bondMode is set, but the link is a single NIC").WithHint("remove it, or make the link a bond"))
 	default:
-		c.report(fields.Enum(at, link.BondMode, c.catalog.BondModes...)...)
+		c.report(check.Enum(at, link.BondMode, c.catalog.BondModes...)...)
 	}
 }
 
@@ -75,17 +75,17 @@ func (c *checker) checkMemberCount(path *field.Path, link Link) {
 	}
 }
 
-func (c *checker) checkMembers(path *field.Path, link Link, seen firstUses, spare []string) {
+func (c *checker) checkMembers(path *field.Path, link Link, seen check.Seen, spare []string) {
 	for j, name := range link.Members {
 		switch nic, exists := c.host.nic(name); {
 		case !exists:
-			c.report(withChoices(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, spare))
+			c.report(check.Suggest(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, spare))
 		case c.host.carriesManagement(nic):
-			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), spare))
+			c.report(check.Offer(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), spare))
 		case nic.Kind != InterfaceEthernet:
-			c.report(withAnyOf(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), spare))
+			c.report(check.Offer(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), spare))
 		default:
-			c.report(seen.add(path.Index(j), name, "the NIC")...)
+			c.report(seen.Once(ruleRepeated, path.Index(j), "the NIC", name)...)
 		}
 	}
 }
@@ -102,11 +102,11 @@ func (c *checker) spareNICs() []string {
 	return names
 }
 
-func (c *checker) checkPurposes(path *field.Path, link Link, seen firstUses) {
+func (c *checker) checkPurposes(path *field.Path, link Link, seen check.Seen) {
 	c.passesTags(path)
 	for j, purpose := range link.Purposes {
 		if c.passesTags(path.Index(j)) {
-			c.report(seen.add(path.Index(j), string(purpose), "the purpose")...)
+			c.report(seen.Once(ruleRepeated, path.Index(j), "the purpose", string(purpose))...)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (c *checker) checkSignals(path *field.Path, link Link, carriesStorage bool)
 	const storageMbps = 10000
 	for j, name := range link.Members {
 		switch nic, _ := c.host.nic(name); {
-		case !c.sound(path.Index(j)):
+		case !c.isValid(path.Index(j)):
 		case !nic.Carrier:
 			c.report(ruleNoSignal.At(path.Index(j), "%s has no signal", name).WithHint("check its cable and its switch port"))
 		case carriesStorage && 0 < nic.SpeedMbps && nic.SpeedMbps < storageMbps:
@@ -134,7 +134,7 @@ func (c *checker) checkCluster() {
 	}
 	require := func(path *field.Path, value, hint string) bool {
 		if value == "" {
-			c.report(fields.Required(path).WithHint("%s", hint))
+			c.report(check.Required(path).WithHint("%s", hint))
 		}
 		return c.passesTags(path)
 	}

@@ -13,6 +13,9 @@ import (
 func (c *checker) checkHost() {
 	h := c.host
 	switch {
+	case h.isAny:
+		c.report(ruleUnchecked.At(nil, "there are no host facts, so disks, NICs and the management network were not checked").
+			WithHint("run machinespec installer validate on the node, or with --host"))
 	case h.oobName == "":
 		c.report(ruleHostUnknown.At(nil, "the host facts name no management NIC, so the node has no address").
 			WithHint("connect the management NIC and give it an IPv4 address and a default route"))
@@ -67,25 +70,25 @@ func (c *checker) checkReservation() {
 		c.checkReserved("memoryMiB", given.MemoryMiB, least.MemoryMiB, math.MaxInt)
 		return
 	}
-	threadsSound := c.checkReserved("cpuThreads", given.CPUThreads, bounds.Minimum.CPUThreads, bounds.Maximum.CPUThreads)
-	memorySound := c.checkReserved("memoryMiB", given.MemoryMiB, bounds.Minimum.MemoryMiB, bounds.Maximum.MemoryMiB)
+	threadsValid := c.checkReserved("cpuThreads", given.CPUThreads, bounds.Minimum.CPUThreads, bounds.Maximum.CPUThreads)
+	memoryValid := c.checkReserved("memoryMiB", given.MemoryMiB, bounds.Minimum.MemoryMiB, bounds.Maximum.MemoryMiB)
 	threads, memory := *given.CPUThreads, *given.MemoryMiB
 
 	var low, left []string
-	if threadsSound && threads < bounds.Default.CPUThreads {
+	if threadsValid && threads < bounds.Default.CPUThreads {
 		low = append(low, spelling.Count(threads, "thread"))
 	}
-	if memorySound && memory < bounds.Default.MemoryMiB {
+	if memoryValid && memory < bounds.Default.MemoryMiB {
 		low = append(low, fmt.Sprintf("%d MiB", memory))
 	}
 	if low != nil {
 		c.report(ruleReservationLow.At(path, "reserving %s is under the default of %s, and fit for development only", spelling.And(low), bounds.Default.describe()).
 			WithHint("leave it out to get the default"))
 	}
-	if threadsSound && threads == bounds.Maximum.CPUThreads {
+	if threadsValid && threads == bounds.Maximum.CPUThreads {
 		left = append(left, "no thread")
 	}
-	if spare := bounds.Maximum.MemoryMiB - memory; memorySound && spare < leftForVMsMiB {
+	if spare := bounds.Maximum.MemoryMiB - memory; memoryValid && spare < leftForVMsMiB {
 		left = append(left, fmt.Sprintf("only %d MiB", spare))
 	}
 	if left != nil {
@@ -93,7 +96,7 @@ func (c *checker) checkReservation() {
 	}
 }
 
-// checkReserved reports whether a member of the reservation is given and sound.
+// checkReserved reports whether a member of the reservation is given and valid.
 func (c *checker) checkReserved(name string, given *int, least, most int) bool {
 	path := pathOf("hostReservation").Child(name)
 	switch {
@@ -104,5 +107,5 @@ func (c *checker) checkReserved(name string, given *int, least, most int) bool {
 	case *given > most:
 		c.report(ruleReservationBounds.At(path, "%s is %d, but the machine has only %d", name, *given, most))
 	}
-	return c.sound(path)
+	return c.isValid(path)
 }

@@ -7,56 +7,42 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // ValidateFacts checks that facts are well formed. Facts that are merely missing are fine.
 func ValidateFacts(facts *Facts) finding.List {
-	findings := fields.Validate(facts, nil)
+	findings := check.Tags(facts, nil)
 	if facts == nil {
 		return findings
 	}
-	nics, devices := firstUses{}, firstUses{}
+	nics, devices := check.Seen{}, check.Seen{}
 	for i, nic := range facts.Interfaces {
 		path := field.NewPath("interfaces").Index(i)
-		findings = append(findings, nics.add(path.Child("name"), nic.Name, "the interface")...)
+		findings = append(findings, nics.Once(ruleRepeated, path.Child("name"), "the interface", nic.Name)...)
 		for j, address := range nic.Addresses {
 			if !address.IsValid() {
-				findings = append(findings, fields.Required(path.Child("addresses").Index(j)))
+				findings = append(findings, check.Required(path.Child("addresses").Index(j)))
 			}
 		}
 	}
 	for i, disk := range facts.Disks {
 		path := field.NewPath("disks").Index(i)
 		if disk.Name != "" {
-			findings = append(findings, devices.add(path.Child("name"), disk.path(), "the device")...)
+			findings = append(findings, devices.Once(ruleRepeated, path.Child("name"), "the device", disk.path())...)
 		}
 		for j, id := range disk.ByID {
-			findings = append(findings, devices.add(path.Child("byId").Index(j), id, "the device")...)
+			findings = append(findings, devices.Once(ruleRepeated, path.Child("byId").Index(j), "the device", id)...)
 		}
 	}
 	return findings
 }
 
-// firstUses remembers where each of a set of values that must differ was first given.
-type firstUses map[string]*field.Path
-
-// add reports value, at path, if it was given before. An empty value is passed over.
-func (seen firstUses) add(path *field.Path, value, noun string) finding.List {
-	if first, repeated := seen[value]; repeated {
-		return finding.List{ruleRepeated.At(path, "%s %q is given twice", noun, value).WithRelated(first)}
-	}
-	if value != "" {
-		seen[value] = path
-	}
-	return nil
-}
-
 // ValidateCatalog checks a catalog. Every default and suggestion of a valid one is
 // an answer that a draft may give.
 func ValidateCatalog(catalog *Catalog) finding.List {
-	findings := fields.Validate(catalog, nil)
+	findings := check.Tags(catalog, nil)
 	if catalog == nil {
 		return findings
 	}
@@ -66,12 +52,12 @@ func ValidateCatalog(catalog *Catalog) finding.List {
 func (c *Catalog) checkRanges() finding.List {
 	var findings finding.List
 	// The zero kind takes a network of any size, anywhere.
-	check := func(path *field.Path, p netip.Prefix, kind rangeKind) {
+	checkOne := func(path *field.Path, p netip.Prefix, kind rangeKind) {
 		switch {
 		case !p.IsValid():
-			findings = append(findings, fields.Required(path))
+			findings = append(findings, check.Required(path))
 		case !p.Addr().Is4():
-			findings = append(findings, fields.Format(path, p.String(), "installer-cidr")...)
+			findings = append(findings, check.Format(path, p.String(), "installer-cidr")...)
 		case kind == rangeKind{}:
 			findings = append(findings, checkHostBits(path, p)...)
 		default:
@@ -80,17 +66,17 @@ func (c *Catalog) checkRanges() finding.List {
 	}
 	checkEach := func(name string, prefixes []netip.Prefix, kind rangeKind) {
 		for i, p := range prefixes {
-			check(pathOf(name).Index(i), p, kind)
+			checkOne(pathOf(name).Index(i), p, kind)
 		}
 	}
 	// The reason given with a suggested network speaks of a /24.
 	candidate := rangeKind{"a suggested storage or overlay network", 24, 24}
 	checkEach("floatingCandidates", c.FloatingCandidates, floatingRange)
-	check(pathOf("storageNetwork.cidr"), c.StorageNetwork.CIDR, candidate)
-	check(pathOf("overlayNetwork.cidr"), c.OverlayNetwork.CIDR, candidate)
+	checkOne(pathOf("storageNetwork.cidr"), c.StorageNetwork.CIDR, candidate)
+	checkOne(pathOf("overlayNetwork.cidr"), c.OverlayNetwork.CIDR, candidate)
 	checkEach("fallbackNetworks", c.FallbackNetworks, candidate)
-	check(pathOf("defaultVpcCidr"), c.DefaultVPCCIDR, vpcRange)
-	check(pathOf("transitCidr"), c.TransitCIDR, rangeKind{})
+	checkOne(pathOf("defaultVpcCidr"), c.DefaultVPCCIDR, vpcRange)
+	checkOne(pathOf("transitCidr"), c.TransitCIDR, rangeKind{})
 	checkEach("platformRanges", c.PlatformRanges, rangeKind{})
 	checkEach("unusableRanges", c.UnusableRanges, rangeKind{})
 	if user, inUse := newRangeSet(c.reserved()).user(c.DefaultVPCCIDR); inUse {
@@ -116,16 +102,16 @@ func (c *Catalog) checkChoices() finding.List {
 
 func (c *Catalog) checkNames() finding.List {
 	var findings finding.List
-	services, steps := firstUses{}, firstUses{}
+	services, steps := check.Seen{}, check.Seen{}
 	// Keys are compared as node.yaml spells them.
 	for i, service := range c.Services {
-		findings = append(findings, services.add(pathOf("services").Index(i).Child("key"), snakeCase(service.Key), "the service")...)
+		findings = append(findings, services.Once(ruleRepeated, pathOf("services").Index(i).Child("key"), "the service", snakeCase(service.Key))...)
 	}
 	for i, service := range c.ClusterServices {
-		findings = append(findings, services.add(pathOf("clusterServices").Index(i).Child("key"), snakeCase(service.Key), "the service")...)
+		findings = append(findings, services.Once(ruleRepeated, pathOf("clusterServices").Index(i).Child("key"), "the service", snakeCase(service.Key))...)
 	}
 	for i, step := range c.Steps {
-		findings = append(findings, steps.add(pathOf("steps").Index(i).Child("name"), step.Name, "the step")...)
+		findings = append(findings, steps.Once(ruleRepeated, pathOf("steps").Index(i).Child("name"), "the step", step.Name)...)
 	}
 	return slices.Concat(findings,
 		repeatsIn("ntpPool", mapped(c.NTPPool, canonicalHost), "the time server"),
@@ -135,19 +121,19 @@ func (c *Catalog) checkNames() finding.List {
 
 func repeatsIn(name string, values []string, noun string) finding.List {
 	var findings finding.List
-	seen := firstUses{}
+	seen := check.Seen{}
 	for i, value := range values {
-		findings = append(findings, seen.add(pathOf(name).Index(i), value, noun)...)
+		findings = append(findings, seen.Once(ruleRepeated, pathOf(name).Index(i), noun, value)...)
 	}
 	return findings
 }
 
 func (c *Catalog) checkLevels() finding.List {
 	var findings finding.List
-	levels := firstUses{}
+	levels := check.Seen{}
 	for i, level := range c.RAID.Levels {
 		path := pathOf("raid.levels").Index(i)
-		findings = append(findings, levels.add(path.Child("level"), level.name(), "the level")...)
+		findings = append(findings, levels.Once(ruleRepeated, path.Child("level"), "the level", level.name())...)
 		if fewest := parityMembers(level.Level) + 2; level.MinMembers >= 2 && level.MinMembers < fewest {
 			findings = append(findings, ruleCatalogLevel.At(path.Child("minMembers"), "%s needs at least %d members, not %d", level.name(), fewest, level.MinMembers).
 				WithRelated(path.Child("level")))

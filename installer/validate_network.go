@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 var (
@@ -21,7 +21,7 @@ func (c *checker) checkNetwork() {
 	network := c.draft.Network
 	if c.passesTags(topologyPath) && !slices.Contains(c.mode.topologies, network.Topology) {
 		f := ruleTopology.At(topologyPath, "the %s mode does not offer the %s topology", c.modeName(c.mode), network.Topology)
-		c.report(withAnyOf(f, texts(c.mode.topologies)))
+		c.report(check.Offer(f, texts(c.mode.topologies)))
 	}
 	c.checkVPC()
 	c.checkFloating()
@@ -29,7 +29,7 @@ func (c *checker) checkNetwork() {
 
 // topologyIs is false for every topology if the draft's has an error.
 func (c *checker) topologyIs(topology Topology) bool {
-	return c.draft.Network.Topology == topology && c.sound(topologyPath)
+	return c.draft.Network.Topology == topology && c.isValid(topologyPath)
 }
 
 // readRange returns the range at path, or zero if it has an error.
@@ -38,7 +38,7 @@ func (c *checker) readRange(path *field.Path, text string, kind rangeKind) netip
 	if !c.passesTags(path) || err != nil {
 		return netip.Prefix{}
 	}
-	if c.report(c.catalog.checkRange(path, p, kind)...); !c.sound(path) {
+	if c.report(c.catalog.checkRange(path, p, kind)...); !c.isValid(path) {
 		return netip.Prefix{}
 	}
 	return p
@@ -128,7 +128,7 @@ func (c *checker) checkClusterNetworks() {
 	c.checkMTU(storage)
 	c.checkMTU(overlay)
 	const geneveBytes = 58
-	if path, mtu := overlay.path.Child("mtu"), *overlay.MTU; mtu < defaultMTU+geneveBytes && c.sound(path) {
+	if path, mtu := overlay.path.Child("mtu"), *overlay.MTU; mtu < defaultMTU+geneveBytes && c.isValid(path) {
 		c.report(ruleOverlayMTU.At(path, "an overlay MTU of %d leaves VMs %d, since Geneve takes %d bytes", mtu, mtu-geneveBytes, geneveBytes).
 			WithHint("use %d or more, here and on the switch", defaultMTU+geneveBytes))
 	}
@@ -138,7 +138,7 @@ func (c *checker) checkClusterNetworks() {
 func (c *checker) readClusterRange(network clusterNetwork) netip.Prefix {
 	path := network.path.Child("cidr")
 	if network.CIDR == "" {
-		c.report(fields.Required(path).WithHint("give the %s network a range that nothing else uses", network.purpose))
+		c.report(check.Required(path).WithHint("give the %s network a range that nothing else uses", network.purpose))
 	}
 	return c.readRange(path, network.CIDR, purposeRange)
 }

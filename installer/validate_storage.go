@@ -8,8 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -43,9 +42,13 @@ func (c *checker) checkStorage() {
 	}
 	c.checkArrays()
 	entries := c.diskEntries()
+	if len(entries) > 0 && c.host.disksUnknown && !c.host.isAny {
+		c.report(ruleUnchecked.At(disksPath, "the host facts list no disks, so these devices were not checked").
+			WithHint("make sure that they exist and hold nothing of value, as they will be erased"))
+	}
 	c.checkDevices(append(c.memberRefs(), mapped(entries, func(e diskEntry) deviceRef { return e.deviceRef })...))
 	for i, array := range storage.MDArrays {
-		if path := arraysPath.Index(i).Child("level"); c.sound(path) && *array.Level == 0 {
+		if path := arraysPath.Index(i).Child("level"); c.isValid(path) && *array.Level == 0 {
 			c.report(ruleRAIDZero.At(path, "RAID 0 has no redundancy: one failed member loses the whole array").WithHint("use level 1 or 10 for data that matters"))
 		}
 	}
@@ -59,7 +62,7 @@ func (c *checker) checkStorage() {
 }
 
 func (c *checker) checkArrays() {
-	storage, names := &c.draft.Storage, firstUses{}
+	storage, names := &c.draft.Storage, check.Seen{}
 	listed := map[string]bool{}
 	for _, path := range append(mapped(storage.Disks, func(d DataDisk) string { return d.Device }), storage.DataDisks...) {
 		listed[path] = true
@@ -69,7 +72,7 @@ func (c *checker) checkArrays() {
 		if !c.passesTags(path) {
 			continue
 		}
-		c.report(names.add(path, array.Name, "the array name")...)
+		c.report(names.Once(ruleRepeated, path, "the array name", array.Name)...)
 		if !listed[array.path()] && !c.unread(disksPath) && !c.unread(dataDisksPath) {
 			c.report(ruleArrayUnused.At(path, "the array %s would be built and never used", array.Name).
 				WithHint("add {device: %s, use: compute} to storage.disks", array.path()))
@@ -78,7 +81,7 @@ func (c *checker) checkArrays() {
 	offered := c.catalog.RAID.Levels
 	for i, array := range storage.MDArrays {
 		if path := arraysPath.Index(i).Child("level"); c.passesTags(path) && c.levelOf(array) == nil {
-			c.report(withAnyOf(ruleRAIDLevel.At(path, "this installer does not offer RAID %d", *array.Level), mapped(offered, MDLevel.name)))
+			c.report(check.Offer(ruleRAIDLevel.At(path, "this installer does not offer RAID %d", *array.Level), mapped(offered, MDLevel.name)))
 		}
 	}
 	for i, array := range storage.MDArrays {
@@ -135,20 +138,20 @@ func (c *checker) diskEntries() []diskEntry {
 }
 
 func (c *checker) checkDevices(refs []deviceRef) {
-	seen, spare := firstUses{}, c.spareDisks()
+	seen, spare := check.Seen{}, c.spareDisks()
 	for _, ref := range refs {
 		switch {
 		case !c.passesTags(ref.path):
 		case ref.device == device{}:
 			c.reportNoDevice(ref, spare)
 		case ref.disk != nil && c.whyUnfit(ref.disk) != "":
-			c.report(withAnyOf(ruleDiskUnfit.At(ref.path, "%s %s", ref.disk.path(), c.whyUnfit(ref.disk)), spare))
+			c.report(check.Offer(ruleDiskUnfit.At(ref.path, "%s %s", ref.disk.path(), c.whyUnfit(ref.disk)), spare))
 		default:
-			c.report(seen.add(ref.path, ref.device.path(), "the device")...)
+			c.report(seen.Once(ruleRepeated, ref.path, "the device", ref.device.path())...)
 		}
 	}
 	for _, ref := range refs {
-		if ref.disk == nil || !c.sound(ref.path) {
+		if ref.disk == nil || !c.isValid(ref.path) {
 			continue
 		}
 		if signatures := ref.disk.Signatures; len(signatures) > 0 {
@@ -164,9 +167,9 @@ func (c *checker) reportNoDevice(ref deviceRef, spare []string) {
 	switch {
 	case !strings.HasPrefix(ref.text, "/dev/md/"):
 		// No near name is offered: a guess at which disk to erase could be wrong.
-		c.report(withAnyOf(ruleNoDevice.At(ref.path, "this machine has no whole disk %q", ref.text), spare))
+		c.report(check.Offer(ruleNoDevice.At(ref.path, "this machine has no whole disk %q", ref.text), spare))
 	case strings.HasPrefix(ref.path.String(), arraysPath.String()):
-		c.report(withAnyOf(ruleNoDevice.At(ref.path, "%q is an array, but a member must be a whole disk", ref.text), spare))
+		c.report(check.Offer(ruleNoDevice.At(ref.path, "%q is an array, but a member must be a whole disk", ref.text), spare))
 	case !c.unread(arraysPath):
 		c.report(ruleNoDevice.At(ref.path, "the draft has no array %q", ref.text).WithHint("describe it under %s", c.key(arraysPath.String())))
 	}
@@ -211,14 +214,14 @@ func (c *checker) checkMembersAlike(array *field.Path, given MDArray) {
 	var sized []*Disk
 	media := map[bool]bool{}
 	for j, member := range given.Members {
-		if disk := c.host.disks[member]; c.sound(path.Index(j)) {
+		if disk := c.host.disks[member]; c.isValid(path.Index(j)) {
 			if media[disk.Rotational] = true; disk.SizeBytes > 0 {
 				sized = append(sized, disk)
 			}
 		}
 	}
 	slices.SortStableFunc(sized, func(a, b *Disk) int { return cmp.Compare(a.SizeBytes, b.SizeBytes) })
-	if len(sized) > 1 && c.sound(array.Child("level")) && *given.Level > 0 {
+	if len(sized) > 1 && c.isValid(array.Child("level")) && *given.Level > 0 {
 		small, large := sized[0], sized[len(sized)-1]
 		if excess := large.SizeBytes - small.SizeBytes; excess*100 > small.SizeBytes*c.catalog.RAID.SizeTolerancePercent {
 			c.report(ruleRAIDUnequal.At(path, "%s is %s larger than %s; the array uses only as much of each member as the smallest has", large.path(), gib(excess), small.path()))
@@ -243,19 +246,19 @@ func (c *checker) checkUses(entries []diskEntry) {
 }
 
 func (c *checker) checkClasses(entries []diskEntry) {
-	seen := firstUses{}
+	seen := check.Seen{}
 	for _, entry := range entries {
 		switch path := entry.classPath; {
 		case entry.class == "":
-		case entry.use == UseCeph && c.sound(entry.usePath):
+		case entry.use == UseCeph && c.isValid(entry.usePath):
 			c.report(ruleClass.At(path, "a Ceph disk takes no class: its classes are made when Ceph is set up").WithHint("remove it"))
 		case c.repeatsNameError(entry):
-		case !formats.Get("dns-label").Match(entry.class):
+		case !check.Is("dns-label", entry.class):
 			c.report(badClass(entry))
 		case entry.class == tailClass:
 			c.report(ruleClass.At(path, "the class %s is kept for the pool on the system disk", tailClass).WithHint("choose another name"))
-		case c.sound(entry.path) && c.sound(entry.usePath):
-			for _, f := range seen.add(path, entry.class, "the class") {
+		case c.isValid(entry.path) && c.isValid(entry.usePath):
+			for _, f := range seen.Once(ruleRepeated, path, "the class", entry.class) {
 				c.report(f.WithHint("give one of the two another class; a pool that names none gets compute-NAME"))
 			}
 		}
@@ -267,7 +270,7 @@ func (e diskEntry) derivedClass() bool { return e.device != device{} && e.class 
 
 // repeatsNameError reports whether a class comes from a device or array name that has an error.
 func (c *checker) repeatsNameError(entry diskEntry) bool {
-	return entry.derivedClass() && (!c.sound(entry.path) || entry.array != nil && len(fields.Validate(&MDArray{Name: entry.array.Name, Level: new(1)}, nil)) > 0)
+	return entry.derivedClass() && (!c.isValid(entry.path) || entry.array != nil && len(check.Tags(&MDArray{Name: entry.array.Name, Level: new(1)}, nil)) > 0)
 }
 
 func badClass(entry diskEntry) finding.Finding {
@@ -275,7 +278,7 @@ func badClass(entry diskEntry) finding.Finding {
 		return ruleClass.At(entry.classPath, "the class %q, named after the device, is not a DNS label", entry.class).
 			WithHint("give the device a class of its own in storage.disks")
 	}
-	return fields.Format(entry.classPath, entry.class, "dns-label")[0]
+	return check.Format(entry.classPath, entry.class, "dns-label")[0]
 }
 
 // checkRoomForVMs counts disks with errors too, since those are reported already.
@@ -288,7 +291,7 @@ func (c *checker) checkRoomForVMs() {
 		c.report(ruleAwaitsCeph.At(disksPath, "with Ceph disks alone, the node can hold no image or instance until Ceph has a default class (StorageAwaitsCeph)").
 			WithHint("give one disk to compute if the node must work before then"))
 	default:
-		c.report(withAnyOf(ruleNoComputeDisk.At(disksPath, "%s", options.ComputeDiskReason), c.spareDisks()))
+		c.report(check.Offer(ruleNoComputeDisk.At(disksPath, "%s", options.ComputeDiskReason), c.spareDisks()))
 	}
 }
 
@@ -296,8 +299,12 @@ func (c *checker) checkLayout() {
 	if c.node == nil {
 		return
 	}
-	if given, actual := c.node.Storage.OSDiskLayout, c.host.record.OSDiskLayout; given != "" && given != actual {
-		c.report(ruleLayoutChanged.At(pathOf("storage.osDiskLayout"), "osDiskLayout is %q, but the system disk was laid out as %s", given, actual).
+	switch path, given, actual := pathOf("storage.osDiskLayout"), c.node.Storage.OSDiskLayout, c.host.record.OSDiskLayout; {
+	case given == "" || given == actual:
+	case !c.host.layoutKnown:
+		c.report(check.Enum(path, string(given), string(ComputeTail), string(WholeDisk))...)
+	default:
+		c.report(ruleLayoutChanged.At(path, "osDiskLayout is %q, but the system disk was laid out as %s", given, actual).
 			WithHint("write %s; only installing the system again can change it", actual))
 	}
 }

@@ -143,6 +143,7 @@ func TestEveryRuleIsTripped(t *testing.T) {
 		_, findings := installer.ParseCatalog([]byte(c.text))
 		all = append(all, findings...)
 	}
+	all = append(all, installer.ForAnyHost().Validate(&installer.Draft{}, nil)...)
 	testkit.AssertRulesTripped(t, installer.Rules(), all)
 	for _, f := range all {
 		listed := slices.ContainsFunc(installer.Rules(), func(r finding.Rule) bool { return r.ID == f.Rule })
@@ -211,4 +212,26 @@ func BenchmarkOptions(b *testing.B) {
 	for b.Loop() {
 		inst.Options(nil)
 	}
+}
+
+func TestWhatTheFactsLeaveOutIsNotChecked(t *testing.T) {
+	const draft = "network: {floatingIpCidrs: [10.210.0.0/24]}\n" +
+		"storage: {disks: [{device: /dev/sdq, use: compute}, {device: /dev/disk/by-id/wwn-1, use: compute}, {device: sdr, use: compute}]}"
+	_, findings := lab(t, "disks: null", "").Parse([]byte(draft), nil)
+	assert.Equal(t, []string{"installer/unchecked storage.disks", "installer/no-such-device storage.disks[2].device"}, testkit.Places(findings))
+
+	const joiner = "mode: hyperconverged-join\nlinks: [{name: a, kind: bond, members: [p1, p1], purposes: [storage, overlay]}]\n" +
+		"cluster: {joinAddress: founder, joinToken: abc}"
+	_, findings = installer.ForAnyHost().Parse([]byte(joiner), nil)
+	assert.Equal(t, []string{"installer/unchecked ", "installer/repeated links[0].members[1]", "field/required cluster.caFingerprint"}, testkit.Places(findings))
+}
+
+func TestNodeYAMLKeepsItsLayoutWithoutAnInstallRecord(t *testing.T) {
+	const text = "mode: single-node\nnetwork: {floating_ip_cidrs: [10.210.0.0/24]}\nstorage: {os_disk_layout: whole-disk, disks: [{device: /dev/sdq, use: compute}]}"
+	inst := lab(t, "{install: null, disks: null}", "")
+	draft, findings := inst.ParseNodeYAML([]byte(text), nil)
+	require.NoError(t, findings.Err())
+	plan, err := inst.Plan(draft, nil)
+	require.NoError(t, err)
+	assert.Equal(t, installer.WholeDisk, plan.Node.Storage.OSDiskLayout)
 }

@@ -8,7 +8,7 @@ import (
 	"go4.org/netipx"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -52,7 +52,7 @@ func (c *checker) readVIPs() []vip {
 		v := vip{name: vipNames[i], addr: parseAddress(*text)}
 		switch {
 		case *text == "" && v.name != "providerGw":
-			c.report(fields.Required(v.path()).WithHint("give it a free address of the management network"))
+			c.report(check.Required(v.path()).WithHint("give it a free address of the management network"))
 		case *text == "" || !c.passesTags(v.path()):
 		case !c.host.known() || hostsOf(network).Contains(v.addr):
 			vips = append(vips, v)

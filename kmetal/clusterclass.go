@@ -4,9 +4,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // ClusterClassSettings is a typed view of the chart values on which booting a tenant
@@ -51,8 +52,8 @@ func (c *ClusterClass) settings(path *field.Path) (ClusterClassSettings, decode.
 		}
 		f.Rule, f.Severity = ruleChartValueType.ID, ruleChartValueType.Severity
 		if f.Path == path.Child("kubeadm", "containerDisk", "tag").String() {
-			// The general hint quotes the number as it was read, and 1.30 was read as 1.3.
-			f = f.WithHint("write the whole tag in quotes; as a number it loses its trailing zeros")
+			// Unless the text is at hand, there is no telling 1.30 from 1.3.
+			f = f.WithHint(decode.QuoteHint + ", with any trailing zeros")
 		}
 		result.Findings[i] = f
 	}
@@ -71,7 +72,7 @@ func decodeValues[T any](c *ClusterClass, into *T, path *field.Path) decode.Resu
 	case string(raw) == "null":
 		return decode.Result{}
 	}
-	return decode.JSON(raw, into, decode.Options{Open: true, Path: path})
+	return decode.Document(source.JSON(raw).Parse(), into, decode.Options{Open: true, Path: path})
 }
 
 // computedSections are the parts of the chart values whose storageClassName kMetal computes.
@@ -98,7 +99,7 @@ func mergedValues(c *ClusterClass, underclusterClass string) map[string]any {
 func (c *checker) clusterClass(spec *Spec, parent *field.Path) {
 	path := parent.Child("clusterClass")
 	if spec.ClusterClass == nil {
-		c.report(ruleNoClusterClass.At(path, "without clusterClass the platform installs, but no tenant machine boots").
+		c.Add(ruleNoClusterClass.At(path, "without clusterClass the platform installs, but no tenant machine boots").
 			WithHint("set values.dataVolume.volumeSnapshotClass and values.kubeadm.containerDisk.tag"))
 		return
 	}
@@ -115,7 +116,7 @@ func (c *checker) clusterClass(spec *Spec, parent *field.Path) {
 	if undercluster.owner != "" {
 		found = append(found, overriddenClasses(spec.ClusterClass, path, undercluster)...)
 	}
-	c.report(result.With(found)...)
+	c.Add(result.With(found)...)
 }
 
 func (c *checker) snapshotClass(name string, path *field.Path, undercluster claim) finding.List {
@@ -125,7 +126,7 @@ func (c *checker) snapshotClass(name string, path *field.Path, undercluster clai
 	case name == "":
 		f = ruleNoSnapshotClass.At(path, "no VolumeSnapshotClass is named, and the ClusterClass chart does not render without one")
 	case !isName(name):
-		return fields.Format(path, name, "dns-subdomain")
+		return check.Format(path, name, "dns-subdomain")
 	case c.snapshotClasses.lacks(name):
 		f = ruleSnapshotClassUnknown.At(path, "there is no VolumeSnapshotClass %q, so no root disk can be cloned", name)
 	case class != nil && class.Driver != "" && provisioner != "" && class.Driver != provisioner:
@@ -149,7 +150,7 @@ func overriddenClasses(class *ClusterClass, path *field.Path, undercluster claim
 		switch text, _ := section["storageClassName"].(string); {
 		case text == undercluster.owner:
 		case text != "" && !isName(text):
-			found = append(found, fields.Format(at, text, "dns-subdomain")...)
+			found = append(found, check.Format(at, text, "dns-subdomain")...)
 		default:
 			found = append(found, ruleClassOverridden.At(at,
 				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class", name, undercluster.owner).

@@ -2,10 +2,14 @@ package kmetal
 
 import "cmp"
 
-// Default fills in the documented defaults: the pod gateway, the tunnel type, the etcd
-// class, volume modes, the console's issuer, and a placement that is left out whole.
+// Default sets apiVersion and kind, and fills in the documented defaults: the pod gateway,
+// the tunnel type, the etcd class, volume modes, the console's issuer, and a placement that is left out whole.
 func Default(platform *KMetal) {
-	if platform == nil || platform.Spec == (Spec{}) {
+	if platform == nil {
+		return
+	}
+	platform.SetGroupVersionKind(GroupVersion.WithKind("KMetal"))
+	if platform.Spec == (Spec{}) {
 		return
 	}
 	spec := &platform.Spec

@@ -36,7 +36,6 @@ spec:
 	// Output:
 	// spec.storage.tenantClass: storage has no field "tenantClass" (hint: did you mean tenantClassName?) [field/unknown]
 	// spec.networking: networking is required [field/required]
-	// spec.storage.tenantClassName: tenantClassName is required (hint: use up to 253 lower-case letters, digits, dashes and dots, with a letter or digit at both ends of each part) [field/required]
 }
 
 func ExampleConvert() {

@@ -9,7 +9,7 @@ import (
 	"go4.org/netipx"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/check/formats"
 	"github.com/machinespec/machinespec/netplan"
 )
 

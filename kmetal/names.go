@@ -2,8 +2,6 @@ package kmetal
 
 import (
 	"net/netip"
-
-	"github.com/machinespec/machinespec/internal/kmetalchart"
 )
 
 // The names that a kMetal release fixes, and that other manifests refer to.
@@ -32,7 +30,7 @@ const (
 )
 
 const (
-	controlPlaneLabel = kmetalchart.ControlPlaneLabel
+	controlPlaneLabel = "node-role.kubernetes.io/control-plane"
 	certManagerGroup  = "cert-manager.io"
 )
 

@@ -3,9 +3,7 @@ package kmetal
 import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/kmetalchart"
-	"github.com/machinespec/machinespec/internal/stream"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Parse reads one KMetal from YAML or JSON. The findings are those of decoding and of
@@ -28,18 +26,10 @@ func Convert(object any) (*KMetal, finding.List) {
 // same effect: false for a switch, an empty list for tolerations, and for nodeSelector
 // a nil entry for the default label.
 func ParseValues(data []byte) (*Values, finding.List) {
-	values := new(Values)
-	if len(stream.First(data, 1, tree.Limits{}.OrDefault().Bytes)) == 0 {
-		return values, nil
+	if len(source.First("", data, 1)) == 0 {
+		return new(Values), nil
 	}
-	doc := decode.Single(data)
-	if doc.Root == nil {
-		return nil, decode.Bytes(data, values, decode.Options{}).Findings // It says on which line reading failed.
-	}
-	result := kmetalchart.Decode(doc.Root, values)
-	result.Findings = append(doc.Findings, result.Findings...)
-	if result.Unreadable {
-		return nil, result.Findings
-	}
-	return values, result.With(ValidateValues(values, Related{}))
+	return decode.Parse(data, decode.Options{Lenient: true, MayBeNull: true}, func(values *Values) finding.List {
+		return ValidateValues(values, Related{})
+	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/machinespec/machinespec/finding"
 )
 
-// Related is what a spec is checked against. A rule that needs a kind is passed over
+// Related is what a spec is checked against. A rule that needs a kind is skipped
 // while that list is empty, and otherwise takes the list as complete, so the zero
 // value is fine. Order does not matter, except that the last of one name wins.
 //

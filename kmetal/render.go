@@ -12,7 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // RenderOptions holds what a spec alone does not say.
@@ -42,6 +44,13 @@ type Preview struct {
 	ClusterClassValues map[string]any
 	// Shared reaches several charts, under keys that are not public.
 	Shared SharedSettings
+}
+
+// Masked returns a copy that is safe to print: the passwords, tokens and keys in the
+// ClusterClass chart's values, which are free-form, read "(masked)".
+func (p Preview) Masked() Preview {
+	p.ClusterClassValues = source.Masked(p.ClusterClassValues)
+	return p
 }
 
 // SharedSettings are the parts of a spec that go to several components.
@@ -98,7 +107,7 @@ func Render(platform *KMetal, related Related, opts RenderOptions) (*Preview, er
 func (o RenderOptions) check(net *Networking, l layout) error {
 	for _, name := range slices.Sorted(maps.Keys(o.NodeAddresses)) {
 		if !slices.Contains(net.KubeOVN.CentralNodes, name) {
-			return fmt.Errorf("an address is given for %q, but the central nodes are %s", name, some(net.KubeOVN.CentralNodes))
+			return fmt.Errorf("an address is given for %q, but the central nodes are %s", name, check.Some(net.KubeOVN.CentralNodes))
 		}
 		if addr := o.NodeAddresses[name]; !addr.IsGlobalUnicast() || !hasFormat(addr.String(), "kmetal-address") {
 			return fmt.Errorf("node %q cannot have the address %s; give its plain InternalIP", name, addr)

@@ -181,7 +181,7 @@ var (
 	ruleExclusionOutside = finding.Rule{
 		ID: "kmetal/exclusion-outside", Severity: finding.Warning,
 		Summary:     "An entry of excludeIPs is not wholly inside cidrBlock.",
-		Explanation: "Kube-OVN clips it without a word, so a mistyped address protects nothing.",
+		Explanation: "Kube-OVN silently clips it, so a mistyped address protects nothing.",
 	}
 	ruleSubnetFull = finding.Rule{
 		ID: "kmetal/subnet-full", Severity: finding.Warning,

@@ -116,7 +116,7 @@ var (
 	ruleGroupIgnored = finding.Rule{
 		ID: "kmetal/group-ignored", Severity: finding.Warning,
 		Summary:     "An ignored group is, or is certain to hold, a subject in users or a Tenant's owner.",
-		Explanation: "ignoreUserWithGroups wins, so the group's members are held to nothing.",
+		Explanation: "ignoreUserWithGroups wins, so the group's members have no tenant restrictions.",
 	}
 	rulePromotion = finding.Rule{
 		ID: "kmetal/service-account-promotion", Severity: finding.Note,

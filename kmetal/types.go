@@ -59,16 +59,16 @@ type Spec struct {
 type Storage struct {
 	// UnderclusterClassName holds the golden OS images and the root disks cloned from
 	// them. It must support VolumeSnapshots.
-	UnderclusterClassName string `json:"underclusterClassName,omitempty" validate:"required,format=dns-subdomain"`
+	UnderclusterClassName string `json:"underclusterClassName,omitempty" validate:"required" format:"dns-subdomain"`
 	// EtcdClassName holds the etcd data of every hosted control plane. It defaults to
 	// underclusterClassName. On a node-local class that data dies with its node.
-	EtcdClassName string `json:"etcdClassName,omitempty" validate:"omitempty,format=dns-subdomain"`
+	EtcdClassName string `json:"etcdClassName,omitempty" validate:"omitempty" format:"dns-subdomain"`
 	// TenantClassName is the default class of tenant workloads. Quotas go by class
 	// name, so keep it apart from underclusterClassName, even on one backend.
-	TenantClassName string `json:"tenantClassName,omitempty" validate:"required,format=dns-subdomain"`
+	TenantClassName string `json:"tenantClassName,omitempty" validate:"required" format:"dns-subdomain"`
 	// TenantClaimPropertySets says how CDI provisions on the tenant class. The first
 	// set is the default, and should be Filesystem.
-	TenantClaimPropertySets []ClaimPropertySet `json:"tenantClaimPropertySets,omitempty" validate:"omitempty,max=8"`
+	TenantClaimPropertySets []ClaimPropertySet `json:"tenantClaimPropertySets,omitempty" validate:"omitempty,max=8,dive"`
 }
 
 // ClaimPropertySet is one combination of modes that a class can serve.
@@ -105,9 +105,9 @@ type ClusterClass struct {
 type MultiTenancy struct {
 	// Users must cover every Tenant owner. The namespaces of an owner who is not
 	// covered escape every quota and policy, and nothing says so.
-	Users []Subject `json:"users,omitempty" validate:"omitempty,max=64"`
+	Users []Subject `json:"users,omitempty" validate:"omitempty,max=64,dive"`
 	// Administrators own every Tenant, present and future.
-	Administrators []Subject `json:"administrators,omitempty" validate:"omitempty,max=64"`
+	Administrators []Subject `json:"administrators,omitempty" validate:"omitempty,max=64,dive"`
 	// IgnoreUserWithGroups lists groups whose members bypass Capsule, whatever users says.
 	IgnoreUserWithGroups []string `json:"ignoreUserWithGroups,omitempty" validate:"omitempty,max=64"`
 	// AllowServiceAccountPromotion lets a Tenant's owner make its ServiceAccounts owners too.
@@ -140,7 +140,7 @@ const (
 // +kubebuilder:object:generate=true
 type Console struct {
 	// Address must lie in the management pool. Left out, MetalLB picks one there.
-	Address string `json:"address,omitempty" validate:"omitempty,format=kmetal-address"`
+	Address string `json:"address,omitempty" validate:"omitempty" format:"kmetal-address"`
 	// TLS turns HTTPS on if present, even as {}. Without it, admin tokens travel in clear text.
 	TLS *ConsoleTLS `json:"tls,omitempty"`
 }
@@ -181,10 +181,10 @@ const (
 // +kubebuilder:object:generate=true
 type Registry struct {
 	// ImagePullSecretName is a kubernetes.io/dockerconfigjson Secret, for the kubelet and Flux.
-	ImagePullSecretName string `json:"imagePullSecretName,omitempty" validate:"omitempty,format=dns-subdomain"`
+	ImagePullSecretName string `json:"imagePullSecretName,omitempty" validate:"omitempty" format:"dns-subdomain"`
 	// ChartPullSecretName is an Opaque Secret with OCI_ACCESS_TOKEN, or with OCI_USERNAME
 	// and OCI_PASSWORD, for the Cluster API operator.
-	ChartPullSecretName string `json:"chartPullSecretName,omitempty" validate:"omitempty,format=dns-subdomain"`
+	ChartPullSecretName string `json:"chartPullSecretName,omitempty" validate:"omitempty" format:"dns-subdomain"`
 }
 
 // KubeVirt lists the host devices that are permitted.
@@ -192,9 +192,9 @@ type Registry struct {
 // +kubebuilder:object:generate=true
 type KubeVirt struct {
 	// PermittedHostDevices are PCI devices that are passed through whole.
-	PermittedHostDevices []PCIDevice `json:"permittedHostDevices,omitempty"`
+	PermittedHostDevices []PCIDevice `json:"permittedHostDevices,omitempty" validate:"dive"`
 	// MediatedDevices are vGPU types. KubeVirt also keeps each of them alive on the nodes.
-	MediatedDevices []MediatedDevice `json:"mediatedDevices,omitempty"`
+	MediatedDevices []MediatedDevice `json:"mediatedDevices,omitempty" validate:"dive"`
 }
 
 // PCIDevice permits one model of PCI device.
@@ -202,9 +202,9 @@ type KubeVirt struct {
 // +kubebuilder:object:generate=true
 type PCIDevice struct {
 	// PCIVendorSelector is the vendor:device pair that lspci -nn prints, such as 10de:2236.
-	PCIVendorSelector string `json:"pciVendorSelector,omitempty" validate:"required,format=kmetal-pci-selector"`
+	PCIVendorSelector string `json:"pciVendorSelector,omitempty" validate:"required" format:"kmetal-pci-selector"`
 	// ResourceName is what a VM asks for, such as nvidia.com/A10.
-	ResourceName string `json:"resourceName,omitempty" validate:"required,format=kmetal-resource-name"`
+	ResourceName string `json:"resourceName,omitempty" validate:"required" format:"kmetal-resource-name"`
 }
 
 // MediatedDevice permits one type of mediated device.
@@ -214,7 +214,7 @@ type MediatedDevice struct {
 	// MDEVNameSelector is the content of mdev_supported_types/*/name on the node, or the type's ID.
 	MDEVNameSelector string `json:"mdevNameSelector,omitempty" validate:"required"`
 	// ResourceName is what a VM asks for, such as nvidia.com/GRID_T4-2Q.
-	ResourceName string `json:"resourceName,omitempty" validate:"required,format=kmetal-resource-name"`
+	ResourceName string `json:"resourceName,omitempty" validate:"required" format:"kmetal-resource-name"`
 }
 
 // Placement constrains where pods run. Give both fields: what the one left out gets is not documented.
@@ -222,9 +222,9 @@ type MediatedDevice struct {
 // +kubebuilder:object:generate=true
 type Placement struct {
 	// NodeSelector holds labels that a node must have. Values compare exactly, so "true" is not "".
-	NodeSelector map[string]string `json:"nodeSelector,omitzero" validate:"omitempty,dive,keys,format=label-key,endkeys,format=label-value"`
+	NodeSelector map[string]string `json:"nodeSelector,omitzero" keyformat:"label-key" format:"label-value"`
 	// Tolerations must cover the NoSchedule and NoExecute taints of the selected nodes.
-	Tolerations []Toleration `json:"tolerations,omitzero"`
+	Tolerations []Toleration `json:"tolerations,omitzero" validate:"dive"`
 }
 
 // Toleration is a pod's toleration of a taint.
@@ -232,11 +232,11 @@ type Placement struct {
 // +kubebuilder:object:generate=true
 type Toleration struct {
 	// Key is the taint's key. Left out, with operator Exists, every taint is tolerated.
-	Key string `json:"key,omitempty" validate:"omitempty,format=label-key"`
+	Key string `json:"key,omitempty" validate:"omitempty" format:"label-key"`
 	// Operator is Exists for any value. Left out, it means Equal.
 	Operator string `json:"operator,omitempty" validate:"omitempty,oneof=Equal Exists"`
 	// Value is the taint's value, for operator Equal.
-	Value string `json:"value,omitempty" validate:"omitempty,format=label-value"`
+	Value string `json:"value,omitempty" validate:"omitempty" format:"label-value"`
 	// Effect is the taint's effect. Left out, all effects are tolerated.
 	Effect string `json:"effect,omitempty" validate:"omitempty,oneof=NoSchedule PreferNoSchedule NoExecute"`
 	// TolerationSeconds is how long a pod stays after a NoExecute taint appears.

@@ -7,16 +7,16 @@ type Networking struct {
 	// KubeOVN configures the tenant overlay, which runs beside the primary CNI.
 	KubeOVN KubeOVN `json:"kubeOVN,omitzero" validate:"required"`
 	// ServiceCIDR must equal the API server's --service-cluster-ip-range, with no host bits set.
-	ServiceCIDR string `json:"serviceCIDR,omitempty" validate:"required,format=kmetal-cidrs"`
+	ServiceCIDR string `json:"serviceCIDR,omitempty" validate:"required" format:"kmetal-cidrs"`
 	// ProviderNetworks are the physical segments through which tenant VPCs egress.
 	// One of their subnets must be named external.
-	ProviderNetworks []ProviderNetwork `json:"providerNetworks,omitzero" validate:"required,min=1,max=32"`
+	ProviderNetworks []ProviderNetwork `json:"providerNetworks,omitzero" validate:"required,min=1,max=32,dive"`
 	// DefaultProviderSubnet is where a VPC egresses if it names no subnet. It is the
 	// name of a subnet, not of a provider network.
 	DefaultProviderSubnet string `json:"defaultProviderSubnet,omitempty" validate:"required"`
 	// ExtraBlockedEgressCIDRs are ranges that tenants must not reach, beside the
 	// provider subnets, which are always blocked.
-	ExtraBlockedEgressCIDRs []string `json:"extraBlockedEgressCIDRs,omitempty" validate:"omitempty,max=64,dive,format=kmetal-cidr"`
+	ExtraBlockedEgressCIDRs []string `json:"extraBlockedEgressCIDRs,omitempty" validate:"omitempty,max=64" format:"kmetal-cidr"`
 	// LoadBalancer holds MetalLB's two address pools.
 	LoadBalancer LoadBalancer `json:"loadBalancer,omitzero" validate:"required"`
 }
@@ -26,16 +26,16 @@ type Networking struct {
 // +kubebuilder:object:generate=true
 type KubeOVN struct {
 	// PodCIDR is the ovn-default subnet. It is not the cluster's pod network, and must not overlap that.
-	PodCIDR string `json:"podCIDR,omitempty" validate:"required,format=kmetal-cidrs"`
+	PodCIDR string `json:"podCIDR,omitempty" validate:"required" format:"kmetal-cidrs"`
 	// PodGateway defaults to the first usable address of podCIDR.
-	PodGateway string `json:"podGateway,omitempty" validate:"omitempty,format=kmetal-addresses"`
+	PodGateway string `json:"podGateway,omitempty" validate:"omitempty" format:"kmetal-addresses"`
 	// TunnelInterface is the node interface that carries the overlay, such as bond0.205.
 	// It needs a node address, so it cannot be a provider network's interface.
-	TunnelInterface string `json:"tunnelInterface,omitempty" validate:"required,format=kmetal-interface"`
+	TunnelInterface string `json:"tunnelInterface,omitempty" validate:"required" format:"kmetal-interface"`
 	// TunnelType is the overlay's encapsulation. stt needs a custom OVS kernel module.
 	TunnelType TunnelType `json:"tunnelType,omitempty" default:"geneve" validate:"omitempty,oneof=geneve vxlan stt"`
 	// CentralNodes are the Nodes of OVN's Raft cluster. Use an odd number: three survive the loss of one.
-	CentralNodes []string `json:"centralNodes,omitzero" validate:"required,min=1,dive,format=dns-subdomain"`
+	CentralNodes []string `json:"centralNodes,omitzero" validate:"required,min=1" format:"dns-subdomain"`
 }
 
 // TunnelType is an overlay encapsulation.
@@ -53,15 +53,15 @@ const (
 // +kubebuilder:object:generate=true
 type ProviderNetwork struct {
 	// Name is how tenants refer to the network. Its bridge is br-NAME, so it is short, and not int.
-	Name string `json:"name,omitempty" validate:"required,max=12,format=dns-subdomain"`
+	Name string `json:"name,omitempty" validate:"required,max=12" format:"dns-subdomain"`
 	// Interface goes whole into OVN's bridge, so it must carry no node address.
-	Interface string `json:"interface,omitempty" validate:"required,format=kmetal-interface"`
+	Interface string `json:"interface,omitempty" validate:"required" format:"kmetal-interface"`
 	// AutoCreateVLANSubinterface has kMetal create the interface, which must be PARENT.TAG, on each node.
 	AutoCreateVLANSubinterface bool `json:"autoCreateVLANSubinterface,omitempty"`
 	// ExcludeNodes lists every Node that lacks the NIC, which is usually the control plane.
-	ExcludeNodes []string `json:"excludeNodes,omitempty" validate:"omitempty,dive,format=dns-subdomain"`
+	ExcludeNodes []string `json:"excludeNodes,omitempty" format:"dns-subdomain"`
 	// Subnets are the address ranges on this segment.
-	Subnets []Subnet `json:"subnets,omitzero" validate:"required,min=1,max=32"`
+	Subnets []Subnet `json:"subnets,omitzero" validate:"required,min=1,max=32,dive"`
 }
 
 // Subnet is one range of a provider network.
@@ -69,17 +69,17 @@ type ProviderNetwork struct {
 // +kubebuilder:object:generate=true
 type Subnet struct {
 	// Name is that of the Kube-OVN Subnet: unique across all networks, and starting with a letter.
-	Name string `json:"name,omitempty" validate:"required,max=63,format=dns-subdomain"`
+	Name string `json:"name,omitempty" validate:"required,max=63" format:"dns-subdomain"`
 	// VLANID is the tag that OVN adds. Leave it 0 on a VLAN sub-interface such as
 	// bond0.206, which tags already: frames with two tags are dropped.
 	VLANID int32 `json:"vlanID,omitempty" default:"0" validate:"omitempty,min=0,max=4094"`
 	// CIDRBlock is the range, with no host bits set. Tenant egress to it is blocked.
-	CIDRBlock string `json:"cidrBlock,omitempty" validate:"required,format=kmetal-cidrs"`
+	CIDRBlock string `json:"cidrBlock,omitempty" validate:"required" format:"kmetal-cidrs"`
 	// Gateway is the next hop off the segment, inside cidrBlock.
-	Gateway string `json:"gateway,omitempty" validate:"required,format=kmetal-addresses"`
+	Gateway string `json:"gateway,omitempty" validate:"required" format:"kmetal-addresses"`
 	// ExcludeIPs lists, as ADDRESS or FIRST..LAST, the gateway and all else that is in
 	// use on the segment. OVN may give any other address to a tenant.
-	ExcludeIPs []string `json:"excludeIPs,omitempty" validate:"omitempty,max=32,dive,format=kmetal-exclusion"`
+	ExcludeIPs []string `json:"excludeIPs,omitempty" validate:"omitempty,max=32" format:"kmetal-exclusion"`
 }
 
 // LoadBalancer holds two pools that must share no address.
@@ -98,5 +98,5 @@ type LoadBalancer struct {
 // +kubebuilder:object:generate=true
 type Pool struct {
 	// Addresses are each a CIDR or FIRST-LAST. Write one address as ADDRESS/32.
-	Addresses []string `json:"addresses,omitzero" validate:"required,min=1,dive,format=kmetal-pool-range"`
+	Addresses []string `json:"addresses,omitzero" validate:"required,min=1" format:"kmetal-pool-range"`
 }

@@ -16,17 +16,17 @@ type Values struct {
 	// Image is the operator's image, which the CRD hook runs too.
 	Image ImageValues `json:"image,omitzero"`
 	// ImagePullSecrets are used to pull that image.
-	ImagePullSecrets []SecretName `json:"imagePullSecrets,omitempty"`
+	ImagePullSecrets []SecretName `json:"imagePullSecrets,omitempty" validate:"dive"`
 	// RBAC controls the operator's role, which is broad because it installs everything.
-	RBAC RBACValues `json:"rbac,omitzero"`
+	RBAC RBACValues `json:"rbac,omitzero" null:"{create: false}"`
 	// ServiceAccount controls the account that the operator runs as.
-	ServiceAccount ServiceAccountValues `json:"serviceAccount,omitzero"`
+	ServiceAccount ServiceAccountValues `json:"serviceAccount,omitzero" null:"{create: false}"`
 	// CRDs controls the hook that installs the CustomResourceDefinitions.
-	CRDs CRDValues `json:"crds,omitzero"`
+	CRDs CRDValues `json:"crds,omitzero" null:"{install: false}"`
 	// KMetal has the chart create the KMetal object.
-	KMetal ObjectValues `json:"kmetal,omitzero"`
+	KMetal ObjectValues `json:"kmetal,omitzero" null:"{keepOnUninstall: false}"`
 	// LeaderElection keeps all replicas but one idle.
-	LeaderElection LeaderElectionValues `json:"leaderElection,omitzero"`
+	LeaderElection LeaderElectionValues `json:"leaderElection,omitzero" null:"{enabled: false}"`
 	// LogLevel is info; 1, which adds install progress; or 2, which adds every object applied.
 	LogLevel *intstr.IntOrString `json:"logLevel,omitempty" default:"info"`
 	// Metrics is the operator's metrics endpoint.
@@ -34,28 +34,28 @@ type Values struct {
 	// HealthProbe is the operator's liveness and readiness endpoint.
 	HealthProbe HealthProbeValues `json:"healthProbe,omitzero"`
 	// Resources are those of the operator's container.
-	Resources ResourceValues `json:"resources,omitzero"`
+	Resources ResourceValues `json:"resources,omitzero" null:"{requests: {cpu: null, memory: null}, limits: {memory: null}}"`
 	// NodeSelector is merged with the default, node-role.kubernetes.io/control-plane: "".
 	// So {} changes nothing; null, for the whole selector or for one label, removes it.
-	NodeSelector map[string]*string `json:"nodeSelector,omitzero" validate:"omitempty,dive,keys,format=label-key,endkeys,omitempty,format=label-value"`
+	NodeSelector map[string]*string `json:"nodeSelector,omitzero" null:"{node-role.kubernetes.io/control-plane: null}" keyformat:"label-key" format:"label-value"`
 	// Tolerations replaces the default, which tolerates the control plane's NoSchedule taint.
-	Tolerations []Toleration `json:"tolerations,omitzero"`
+	Tolerations []Toleration `json:"tolerations,omitzero" null:"[]" validate:"dive"`
 	// Affinity is that of the operator's pod.
 	Affinity map[string]json.RawMessage `json:"affinity,omitempty"`
 	// TopologySpreadConstraints are those of the operator's pod.
 	TopologySpreadConstraints []map[string]json.RawMessage `json:"topologySpreadConstraints,omitempty"`
 	// PriorityClassName is that of the operator's pod.
-	PriorityClassName string `json:"priorityClassName,omitempty" validate:"omitempty,format=dns-subdomain"`
+	PriorityClassName string `json:"priorityClassName,omitempty" validate:"omitempty" format:"dns-subdomain"`
 	// PodSecurityContext is merged with a default that runs as non-root.
-	PodSecurityContext SecurityValues `json:"podSecurityContext,omitzero" machinespec:"open"`
+	PodSecurityContext SecurityValues `json:"podSecurityContext,omitzero" null:"{runAsNonRoot: false}" machinespec:"open"`
 	// SecurityContext is merged with a default that has a read-only root and no capabilities.
-	SecurityContext SecurityValues `json:"securityContext,omitzero" machinespec:"open"`
+	SecurityContext SecurityValues `json:"securityContext,omitzero" null:"{readOnlyRootFilesystem: false, capabilities: {drop: []}}" machinespec:"open"`
 	// PodAnnotations go on the operator's pod.
 	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
 	// PodLabels go on the operator's pod.
-	PodLabels map[string]string `json:"podLabels,omitempty" validate:"omitempty,dive,keys,format=label-key,endkeys,format=label-value"`
+	PodLabels map[string]string `json:"podLabels,omitempty" keyformat:"label-key" format:"label-value"`
 	// CommonLabels go on every object of the chart.
-	CommonLabels map[string]string `json:"commonLabels,omitempty" validate:"omitempty,dive,keys,format=label-key,endkeys,format=label-value"`
+	CommonLabels map[string]string `json:"commonLabels,omitempty" keyformat:"label-key" format:"label-value"`
 	// NameOverride replaces the chart's name in the names of its objects.
 	NameOverride string `json:"nameOverride,omitempty"`
 	// FullnameOverride replaces the whole name of the chart's objects.
@@ -79,7 +79,7 @@ type ImageValues struct {
 // SecretName names a Secret in the operator's namespace.
 type SecretName struct {
 	// Name is the Secret's name.
-	Name string `json:"name,omitempty" validate:"required,format=dns-subdomain"`
+	Name string `json:"name,omitempty" validate:"required" format:"dns-subdomain"`
 }
 
 // RBACValues controls the operator's role.
@@ -93,7 +93,7 @@ type ServiceAccountValues struct {
 	// Create is false if you bring the account.
 	Create *bool `json:"create,omitempty" default:"true"`
 	// Name replaces the name that the chart would give it.
-	Name string `json:"name,omitempty" validate:"omitempty,format=dns-subdomain"`
+	Name string `json:"name,omitempty" validate:"omitempty" format:"dns-subdomain"`
 	// Annotations go on the account.
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
@@ -103,13 +103,13 @@ type CRDValues struct {
 	// Install is false if you apply the definitions yourself.
 	Install *bool `json:"install,omitempty" default:"true"`
 	// Timeout is how long the hook waits for the definitions to be established.
-	Timeout *string `json:"timeout,omitempty" default:"2m" validate:"omitempty,format=kmetal-duration"`
+	Timeout *string `json:"timeout,omitempty" default:"2m" validate:"omitempty" format:"kmetal-duration"`
 }
 
 // ObjectValues describes the KMetal object that the chart creates.
 type ObjectValues struct {
 	// Name is the object's name.
-	Name *string `json:"name,omitempty" default:"kmetal" validate:"omitempty,format=dns-subdomain"`
+	Name *string `json:"name,omitempty" default:"kmetal" validate:"omitempty" format:"dns-subdomain"`
 	// Spec is the object's spec, word for word. Left empty, only the operator is installed.
 	Spec *Spec `json:"spec,omitempty" machinespec:"strict" validate:"omitempty"`
 	// SingleInstance ties the operator to this one object, for a cluster that has several.

@@ -1,19 +1,17 @@
 package kmetal
 
 import (
-	"fmt"
 	"maps"
 	"net/netip"
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -26,11 +24,11 @@ func Validate(platform *KMetal, related Related) finding.List {
 // validate takes the addresses in given as those of the nodes that they are for.
 func validate(platform *KMetal, related Related, given map[string]netip.Addr) finding.List {
 	if platform == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	c := newChecker(related, given)
-	c.report(fields.Metadata(&platform.ObjectMeta, fields.ClusterScoped)...)
-	c.report(fields.Validate(platform, nil)...)
+	c.Add(meta.Object(&platform.ObjectMeta, meta.ClusterScoped)...)
+	c.Add(check.Tags(platform, nil)...)
 	c.singleton(platform.Name, field.NewPath("metadata", "name"))
 	if platform.Spec != (Spec{}) {
 		c.spec(&platform.Spec, field.NewPath("spec"))
@@ -50,7 +48,7 @@ type checker struct {
 	// nodeIPs holds every address of a node, and internalIPs its InternalIPs, by node name.
 	nodeIPs, internalIPs netplan.Set[string]
 
-	findings finding.List
+	check.Findings
 	// respellings replaces the general hint of a format finding, by path.
 	respellings map[string]string
 }
@@ -82,30 +80,19 @@ func newChecker(related Related, given map[string]netip.Addr) *checker {
 	return c
 }
 
-func (c *checker) report(findings ...finding.Finding) { c.findings = append(c.findings, findings...) }
-
 func (c *checker) result() finding.List {
-	for i, f := range c.findings {
+	for i, f := range c.List {
 		if text, ok := c.respellings[f.Path]; ok && f.Rule == rules.Format.ID {
-			c.findings[i] = f.WithHint("write %s", text)
+			c.List[i] = f.WithHint("write %s", text)
 		}
 	}
-	return c.findings
-}
-
-// faulty reports whether an error has been found at or under path.
-func (c *checker) faulty(path *field.Path) bool {
-	prefix := path.String()
-	return slices.ContainsFunc(c.findings, func(f finding.Finding) bool {
-		rest, ok := strings.CutPrefix(f.Path, prefix)
-		return ok && f.Severity == finding.Error && (rest == "" || rest[0] == '.' || rest[0] == '[')
-	})
+	return c.List
 }
 
 func (c *checker) singleton(name string, path *field.Path) {
 	others := slices.DeleteFunc(slices.Clone(c.platforms), func(other string) bool { return other == name })
 	if len(others) > 0 {
-		c.report(ruleSecondObject.At(path, "the cluster also has KMetal %q, but one object describes the whole undercluster", slices.Min(others)).
+		c.Add(ruleSecondObject.At(path, "the cluster also has KMetal %q, but one object describes the whole undercluster", slices.Min(others)).
 			WithHint("keep one, or tie each operator to its own with the chart's kmetal.singleInstance"))
 	}
 }
@@ -134,45 +121,12 @@ func (c *checker) spec(spec *Spec, path *field.Path) {
 // isName says whether a field that names an object is worth looking up. If not, its tag has reported it.
 func isName(text string) bool { return hasFormat(text, "dns-subdomain") }
 
-// suggest hints at the name that was meant, or else lists those that there are.
-func suggest(f finding.Finding, name string, names []string) finding.Finding {
-	// Each comparison costs the product of two lengths, and many names may be wrong.
-	const mostCompared = 256
-	if len(names) <= mostCompared {
-		if nearest, ok := spelling.Nearest(name, names); ok {
-			return f.WithHint("did you mean %s?", nearest)
-		}
-	}
-	return f.WithHint("choose from %s", some(names))
-}
-
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const shown = 4
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
-	}
-	return spelling.And(names)
-}
-
 // nodeList returns "node a" or "nodes a and b".
 func nodeList(names []string) string {
 	if len(names) == 1 {
 		return "node " + names[0]
 	}
-	return "nodes " + some(names)
-}
-
-// firstUse remembers where each value first stood.
-type firstUse map[string]*field.Path
-
-// repeats returns the earlier place of value, or records this one and returns nil.
-func (u firstUse) repeats(value string, path *field.Path) *field.Path {
-	earlier := u[value]
-	if earlier == nil && value != "" {
-		u[value] = path
-	}
-	return earlier
+	return "nodes " + check.Some(names)
 }
 
 func (s Subject) describe() string { return string(s.Kind) + " " + strconv.Quote(s.Name) }

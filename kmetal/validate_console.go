@@ -18,16 +18,16 @@ func (c *checker) console(spec *Spec, management rangeList, path *field.Path) {
 		return
 	}
 	if spec.Networking != nil && spec.Networking.LoadBalancer.Management == nil {
-		c.report(ruleConsoleNoPool.At(path, "there is no management pool, so the console's Service stays Pending").
+		c.Add(ruleConsoleNoPool.At(path, "there is no management pool, so the console's Service stays Pending").
 			WithHint("set networking.loadBalancer.management.addresses, or remove console").WithRelated(management.path))
 	}
 	address, err := netplan.Parse(console.Address, netplan.Address)
 	if err == nil && management.complete && len(management.spans) > 0 && !management.set.Overlaps(address) {
-		c.report(ruleConsoleAddress.At(path.Child("address"), "%s is outside the management pool, so the console's Service stays Pending", console.Address).
+		c.Add(ruleConsoleAddress.At(path.Child("address"), "%s is outside the management pool, so the console's Service stays Pending", console.Address).
 			WithHint("use an address of %s", short(management.spans[0].Range)).WithRelated(management.path))
 	}
 	if console.TLS == nil {
-		c.report(ruleConsolePlainHTTP.At(path.Child("tls"), "without tls the console sends cluster-admin tokens in clear text").
+		c.Add(ruleConsolePlainHTTP.At(path.Child("tls"), "without tls the console sends cluster-admin tokens in clear text").
 			WithHint("add tls: {}, which uses the issuer %s", IssuerName))
 	} else {
 		c.certificate(console, path)
@@ -41,19 +41,19 @@ func (c *checker) certificate(console *Console, parent *field.Path) {
 	switch {
 	case issuer.Kind != NamespacedIssuer:
 	case issuer.Name == IssuerName:
-		c.report(ruleIssuerKind.At(kind, "%s is a ClusterIssuer, so as an Issuer it is never found and no certificate is issued", IssuerName).
+		c.Add(ruleIssuerKind.At(kind, "%s is a ClusterIssuer, so as an Issuer it is never found and no certificate is issued", IssuerName).
 			WithHint("remove kind, or name your own issuer").WithRelated(path.Child("issuerRef", "name")))
 	default:
-		c.report(ruleNamespacedIssuer.At(kind, "Issuer %q has to be in the console's namespace, which exists only once kMetal has created it", issuer.Name).
+		c.Add(ruleNamespacedIssuer.At(kind, "Issuer %q has to be in the console's namespace, which exists only once kMetal has created it", issuer.Name).
 			WithHint("use a ClusterIssuer"))
 	}
 	if console.Address == "" && len(console.TLS.DNSNames) == 0 {
-		c.report(ruleCertificateName.At(path, "the certificate has no address and no DNS name, so no browser will accept it").
+		c.Add(ruleCertificateName.At(path, "the certificate has no address and no DNS name, so no browser will accept it").
 			WithHint("set console.address or tls.dnsNames").WithRelated(parent.Child("address"), path.Child("dnsNames")))
 	}
 	for i, name := range console.TLS.DNSNames {
 		if !isHostName(name) {
-			c.report(ruleCertificateName.At(path.Child("dnsNames").Index(i), "%q is no host name, so no browser will match it", name).
+			c.Add(ruleCertificateName.At(path.Child("dnsNames").Index(i), "%q is no host name, so no browser will match it", name).
 				WithHint("write a name such as console.example.org, with no scheme or port; an IP address goes in console.address"))
 		}
 	}
@@ -84,7 +84,7 @@ func (c *checker) imageVolumes(path *field.Path) {
 		{ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"), "containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1"},
 	} {
 		if nodes := c.nodes.where(check.applies); len(nodes) > 0 {
-			c.report(check.rule.At(path, "the console needs image volumes, which %s; see %s", check.problem, nodeList(nodes)).WithHint("%s", check.hint))
+			c.Add(check.rule.At(path, "the console needs image volumes, which %s; see %s", check.problem, nodeList(nodes)).WithHint("%s", check.hint))
 		}
 	}
 }

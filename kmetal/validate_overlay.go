@@ -5,19 +5,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
 
 func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	if ovn.TunnelType == TunnelSTT {
-		c.report(ruleTunnelSTT.At(path.Child("tunnelType"), "stt works only with an OVS kernel module that you build for each node").
+		c.Add(ruleTunnelSTT.At(path.Child("tunnelType"), "stt works only with an OVS kernel module that you build for each node").
 			WithHint("use geneve unless the nodes have that module"))
 	}
 	path = path.Child("centralNodes")
-	seen := firstUse{}
+	seen := check.Seen{}
 	for i, name := range ovn.CentralNodes {
-		if earlier := seen.repeats(name, path.Index(i)); earlier != nil {
-			c.report(ruleCentralNodeRepeated.At(path.Index(i), "node %q is listed twice, but can be only one member of OVN's Raft cluster", name).
+		if earlier := seen.Earlier(path.Index(i), name); earlier != nil {
+			c.Add(ruleCentralNodeRepeated.At(path.Index(i), "node %q is listed twice, but can be only one member of OVN's Raft cluster", name).
 				WithHint("name another node").WithRelated(earlier))
 		} else if isName(name) && !c.givenAddresses[name].IsValid() {
 			c.centralNode(name, path.Index(i))
@@ -26,9 +27,9 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	switch count := len(ovn.CentralNodes); {
 	case count == 0 || count != len(seen):
 	case count == 1:
-		c.report(ruleCentralNodeSingle.At(path, "with one central node, OVN's database is down whenever that node is").WithHint("list three"))
+		c.Add(ruleCentralNodeSingle.At(path, "with one central node, OVN's database is down whenever that node is").WithHint("list three"))
 	case count%2 == 0:
-		c.report(ruleCentralNodesEven.At(path, "Raft needs a majority, so %d central nodes survive no more failures than %d would", count, count-1).
+		c.Add(ruleCentralNodesEven.At(path, "Raft needs a majority, so %d central nodes survive no more failures than %d would", count, count-1).
 			WithHint("list %d", count+1))
 	}
 }
@@ -36,9 +37,9 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 func (c *checker) centralNode(name string, path *field.Path) {
 	switch node := c.nodes.byName[name]; {
 	case c.nodes.lacks(name):
-		c.report(suggest(ruleCentralNodeUnknown.At(path, "there is no Node %q, so Kube-OVN cannot be installed", name), name, c.nodes.names))
+		c.Add(check.Suggest(ruleCentralNodeUnknown.At(path, "there is no Node %q, so Kube-OVN cannot be installed", name), name, c.nodes.names))
 	case node != nil && !node.internalIP().IsValid():
-		c.report(ruleCentralNodeAddress.At(path, "Node %q has no InternalIP, so Kube-OVN cannot be installed", name).
+		c.Add(ruleCentralNodeAddress.At(path, "Node %q has no InternalIP, so Kube-OVN cannot be installed", name).
 			WithHint("check the --node-ip of its kubelet"))
 	}
 }
@@ -57,7 +58,7 @@ func (c *checker) clusterRanges(net *Networking, l layout, path *field.Path) {
 	c.overlaps(l.pods.spans(), netplan.NewSet(l.services.spans()...), rulePodServiceOverlap, "kube-ovn-controller will not start")
 
 	if len(l.pods.prefixes) > 0 && len(l.services.prefixes) > 0 && l.pods.protocol() != l.services.protocol() {
-		c.report(ruleFamiliesDiffer.At(l.services.path, "serviceCIDR is %s while podCIDR is %s, but Kube-OVN's chart has one stack for both",
+		c.Add(ruleFamiliesDiffer.At(l.services.path, "serviceCIDR is %s while podCIDR is %s, but Kube-OVN's chart has one stack for both",
 			l.services.protocol(), l.pods.protocol()).WithRelated(l.pods.path))
 	}
 }
@@ -74,12 +75,12 @@ func (c *checker) podsAgainstNodes(pods network) {
 	primary := netplan.NewSet(ranges...)
 	for _, own := range pods.spans() {
 		if other, ok := primary.FirstOverlap(own.Range); ok {
-			c.report(rulePrimaryCNIOverlap.At(pods.path, "podCIDR %s overlaps %s, which the primary CNI uses on node %s",
+			c.Add(rulePrimaryCNIOverlap.At(pods.path, "podCIDR %s overlaps %s, which the primary CNI uses on node %s",
 				short(own.Range), short(other.Range), other.Label).
 				WithHint("podCIDR is the overlay's own range, not the cluster's pod network; choose an unused one"))
 		}
 		if other, ok := c.internalIPs.FirstOverlap(own.Range); ok {
-			c.report(rulePodsContainNode.At(pods.path, "podCIDR %s holds %s, the address of node %s; Kube-OVN refuses the subnet",
+			c.Add(rulePodsContainNode.At(pods.path, "podCIDR %s holds %s, the address of node %s; Kube-OVN refuses the subnet",
 				short(own.Range), short(other.Range), other.Label).WithHint("choose a range that the nodes' network does not use"))
 		}
 	}

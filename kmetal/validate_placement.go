@@ -8,12 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 func (c *checker) placement(given *Placement, path *field.Path) {
 	written := orElse(given, defaultPlacement())
 	c.tolerations(written.Tolerations, path.Child("tolerations"))
-	if !c.nodes.given() || c.faulty(path) {
+	if !c.nodes.given() || c.Broken(path) {
 		return
 	}
 	// A field that is left out may be empty or may get its default; kMetal does not say.
@@ -27,10 +28,10 @@ func (c *checker) placement(given *Placement, path *field.Path) {
 	const pods = "the platform's controllers stay"
 	asWritten, asFilled := c.unschedulable(written, path, pods), c.unschedulable(filled, path, pods)
 	if (asWritten == nil) == (asFilled == nil) {
-		c.report(asWritten...)
+		c.Add(asWritten...)
 		return
 	}
-	c.report(rulePlacementPartial.At(path.Child(missing), "whether any Node fits depends on %s, which is left out; kMetal does not say if it gets its default", missing).
+	c.Add(rulePlacementPartial.At(path.Child(missing), "whether any Node fits depends on %s, which is left out; kMetal does not say if it gets its default", missing).
 		WithHint("write out both nodeSelector and tolerations").WithRelated(path))
 }
 
@@ -38,14 +39,14 @@ func (c *checker) tolerations(tolerations []Toleration, path *field.Path) {
 	for i, t := range tolerations {
 		at := path.Index(i)
 		if t.Key == "" && (t.Operator == "" || t.Operator == "Equal") {
-			c.report(ruleToleration.At(at.Child("operator"), "a toleration with no key needs the operator Exists").
+			c.Add(ruleToleration.At(at.Child("operator"), "a toleration with no key needs the operator Exists").
 				WithHint("name the taint's key, or use Exists to tolerate every taint").WithRelated(at.Child("key")))
 		}
 		if t.Operator == "Exists" && t.Value != "" {
-			c.report(ruleToleration.At(at.Child("value"), "the operator Exists takes no value, but has %q", t.Value).WithHint("remove the value, or use Equal"))
+			c.Add(ruleToleration.At(at.Child("value"), "the operator Exists takes no value, but has %q", t.Value).WithHint("remove the value, or use Equal"))
 		}
 		if t.TolerationSeconds != nil && t.Effect != "NoExecute" {
-			c.report(ruleToleration.At(at.Child("tolerationSeconds"), "tolerationSeconds needs the effect NoExecute").
+			c.Add(ruleToleration.At(at.Child("tolerationSeconds"), "tolerationSeconds needs the effect NoExecute").
 				WithHint("remove it, or change the effect").WithRelated(at.Child("effect")))
 		}
 	}
@@ -60,7 +61,7 @@ func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay 
 		for _, key := range slices.Sorted(maps.Keys(placement.NodeSelector)) {
 			labels = append(labels, key+"="+strconv.Quote(placement.NodeSelector[key]))
 		}
-		return finding.List{ruleUnschedulable.At(selector, "no Node has %s, so %s Pending", some(labels), podsStay).
+		return finding.List{ruleUnschedulable.At(selector, "no Node has %s, so %s Pending", check.Some(labels), podsStay).
 			WithHint(`select labels that the nodes have; values compare exactly, so "true" is not ""`).WithRelated(selector)}
 	}
 	if slices.ContainsFunc(selected, func(name string) bool { return placement.repelledBy(c.nodes.byName[name]) == nil }) {

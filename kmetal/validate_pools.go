@@ -29,7 +29,7 @@ func (c *checker) pool(texts []string, pool rangeList) {
 	}
 	for _, own := range pool.spans {
 		if node, ok := c.nodeIPs.FirstOverlap(own.Range); ok {
-			c.report(rulePoolContainsNode.At(own.Label.path, "%s holds %s, the address of node %s, and MetalLB would give it to a Service",
+			c.Add(rulePoolContainsNode.At(own.Label.path, "%s holds %s, the address of node %s, and MetalLB would give it to a Service",
 				short(own.Range), short(node.Range), node.Label).WithHint("leave the nodes' addresses out of the pool"))
 		}
 	}

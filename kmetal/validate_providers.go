@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -24,15 +25,15 @@ func splitTag(device string) (parent, tag string) {
 func isDevice(text string) bool { return hasFormat(text, "kmetal-interface") }
 
 func (c *checker) providerNetworks(net *Networking, path *field.Path) {
-	names := firstUse{}
+	names := check.Seen{}
 	for i := range net.ProviderNetworks {
 		provider, at := &net.ProviderNetworks[i], path.Child("providerNetworks").Index(i)
-		if earlier := names.repeats(provider.Name, at.Child("name")); earlier != nil {
-			c.report(ruleNameRepeated.At(at.Child("name"), "two provider networks are named %q, and would be one object", provider.Name).
+		if earlier := names.Earlier(at.Child("name"), provider.Name); earlier != nil {
+			c.Add(ruleNameRepeated.At(at.Child("name"), "two provider networks are named %q, and would be one object", provider.Name).
 				WithHint("rename one").WithRelated(earlier))
 		}
 		if provider.Name == "int" {
-			c.report(ruleNameReserved.At(at.Child("name"), `a provider network named "int" would take br-int, which is OVN's own bridge`).WithHint("rename it"))
+			c.Add(ruleNameReserved.At(at.Child("name"), `a provider network named "int" would take br-int, which is OVN's own bridge`).WithHint("rename it"))
 		}
 		if isDevice(provider.Interface) {
 			c.tagging(provider, at)
@@ -46,13 +47,13 @@ func (c *checker) tagging(provider *ProviderNetwork, path *field.Path) {
 	device := path.Child("interface")
 	parent, tag := splitTag(provider.Interface)
 	if id, err := strconv.Atoi(tag); provider.AutoCreateVLANSubinterface && (err != nil || id < netplan.MinVLAN || id > netplan.MaxVLAN) {
-		c.report(ruleAutoCreateWithoutTag.At(path.Child("autoCreateVLANSubinterface"),
+		c.Add(ruleAutoCreateWithoutTag.At(path.Child("autoCreateVLANSubinterface"),
 			"%q does not end in a VLAN ID from 1 to 4094, so there is no sub-interface to create", provider.Interface).
 			WithHint("name the interface PARENT.ID, or remove this field").WithRelated(device))
 	}
 	for j, subnet := range provider.Subnets {
 		if tag != "" && subnet.VLANID >= netplan.MinVLAN && subnet.VLANID <= netplan.MaxVLAN {
-			c.report(ruleDoubleTag.At(path.Child("subnets").Index(j).Child("vlanID"),
+			c.Add(ruleDoubleTag.At(path.Child("subnets").Index(j).Child("vlanID"),
 				"vlanID %d tags frames that %s already tags; the switch will drop them", subnet.VLANID, provider.Interface).
 				WithHint("set vlanID to 0, or give OVN the untagged interface %s", parent).WithRelated(device))
 		}
@@ -78,19 +79,19 @@ func (c *checker) interfaces(net *Networking, path *field.Path) {
 	}
 	addParents(tunnel, tunnelPath)
 
-	used := firstUse{}
+	used := check.Seen{}
 	for i, provider := range net.ProviderNetworks {
 		device, at := provider.Interface, pathOf(i)
-		switch earlier := used.repeats(device, at); {
+		switch earlier := used.Earlier(at, device); {
 		case !isDevice(device):
 		case device == tunnel:
-			c.report(ruleInterfaceTaken.At(at, "%s carries the overlay, which needs a node address on it, but the provider bridge takes the whole device", device).
+			c.Add(ruleInterfaceTaken.At(at, "%s carries the overlay, which needs a node address on it, but the provider bridge takes the whole device", device).
 				WithHint("give the provider network a NIC or a VLAN sub-interface of its own").WithRelated(tunnelPath))
 		case earlier != nil:
-			c.report(ruleInterfaceTaken.At(at, "%s belongs to another provider network, and a device can be in only one bridge", device).
+			c.Add(ruleInterfaceTaken.At(at, "%s belongs to another provider network, and a device can be in only one bridge", device).
 				WithHint("list both networks' subnets under one, each with its vlanID").WithRelated(earlier))
 		case children[device].path != nil:
-			c.report(ruleInterfaceIsParent.At(at, "%s is the parent of %s, which may lose its traffic when the bridge takes %[1]s", device, children[device].owner).
+			c.Add(ruleInterfaceIsParent.At(at, "%s is the parent of %s, which may lose its traffic when the bridge takes %[1]s", device, children[device].owner).
 				WithHint("give OVN a sub-interface of %s, with vlanID 0", device).WithRelated(children[device].path))
 		}
 	}
@@ -102,18 +103,18 @@ func (c *checker) excludedNodes(provider *ProviderNetwork, path *field.Path) {
 	}
 	for k, name := range provider.ExcludeNodes {
 		if isName(name) && c.nodes.lacks(name) {
-			c.report(suggest(ruleExcludedNodeUnknown.At(path.Index(k), "there is no Node %q, so this excludes nothing", name), name, c.nodes.names))
+			c.Add(check.Suggest(ruleExcludedNodeUnknown.At(path.Index(k), "there is no Node %q, so this excludes nothing", name), name, c.nodes.names))
 		}
 	}
 	excluded := sets.New(provider.ExcludeNodes...)
 	leftIn := c.nodes.where(func(node *Node) bool { return !excluded.Has(node.Name) })
 	if len(leftIn) == 0 {
-		c.report(ruleAllNodesExcluded.At(path, "every Node is excluded, so no node can carry provider network %q", provider.Name).
+		c.Add(ruleAllNodesExcluded.At(path, "every Node is excluded, so no node can carry provider network %q", provider.Name).
 			WithHint("exclude only the nodes that lack %s", provider.Interface))
 	}
 	controlPlanes := slices.DeleteFunc(leftIn, func(name string) bool { return isWorker(c.nodes.byName[name]) })
 	if len(controlPlanes) > 0 && len(c.nodes.where(isWorker)) > 0 {
-		c.report(ruleControlPlaneIncluded.At(path, "provider network %q includes control-plane %s; without %s there, its bridge leads nowhere",
+		c.Add(ruleControlPlaneIncluded.At(path, "provider network %q includes control-plane %s; without %s there, its bridge leads nowhere",
 			provider.Name, nodeList(controlPlanes), provider.Interface).WithHint("list each node that lacks the NIC in excludeNodes").WithRelated(path))
 	}
 }

@@ -33,16 +33,16 @@ func (c *checker) network(n network) {
 	for _, prefix := range n.prefixes {
 		r := netipx.RangeOfPrefix(prefix)
 		if other, ok := notUnicast.FirstOverlap(r); ok {
-			c.report(ruleReservedRange.At(n.path, "%s overlaps the %s range %s, which Kube-OVN refuses", prefix, other.Label, short(other.Range)).
+			c.Add(ruleReservedRange.At(n.path, "%s overlaps the %s range %s, which Kube-OVN refuses", prefix, other.Label, short(other.Range)).
 				WithHint("choose a range of ordinary unicast addresses"))
 		}
 		if other, ok := joinRanges.FirstOverlap(r); ok {
-			c.report(ruleJoinOverlap.At(n.path, "%s overlaps %s, with which Kube-OVN joins nodes to the overlay", prefix, short(other.Range)).
+			c.Add(ruleJoinOverlap.At(n.path, "%s overlaps %s, with which Kube-OVN joins nodes to the overlay", prefix, short(other.Range)).
 				WithHint("choose another range; the spec cannot move the join subnet"))
 		}
 	}
 	if len(n.prefixes) > 1 {
-		c.report(ruleDualStack.At(n.path, "Kube-OVN takes the pair %s, but kMetal does not document dual stack", commaJoined(n.prefixes)).
+		c.Add(ruleDualStack.At(n.path, "Kube-OVN takes the pair %s, but kMetal does not document dual stack", commaJoined(n.prefixes)).
 			WithHint("try it with kubectl apply --dry-run=server"))
 	}
 }
@@ -50,7 +50,7 @@ func (c *checker) network(n network) {
 func (c *checker) room(n network) {
 	for _, prefix := range n.prefixes {
 		if prefix.IsSingleIP() {
-			c.report(ruleSingleAddress.At(n.path, "%s is one address, which Kube-OVN refuses as a subnet", prefix).
+			c.Add(ruleSingleAddress.At(n.path, "%s is one address, which Kube-OVN refuses as a subnet", prefix).
 				WithHint("give the prefix length of the whole segment"))
 		}
 	}
@@ -63,7 +63,7 @@ func (c *checker) hostBits(text string, path *field.Path, rule finding.Rule) {
 		masked[i] = prefix.Masked()
 	}
 	if !slices.Equal(prefixes, masked) {
-		c.report(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithHint("write %s", commaJoined(masked)))
+		c.Add(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithHint("write %s", commaJoined(masked)))
 	}
 }
 
@@ -72,7 +72,7 @@ func (c *checker) lowerCase(text string, path *field.Path) {
 		return
 	}
 	if hasFormat(text, "kmetal-cidrs") || hasFormat(text, "kmetal-addresses") || hasFormat(text, "kmetal-exclusion") {
-		c.report(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).WithHint("write %s", strings.ToLower(text)))
+		c.Add(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).WithHint("write %s", strings.ToLower(text)))
 	}
 }
 
@@ -91,7 +91,7 @@ func (c *checker) gateway(text string, path *field.Path, n network) {
 		if prefix.Contains(gateway) {
 			place = "the first or last address of"
 		}
-		c.report(ruleGateway.At(path, "gateway %s is %s %s, so Kube-OVN refuses the subnet", gateway, place, prefix).
+		c.Add(ruleGateway.At(path, "gateway %s is %s %s, so Kube-OVN refuses the subnet", gateway, place, prefix).
 			WithHint("use an address from %s to %s", usable.From(), usable.To()).WithRelated(n.path))
 	}
 }
@@ -108,9 +108,9 @@ func (c *checker) ends(texts []string, list rangeList, format string, spelling n
 			c.respellings[path.String()] = netplan.Format(r, spelling)
 		case !hasFormat(text, format):
 		case errors.Is(err, netplan.ErrReversed):
-			c.report(ruleRangeEnds.At(path, "%v", err).WithHint("put the lower address first"))
+			c.Add(ruleRangeEnds.At(path, "%v", err).WithHint("put the lower address first"))
 		default:
-			c.report(ruleRangeEnds.At(path, "%v", err).WithHint("give each family a range of its own"))
+			c.Add(ruleRangeEnds.At(path, "%v", err).WithHint("give each family a range of its own"))
 		}
 	}
 }
@@ -120,7 +120,7 @@ func (c *checker) ends(texts []string, list rangeList, format string, spelling n
 func (c *checker) overlaps(spans []span, others netplan.Set[claim], rule finding.Rule, consequence string) {
 	for _, own := range spans {
 		if other, ok := others.FirstOverlap(own.Range); ok && other.Label.path != own.Label.path {
-			c.report(rule.At(own.Label.path, "%s overlaps %s of %s; %s", short(own.Range), short(other.Range), other.Label.owner, consequence).
+			c.Add(rule.At(own.Label.path, "%s overlaps %s of %s; %s", short(own.Range), short(other.Range), other.Label.owner, consequence).
 				WithHint("move one of the two; machinespec net suggest finds a free range").WithRelated(other.Label.path))
 		}
 	}
@@ -143,7 +143,7 @@ func (c *checker) blockedEgress(net *Networking, l layout) {
 	subnets := netplan.NewSet(l.subnetSpans()...)
 	for _, own := range l.blocked.spans {
 		if other, ok := subnets.FirstOverlap(own.Range); ok && subnets.Covers(own.Range) {
-			c.report(ruleBlockedTwice.At(own.Label.path, "%s is blocked already, as part of %s", short(own.Range), other.Label.owner).
+			c.Add(ruleBlockedTwice.At(own.Label.path, "%s is blocked already, as part of %s", short(own.Range), other.Label.owner).
 				WithHint("remove it").WithRelated(other.Label.path))
 		}
 	}

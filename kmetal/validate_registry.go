@@ -15,21 +15,21 @@ const (
 func (c *checker) registry(registry Registry, path *field.Path) {
 	images, charts := path.Child("imagePullSecretName"), path.Child("chartPullSecretName")
 	if secret := c.secret(registry.ImagePullSecretName, images); secret != nil && secret.Type != dockerConfigType {
-		c.report(ruleImageSecret.At(images, "Secret %q has the type %s, but the kubelet and Flux need %s", secret.Name, cmp.Or(secret.Type, opaqueType), dockerConfigType).
+		c.Add(ruleImageSecret.At(images, "Secret %q has the type %s, but the kubelet and Flux need %s", secret.Name, cmp.Or(secret.Type, opaqueType), dockerConfigType).
 			WithHint("create it with kubectl create secret docker-registry"))
 	}
 	if registry.ChartPullSecretName != "" && registry.ChartPullSecretName == registry.ImagePullSecretName {
-		c.report(ruleSecretShared.At(charts, "Secret %q is the image pull Secret too, and cannot be both %s and %s", registry.ChartPullSecretName, opaqueType, dockerConfigType).
+		c.Add(ruleSecretShared.At(charts, "Secret %q is the image pull Secret too, and cannot be both %s and %s", registry.ChartPullSecretName, opaqueType, dockerConfigType).
 			WithHint("create a second Secret with OCI_ACCESS_TOKEN, or with OCI_USERNAME and OCI_PASSWORD").WithRelated(images))
 		return
 	}
 	switch secret := c.secret(registry.ChartPullSecretName, charts); {
 	case secret == nil:
 	case cmp.Or(secret.Type, opaqueType) != opaqueType:
-		c.report(ruleChartSecret.At(charts, "Secret %q has the type %s, but the Cluster API operator needs %s", secret.Name, secret.Type, opaqueType).
+		c.Add(ruleChartSecret.At(charts, "Secret %q has the type %s, but the Cluster API operator needs %s", secret.Name, secret.Type, opaqueType).
 			WithHint("create it with kubectl create secret generic"))
 	case !secret.has("OCI_ACCESS_TOKEN") && (!secret.has("OCI_USERNAME") || !secret.has("OCI_PASSWORD")):
-		c.report(ruleChartSecret.At(charts, "Secret %q lacks the keys with which the Cluster API operator logs in", secret.Name).
+		c.Add(ruleChartSecret.At(charts, "Secret %q lacks the keys with which the Cluster API operator logs in", secret.Name).
 			WithHint("give it OCI_ACCESS_TOKEN, or both OCI_USERNAME and OCI_PASSWORD"))
 	}
 }
@@ -55,10 +55,10 @@ func (c *checker) secret(name string, path *field.Path) *Secret {
 	switch {
 	case withoutNamespace != nil:
 	case len(elsewhere) > 0:
-		c.report(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it", name, slices.Min(elsewhere)).
+		c.Add(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it", name, slices.Min(elsewhere)).
 			WithHint("create it in %s", OperatorNamespace))
 	default:
-		c.report(ruleSecretMissing.At(path, "Secret %q is not among those given; without it only public images and charts are pulled", name).
+		c.Add(ruleSecretMissing.At(path, "Secret %q is not among those given; without it only public images and charts are pulled", name).
 			WithHint("create it in %s", OperatorNamespace))
 	}
 	return withoutNamespace

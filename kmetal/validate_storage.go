@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 func neverSnapshots(provisioner string) bool {
@@ -49,7 +51,7 @@ func (c *checker) storage(storage Storage, path *field.Path) {
 	c.classExists(storage.TenantClassName, tenant)
 	c.survivesNode(storage.TenantClassName, tenant, "tenants' data")
 	if storage.TenantClassName != "" && storage.TenantClassName == storage.UnderclusterClassName {
-		c.report(ruleClassShared.At(tenant, "%q is the undercluster class too, so machines' root disks count against each tenant's storage quota", storage.TenantClassName).
+		c.Add(ruleClassShared.At(tenant, "%q is the undercluster class too, so machines' root disks count against each tenant's storage quota", storage.TenantClassName).
 			WithHint("create a second StorageClass for tenants; it may use the same backend").WithRelated(undercluster))
 	}
 	c.claimSets(storage, path)
@@ -57,7 +59,7 @@ func (c *checker) storage(storage Storage, path *field.Path) {
 
 func (c *checker) classExists(name string, path *field.Path) {
 	if isName(name) && c.classes.lacks(name) {
-		c.report(suggest(ruleClassUnknown.At(path, "there is no StorageClass %q, so its volumes stay Pending", name), name, c.classes.names))
+		c.Add(check.Suggest(ruleClassUnknown.At(path, "there is no StorageClass %q, so its volumes stay Pending", name), name, c.classes.names))
 	}
 }
 
@@ -65,10 +67,10 @@ func (c *checker) snapshots(class string, path *field.Path) {
 	switch provisioner := c.provisioner(class); {
 	case provisioner == "":
 	case neverSnapshots(provisioner):
-		c.report(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot", class, provisioner).
+		c.Add(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot", class, provisioner).
 			WithHint("name a CSI class with snapshots here; a node-local one can still serve as etcdClassName"))
 	case c.snapshotClasses.given() && len(c.snapshotClassesOf(provisioner)) == 0:
-		c.report(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot", provisioner, class).
+		c.Add(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot", provisioner, class).
 			WithHint("create one, or name a class that can snapshot"))
 	}
 }
@@ -79,7 +81,7 @@ func (c *checker) snapshotClassesOf(driver string) []string {
 
 func (c *checker) survivesNode(class string, path *field.Path, data string) {
 	if provisioner := c.provisioner(class); isNodeLocal(provisioner) {
-		c.report(ruleClassNodeLocal.At(path, "class %q is node-local (%s), so %s is lost with its node", class, provisioner, data).
+		c.Add(ruleClassNodeLocal.At(path, "class %q is node-local (%s), so %s is lost with its node", class, provisioner, data).
 			WithHint("name a network-attached class, unless latency matters more"))
 	}
 }
@@ -87,18 +89,18 @@ func (c *checker) survivesNode(class string, path *field.Path, data string) {
 func (c *checker) claimSets(storage Storage, parent *field.Path) {
 	sets, path := storage.TenantClaimPropertySets, parent.Child("tenantClaimPropertySets")
 	if provisioner := c.provisioner(storage.TenantClassName); len(sets) == 0 && prefersBlock(provisioner) {
-		c.report(ruleClaimSetsNeeded.At(path, "with no set here, CDI provisions raw block volumes on %s, and its importer fails on a permission error", provisioner).
+		c.Add(ruleClaimSetsNeeded.At(path, "with no set here, CDI provisions raw block volumes on %s, and its importer fails on a permission error", provisioner).
 			WithHint("add a set with accessModes [ReadWriteOnce] and volumeMode Filesystem").WithRelated(parent.Child("tenantClassName")))
 	}
 	if len(sets) > 0 && sets[0].VolumeMode == VolumeBlock {
-		c.report(ruleBlockFirst.At(path.Index(0).Child("volumeMode"), "the first set is CDI's default, and with Block its importer fails on a permission error").
+		c.Add(ruleBlockFirst.At(path.Index(0).Child("volumeMode"), "the first set is CDI's default, and with Block its importer fails on a permission error").
 			WithHint("put a Filesystem set first"))
 	}
 	const alone = "ReadWriteOncePod"
 	for i, set := range sets {
 		if slices.Contains(set.AccessModes, alone) && slices.ContainsFunc(set.AccessModes, func(mode string) bool { return mode != alone }) {
 			at := path.Index(i).Child("accessModes")
-			c.report(ruleAccessModes.At(at, "ReadWriteOncePod stands beside another mode, and the API server refuses such a PVC").
+			c.Add(ruleAccessModes.At(at, "ReadWriteOncePod stands beside another mode, and the API server refuses such a PVC").
 				WithHint("give it a set of its own").WithRelated(at))
 		}
 	}

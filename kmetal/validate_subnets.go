@@ -6,6 +6,7 @@ import (
 	"go4.org/netipx"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -17,7 +18,7 @@ func (c *checker) subnets(l layout) {
 		c.room(subnet.network)
 		c.gateway(subnet.Gateway, subnet.at.Child("gateway"), subnet.network)
 		if len(subnet.prefixes) > 1 && len(parseAddresses(subnet.Gateway)) == 1 {
-			c.report(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families", subnet.Gateway).
+			c.Add(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families", subnet.Gateway).
 				WithHint("give both, as in %s", commaJoined(subnet.gateways)).WithRelated(subnet.path))
 		}
 		c.exclusions(subnet)
@@ -49,7 +50,7 @@ func (c *checker) exclusions(subnet providerSubnet) {
 		if block.Overlaps(own.Range) {
 			place = "reaches beyond"
 		}
-		c.report(ruleExclusionOutside.At(own.Label.path, "%s %s %s, and Kube-OVN drops what is outside without a word",
+		c.Add(ruleExclusionOutside.At(own.Label.path, "%s %s %s, and Kube-OVN silently drops what is outside",
 			netplan.Format(own.Range, exclusionSpelling), place, commaJoined(subnet.prefixes)).
 			WithHint("look for a typo: the address that was meant can still go to a tenant").WithRelated(subnet.path))
 	}
@@ -59,7 +60,7 @@ func (c *checker) gatewayExcluded(subnet providerSubnet) {
 	for _, gateway := range parseAddresses(subnet.Gateway) {
 		inside := slices.ContainsFunc(subnet.spans(), func(s span) bool { return s.Range.Contains(gateway) })
 		if inside && !subnet.excluded.set.Overlaps(single(gateway)) {
-			c.report(ruleGatewayNotExcluded.At(subnet.excluded.path, "excludeIPs leaves out gateway %s, so it may miss other addresses that are in use", gateway).
+			c.Add(ruleGatewayNotExcluded.At(subnet.excluded.path, "excludeIPs leaves out gateway %s, so it may miss other addresses that are in use", gateway).
 				WithHint("add %s and all else that is assigned on the segment", gateway).WithRelated(subnet.at.Child("gateway")))
 		}
 	}
@@ -74,22 +75,22 @@ func (c *checker) allocatable(subnet providerSubnet, management rangeList) {
 		}
 		whole, free := netipx.RangeOfPrefix(prefix), withheld.Free(netplan.Usable(prefix))
 		if len(free) == 0 {
-			c.report(ruleSubnetFull.At(path, "every address of %s is excluded, so no tenant can get one", prefix).
+			c.Add(ruleSubnetFull.At(path, "every address of %s is excluded, so no tenant can get one", prefix).
 				WithHint("exclude only what is in use").WithRelated(subnet.path))
 		}
 		if shared, node, ok := firstShared(free, c.nodeIPs); ok {
-			c.report(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it", shared.From(), node).
+			c.Add(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it", shared.From(), node).
 				WithHint("add %s, and any other node address in %s", shared.From(), prefix).WithRelated(subnet.path))
 		} else if node, ok := c.nodeIPs.FirstOverlap(whole); ok {
-			c.report(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s", node.Label, short(node.Range), prefix).
+			c.Add(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s", node.Label, short(node.Range), prefix).
 				WithHint("make sure that it is not on the interface that the bridge takes").WithRelated(subnet.path))
 		}
 		if shared, pool, ok := firstShared(free, management.set); ok {
 			text := netplan.Format(shared, exclusionSpelling)
-			c.report(ruleAddressNotExcluded.At(path, "%s is in the management pool but is not excluded, so a tenant may be given it", text).
+			c.Add(ruleAddressNotExcluded.At(path, "%s is in the management pool but is not excluded, so a tenant may be given it", text).
 				WithHint("add %s, or move the pool to a segment of its own", text).WithRelated(subnet.path, pool.path))
 		} else if pool, ok := management.set.FirstOverlap(whole); ok {
-			c.report(ruleSegmentShared.At(path, "the management pool has %s on the provider segment %s", short(pool.Range), prefix).
+			c.Add(ruleSegmentShared.At(path, "the management pool has %s on the provider segment %s", short(pool.Range), prefix).
 				WithHint("a segment of its own keeps operators' Services apart from tenant egress").WithRelated(subnet.path, pool.Label.path))
 		}
 	}
@@ -106,19 +107,19 @@ func firstShared[L any](ranges []netipx.IPRange, set netplan.Set[L]) (shared net
 }
 
 func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
-	seen := firstUse{}
+	seen := check.Seen{}
 	var names []string
 	for _, subnet := range l.subnets {
 		name, at := subnet.Name, subnet.at.Child("name")
-		switch earlier := seen.repeats(name, at); {
+		switch earlier := seen.Earlier(at, name); {
 		case earlier != nil:
-			c.report(ruleNameRepeated.At(at, "two subnets are named %q, and would be one object, as Subnets are cluster-scoped", name).
+			c.Add(ruleNameRepeated.At(at, "two subnets are named %q, and would be one object, as Subnets are cluster-scoped", name).
 				WithHint("rename one").WithRelated(earlier))
 			continue
 		case name == "ovn-default" || name == "join" || name == "ovn-cluster":
-			c.report(ruleNameReserved.At(at, "%q is the name of one of Kube-OVN's own objects", name).WithHint("rename the subnet"))
+			c.Add(ruleNameReserved.At(at, "%q is the name of one of Kube-OVN's own objects", name).WithHint("rename the subnet"))
 		case isName(name) && name[0] <= '9':
-			c.report(ruleNameReserved.At(at, "%q starts with a digit, which Kube-OVN's Subnet CRD refuses", name).WithHint("start it with a letter"))
+			c.Add(ruleNameReserved.At(at, "%q starts with a digit, which Kube-OVN's Subnet CRD refuses", name).WithHint("start it with a letter"))
 		}
 		names = append(names, name)
 	}
@@ -126,7 +127,7 @@ func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
 		return
 	}
 	if seen[ExternalSubnetName] == nil {
-		c.report(ruleNoExternalSubnet.At(path.Child("providerNetworks"), "no subnet is named %q, so tenant VPCs get no outside access", ExternalSubnetName).
+		c.Add(ruleNoExternalSubnet.At(path.Child("providerNetworks"), "no subnet is named %q, so tenant VPCs get no outside access", ExternalSubnetName).
 			WithHint("give one subnet that name; it need not be the default"))
 	}
 	if net.DefaultProviderSubnet != "" && seen[net.DefaultProviderSubnet] == nil {
@@ -145,10 +146,10 @@ func (c *checker) unknownDefaultSubnet(net *Networking, names []string, path *fi
 	name := net.DefaultProviderSubnet
 	for _, provider := range net.ProviderNetworks {
 		if provider.Name == name {
-			c.report(ruleDefaultSubnet.At(path, "%q is a provider network, but this field takes the name of a subnet", name).
+			c.Add(ruleDefaultSubnet.At(path, "%q is a provider network, but this field takes the name of a subnet", name).
 				WithHint("name one of its subnets, such as %s", provider.Subnets[0].Name))
 			return
 		}
 	}
-	c.report(suggest(ruleDefaultSubnet.At(path, "no subnet is named %q, so a VPC that names none has no way out", name), name, names))
+	c.Add(check.Suggest(ruleDefaultSubnet.At(path, "no subnet is named %q, so a VPC that names none has no way out", name), name, names))
 }

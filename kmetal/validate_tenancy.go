@@ -59,13 +59,13 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 		if given == nil {
 			at = path
 		}
-		c.report(ruleNoUsers.At(at, "multiTenancy lists no users, so Capsule is installed but enforces nothing").
+		c.Add(ruleNoUsers.At(at, "multiTenancy lists no users, so Capsule is installed but enforces nothing").
 			WithHint("list the groups that Tenant owners come from in multiTenancy.users"))
 	}
 	for i, user := range tenancy.Users {
 		c.subjectName(user, users.Index(i).Child("name"))
 		if user.accountNamespace() == kubeSystem {
-			c.report(ruleKubeSystemUser.At(users.Index(i).Child("name"), "%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
+			c.Add(ruleKubeSystemUser.At(users.Index(i).Child("name"), "%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
 				WithHint(leaveKubeSystem))
 		}
 	}
@@ -74,13 +74,13 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 		at := path.Child("administrators").Index(i)
 		c.subjectName(administrator, at.Child("name"))
 		if tenant, ok := owned[administrator]; ok {
-			c.report(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too", administrator.describe(), tenant).
+			c.Add(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too", administrator.describe(), tenant).
 				WithHint("keep administrators for platform operators and GitOps accounts"))
 		}
 	}
 	c.ignoredGroups(tenancy, owned, path.Child("ignoreUserWithGroups"))
 	if tenancy.AllowServiceAccountPromotion {
-		c.report(rulePromotion.At(path.Child("allowServiceAccountPromotion"), "Tenant owners can make ServiceAccounts owners that this spec never names"))
+		c.Add(rulePromotion.At(path.Child("allowServiceAccountPromotion"), "Tenant owners can make ServiceAccounts owners that this spec never names"))
 	}
 }
 
@@ -91,14 +91,14 @@ func (c *checker) subjectName(subject Subject, path *field.Path) {
 		if isName(subject.Name) {
 			name = subject.Name
 		}
-		c.report(ruleAccountName.At(path, "%q is not how the API server names a ServiceAccount, so it matches nobody", subject.Name).
+		c.Add(ruleAccountName.At(path, "%q is not how the API server names a ServiceAccount, so it matches nobody", subject.Name).
 			WithHint("write %sNAMESPACE:%s", accountPrefix, name))
 	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, accountPrefix):
 		namespace, _, _ := strings.Cut(strings.TrimPrefix(subject.Name, accountPrefix), ":")
-		c.report(ruleAccountGroup.At(path, "%q is no group that Kubernetes assigns, so it matches no ServiceAccount", subject.Name).
+		c.Add(ruleAccountGroup.At(path, "%q is no group that Kubernetes assigns, so it matches no ServiceAccount", subject.Name).
 			WithHint("write %s:%s, with an s, or use kind ServiceAccount", allAccounts, namespace))
 	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, allAccounts+":") && !hasFormat(subject.accountNamespace(), "dns-label"):
-		c.report(ruleAccountGroup.At(path, "%q does not end in the name of a namespace, so it matches no ServiceAccount", subject.Name).
+		c.Add(ruleAccountGroup.At(path, "%q does not end in the name of a namespace, so it matches no ServiceAccount", subject.Name).
 			WithHint("write %s:NAMESPACE, or use kind ServiceAccount for one account", allAccounts))
 	}
 }
@@ -116,14 +116,14 @@ func (c *checker) owners(users []Subject, path *field.Path) map[Subject]string {
 			owned[owner] = tenant.Name
 			switch {
 			case owner.accountNamespace() == kubeSystem && !listed.HasAny(owner, owner.entry()): // Those are reported where they are listed.
-				c.report(ruleKubeSystemUser.At(path, "%s owns Tenant %s, but Capsule never takes kube-system's ServiceAccounts as users, whatever is listed",
+				c.Add(ruleKubeSystemUser.At(path, "%s owns Tenant %s, but Capsule never takes kube-system's ServiceAccounts as users, whatever is listed",
 					owner.describe(), tenant.Name).WithHint(leaveKubeSystem).WithRelated(path))
 			case owner.coveredBy(listed):
 			case people >= 0 && owner.mayBePeople():
-				c.report(ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is held to it only if in a listed group such as %q",
+				c.Add(ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is confined to it only if in a listed group such as %q",
 					owner.describe(), tenant.Name, users[people].Name).WithHint("check with your identity provider").WithRelated(path))
 			default:
-				c.report(ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
+				c.Add(ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
 					owner.describe(), tenant.Name).WithHint("add %s", owner.entry().describe()).WithRelated(path))
 			}
 		}
@@ -148,10 +148,10 @@ func (c *checker) ignoredGroups(tenancy MultiTenancy, owned map[Subject]string, 
 		ignored := sets.New(group(name))
 		isIgnored := func(s Subject) bool { return name != "" && s.coveredBy(ignored) }
 		if k := slices.IndexFunc(owners, isIgnored); k >= 0 {
-			c.report(ruleGroupIgnored.At(path.Index(i), "%s owns Tenant %s, but bypasses Capsule as group %q is ignored",
+			c.Add(ruleGroupIgnored.At(path.Index(i), "%s owns Tenant %s, but bypasses Capsule as group %q is ignored",
 				owners[k].describe(), owned[owners[k]], name).WithHint(hint))
 		} else if k := slices.IndexFunc(tenancy.Users, isIgnored); k >= 0 {
-			c.report(ruleGroupIgnored.At(path.Index(i), "%s is in users, but bypasses Capsule as group %q is ignored",
+			c.Add(ruleGroupIgnored.At(path.Index(i), "%s is in users, but bypasses Capsule as group %q is ignored",
 				tenancy.Users[k].describe(), name).WithHint(hint))
 		}
 	}

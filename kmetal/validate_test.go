@@ -81,6 +81,8 @@ var specCases = []specCase{
 
 	{"subnet name twice", "SUB1.name = external", "name-repeated SUB1.name"},
 	{"subnet named join", "SUB1.name = join", "name-reserved SUB1.name"},
+	{"subnet named as the pods'", "SUB1.name = ovn-default", "name-reserved SUB1.name"},
+	{"subnet named as the default VPC", "SUB1.name = ovn-cluster", "name-reserved SUB1.name"},
 	{"subnet name from a digit", "SUB1.name = 9th", "name-reserved SUB1.name"},
 	{"subnet name of 64", "SUB1.name = " + strings.Repeat("a", 64), "field/length SUB1.name"},
 	{"no external", "SUB0.name = wan; networking.defaultProviderSubnet = wan", "no-external-subnet networking.providerNetworks"},
@@ -227,7 +229,7 @@ func TestNilIsAFinding(t *testing.T) {
 	} {
 		assert.Equal(t, "field/required ", places(findings))
 	}
-	assert.Equal(t, "field/required metadata.name; field/required spec", places(kmetal.Validate(&kmetal.KMetal{}, cluster(t))))
+	assert.Equal(t, "field/required metadata.name; field/required networking; field/required storage", places(kmetal.Validate(&kmetal.KMetal{}, cluster(t))))
 }
 
 func TestDefault(t *testing.T) {

@@ -9,15 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 // ValidateUpdate warns of the changes from old that harm a running platform. It compares
 // meaning, so writing out a default or reordering a list is no change. It does not
-// repeat [Validate], and passes over fields that are missing or malformed.
+// repeat [Validate], and skips fields that are missing or malformed.
 func ValidateUpdate(platform, old *KMetal) finding.List {
 	if platform == nil || old == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return specChanges(&platform.Spec, &old.Spec, field.NewPath("spec"))
 }
@@ -25,7 +25,7 @@ func ValidateUpdate(platform, old *KMetal) finding.List {
 // ValidateValuesUpdate is [ValidateUpdate] for the spec that chart values embed.
 func ValidateValuesUpdate(values, old *Values) finding.List {
 	if values == nil || old == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	spec, was, path := values.KMetal.spec(), old.KMetal.spec(), field.NewPath("kmetal", "spec")
 	const fate = "Helm abandons it, or without keepOnUninstall deletes it and the platform"
@@ -137,7 +137,7 @@ func (c *changes) pool(now, was rangeList) {
 			for i, r := range lost {
 				texts[i] = short(r)
 			}
-			c.report(rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, some(texts)).
+			c.report(rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, check.Some(texts)).
 				WithHint("check first that no Service has one"))
 		}
 	}

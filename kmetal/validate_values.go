@@ -9,22 +9,23 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
 )
 
 // ValidateValues checks the values of the operator's chart. The findings of an embedded
 // spec, which are those of [Validate], stand under kmetal.spec.
 func ValidateValues(values *Values, related Related) finding.List {
 	if values == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	v := *values
 	v.KMetal.Spec = v.KMetal.spec()
 
 	c := newChecker(related, nil)
-	c.report(fields.Validate(&v, nil)...)
-	c.report(fields.Annotations(v.PodAnnotations, field.NewPath("podAnnotations"))...)
-	c.report(fields.Annotations(v.ServiceAccount.Annotations, field.NewPath("serviceAccount", "annotations"))...)
+	c.Add(check.Tags(&v, nil)...)
+	c.Add(meta.Annotations(v.PodAnnotations, field.NewPath("podAnnotations"))...)
+	c.Add(meta.Annotations(v.ServiceAccount.Annotations, field.NewPath("serviceAccount", "annotations"))...)
 	c.replicas(&v)
 	c.valueTraps(&v)
 	c.resources(v.Resources, field.NewPath("resources"))
@@ -56,28 +57,28 @@ func (c *checker) replicas(v *Values) {
 	path := field.NewPath("replicaCount")
 	switch count := orElse(v.ReplicaCount, 1); {
 	case count == 0:
-		c.report(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithHint("use 1"))
+		c.Add(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithHint("use 1"))
 	case count > 1 && !orElse(v.LeaderElection.Enabled, true):
-		c.report(ruleNoLeaderElection.At(path, "%d replicas without leader election would all reconcile at once", count).
+		c.Add(ruleNoLeaderElection.At(path, "%d replicas without leader election would all reconcile at once", count).
 			WithHint("set leaderElection.enabled to true").WithRelated(field.NewPath("leaderElection", "enabled")))
 	}
 }
 
 func (c *checker) valueTraps(v *Values) {
 	if !orElse(v.KMetal.KeepOnUninstall, true) {
-		c.report(ruleNotKept.At(field.NewPath("kmetal", "keepOnUninstall"), "helm uninstall would delete the KMetal object, and with it the whole platform").
+		c.Add(ruleNotKept.At(field.NewPath("kmetal", "keepOnUninstall"), "helm uninstall would delete the KMetal object, and with it the whole platform").
 			WithHint("remove this key"))
 	}
 	if v.Image.Tag != "" {
-		c.report(ruleImageTag.At(field.NewPath("image", "tag"), "tag %q chooses the version of every component, and not just of the operator", v.Image.Tag).
+		c.Add(ruleImageTag.At(field.NewPath("image", "tag"), "tag %q chooses the version of every component, and not just of the operator", v.Image.Tag).
 			WithHint("remove it, and choose a release with the chart's version"))
 	}
 	if v.Resources.Limits["cpu"] != nil {
-		c.report(ruleCPULimit.At(field.NewPath("resources", "limits", "cpu"), "a CPU limit throttles the operator, which looks like a stalled install").
+		c.Add(ruleCPULimit.At(field.NewPath("resources", "limits", "cpu"), "a CPU limit throttles the operator, which looks like a stalled install").
 			WithHint("remove it, and raise requests.cpu if need be"))
 	}
 	if v.LogLevel != nil && !slices.Contains([]string{"info", "1", "2"}, v.LogLevel.String()) {
-		c.report(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).WithHint("use info, 1 or 2"))
+		c.Add(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).WithHint("use info, 1 or 2"))
 	}
 }
 
@@ -98,7 +99,7 @@ func (c *checker) resources(given ResourceValues, path *field.Path) {
 			at, other = other, at
 		}
 		if exceeds(request, limit) {
-			c.report(ruleRequestAboveLimit.At(at, "with the chart's defaults, the %s request %s is above the limit %s, so the API server refuses the Deployment",
+			c.Add(ruleRequestAboveLimit.At(at, "with the chart's defaults, the %s request %s is above the limit %s, so the API server refuses the Deployment",
 				name, request.String(), limit.String()).WithHint("set both requests.%s and limits.%[1]s", name).WithRelated(other))
 		}
 	}
@@ -118,8 +119,8 @@ func (c *checker) ports(v *Values) {
 	if v.HealthProbe.Port == nil {
 		port, other = other, port
 	}
-	if metrics := orElse(v.Metrics.Port, 8080); metrics == orElse(v.HealthProbe.Port, 8081) && !c.faulty(port) {
-		c.report(rulePortClash.At(port, "metrics and the health probe both listen on port %d, so the operator cannot start", metrics).
+	if metrics := orElse(v.Metrics.Port, 8080); metrics == orElse(v.HealthProbe.Port, 8081) && !c.Broken(port) {
+		c.Add(rulePortClash.At(port, "metrics and the health probe both listen on port %d, so the operator cannot start", metrics).
 			WithHint("change one of them").WithRelated(other))
 	}
 }
@@ -128,15 +129,15 @@ func (c *checker) operatorPlacement(v *Values) {
 	selector, tolerations := field.NewPath("nodeSelector"), field.NewPath("tolerations")
 	c.tolerations(v.Tolerations, tolerations)
 	if v.NodeSelector != nil && len(v.NodeSelector) == 0 {
-		c.report(ruleSelectorNotCleared.At(selector, "Helm merges {} with the default, so the operator still needs the label %s", controlPlaneLabel).
+		c.Add(ruleSelectorNotCleared.At(selector, "Helm merges {} with the default, so the operator still needs the label %s", controlPlaneLabel).
 			WithHint("write nodeSelector: null to clear it"))
 	}
 	placement := v.placement()
-	if c.nodes.given() && !c.faulty(selector) && !c.faulty(tolerations) {
-		c.report(c.unschedulable(placement, nil, "the operator stays")...)
+	if c.nodes.given() && !c.Broken(selector) && !c.Broken(tolerations) {
+		c.Add(c.unschedulable(placement, nil, "the operator stays")...)
 	}
-	if _, onControlPlane := placement.NodeSelector[controlPlaneLabel]; onControlPlane && len(placement.Tolerations) == 0 && !c.faulty(tolerations) {
-		c.report(ruleTolerationsCleared.At(tolerations, "the operator must run on a control-plane node, but no longer tolerates their usual taint").
+	if _, onControlPlane := placement.NodeSelector[controlPlaneLabel]; onControlPlane && len(placement.Tolerations) == 0 && !c.Broken(tolerations) {
+		c.Add(ruleTolerationsCleared.At(tolerations, "the operator must run on a control-plane node, but no longer tolerates their usual taint").
 			WithHint("remove this key, or write nodeSelector: null as well").WithRelated(selector))
 	}
 }
@@ -160,7 +161,7 @@ func (v *Values) placement() Placement {
 func (c *checker) selfManaged(v *Values) {
 	check := func(enabled *bool, block, key, what string) {
 		if !orElse(enabled, true) {
-			c.report(ruleSelfManaged.At(field.NewPath(block, key), "the chart leaves out %s, which you must supply and keep up with each release", what))
+			c.Add(ruleSelfManaged.At(field.NewPath(block, key), "the chart leaves out %s, which you must supply and keep up with each release", what))
 		}
 	}
 	check(v.CRDs.Install, "crds", "install", "the CustomResourceDefinitions")
@@ -171,7 +172,7 @@ func (c *checker) selfManaged(v *Values) {
 func (c *checker) security(s SecurityValues, path *field.Path) {
 	check := func(loosened bool, at *field.Path, effect string) {
 		if loosened {
-			c.report(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithHint("remove this key"))
+			c.Add(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithHint("remove this key"))
 		}
 	}
 	check(!orElse(s.RunAsNonRoot, true), path.Child("runAsNonRoot"), "may run as root")

@@ -1,8 +1,13 @@
 package machineclass
 
-// Default fills in what the provider assumes: a boot volume is deleted with its server.
+// Default sets apiVersion and kind, and fills in what the provider assumes: a boot volume
+// is deleted with its server.
 func Default(class *MachineClass) {
-	if class == nil || class.ProviderSpec == nil {
+	if class == nil {
+		return
+	}
+	class.SetGroupVersionKind(GroupVersion.WithKind("MachineClass"))
+	if class.ProviderSpec == nil {
 		return
 	}
 	if volume := class.ProviderSpec.BootVolume; volume != nil && volume.DeleteOnTermination == nil {

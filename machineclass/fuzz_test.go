@@ -76,7 +76,7 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-// assertStable holds a class to the same verdict once defaulted, and as JSON and YAML.
+// assertStable requires the same verdict for a class once defaulted, and as JSON and YAML.
 func assertStable(t *testing.T, class *machineclass.MachineClass) {
 	t.Helper()
 	want := testkit.Places(machineclass.Validate(class, machineclass.Related{}))

@@ -12,7 +12,7 @@ import (
 )
 
 // Related is what a class is checked against. The rules that need a part of it
-// are passed over when that part is missing, so the zero value is fine.
+// are skipped when that part is missing, so the zero value is fine.
 //
 // +kubebuilder:object:generate=false
 type Related struct {

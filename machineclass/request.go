@@ -13,8 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/formats"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // The labels that the provider sets on every server.
@@ -81,8 +83,8 @@ func NewRequest(class *MachineClass, related Related, machine Machine) (*Request
 	if class == nil {
 		return nil, findings.Err()
 	}
-	secrets := mergeSecrets(class, related.Secrets)
-	if err := append(findings, class.checkRequestInput(related, secrets)...).Err(); err != nil {
+	merged := mergeSecrets(class, related.Secrets)
+	if err := append(findings, class.checkRequestInput(related, merged)...).Err(); err != nil {
 		return nil, err
 	}
 	if format := formats.Get("stackit-server-name"); len(machine.Name) > maxNameLength || !format.Match(machine.Name) {
@@ -98,10 +100,10 @@ func NewRequest(class *MachineClass, related Related, machine Machine) (*Request
 
 	userData := spec.UserData
 	if userData == "" {
-		userData = fill(fill(secrets.values[KeyUserData].text, placeholderToken, machine.BootstrapToken), placeholderName, machine.Name)
+		userData = fill(fill(merged.values[KeyUserData].text, placeholderToken, machine.BootstrapToken), placeholderName, machine.Name)
 	}
 	return &Request{
-		URL: "https://iaas.api.stackit.cloud/v2/projects/" + secrets.values[KeyProjectID].text + "/regions/" + spec.Region + "/servers",
+		URL: "https://iaas.api.stackit.cloud/v2/projects/" + merged.values[KeyProjectID].text + "/regions/" + spec.Region + "/servers",
 		Body: Server{
 			Name: machine.Name, MachineType: spec.MachineType, ImageID: spec.ImageID,
 			AvailabilityZone: spec.AvailabilityZone, AffinityGroup: spec.AffinityGroup, KeypairName: spec.KeypairName,
@@ -114,13 +116,13 @@ func NewRequest(class *MachineClass, related Related, machine Machine) (*Request
 }
 
 // checkRequestInput reports what a valid class may lack, but a request needs.
-func (c *MachineClass) checkRequestInput(related Related, secrets merged) finding.List {
+func (c *MachineClass) checkRequestInput(related Related, m merged) finding.List {
 	var findings finding.List
 	if c.Name == "" && c.GenerateName != "" || len(c.Name) > maxNameLength {
 		findings = append(findings, ruleRequestInput.At(field.NewPath("metadata", "name"),
 			"the class's name becomes a server label, so it must be given and have at most %d characters", maxNameLength))
 	}
-	for _, ref := range secrets.unread {
+	for _, ref := range m.unread {
 		findings = append(findings, ruleRequestInput.At(ref.path, "Secret %s/%s is not in the input, or is encrypted, and the request is made from it", ref.Namespace, ref.Name).
 			WithHint("pass the Secret too, decrypted"))
 	}
@@ -144,11 +146,13 @@ func fill(script, placeholder, value string) string {
 	return strings.ReplaceAll(script, url.QueryEscape(placeholder), url.QueryEscape(value))
 }
 
-// Masked returns a copy that is safe to print: its user data, if any, reads "(masked)".
+// Masked returns a copy that is safe to print: its user data, and the passwords, tokens
+// and keys in its labels and metadata, read "(masked)".
 func (r Request) Masked() Request {
 	if r.Body.UserData != "" {
-		r.Body.UserData = "(masked)"
+		r.Body.UserData = secrets.Mask
 	}
+	r.Body.Labels, r.Body.Metadata = source.Masked(r.Body.Labels), source.Masked(r.Body.Metadata)
 	return r
 }
 

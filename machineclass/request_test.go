@@ -82,3 +82,10 @@ func TestRequestDoesNotGuess(t *testing.T) {
 		assert.ErrorContains(t, err, "not a host name")
 	}
 }
+
+func TestNICsThatAreNamedGetTheAllowedAddresses(t *testing.T) {
+	request := machineclass.Request{AllowedAddresses: []string{"10.1.0.0/16"}}
+	request.Body.Networking.NICIDs = []string{"named"}
+	assert.Equal(t, []machineclass.NIC{{ID: "named", NetworkID: "a", AllowedAddresses: []string{"10.1.0.0/16"}}},
+		request.NICUpdates([]machineclass.NIC{{ID: "named", NetworkID: "a"}, {ID: "other", NetworkID: "a"}, {ID: "on no network"}}))
+}

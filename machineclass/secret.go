@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -149,11 +150,11 @@ func (v secretValue) check(key string) finding.List {
 
 func (v secretValue) checkProjectID() finding.List {
 	switch {
-	case is("uuid", v.text) && v.text != strings.ToLower(v.text):
+	case check.Is("uuid", v.text) && v.text != strings.ToLower(v.text):
 		return finding.List{ruleUUIDCase.At(v.path, "%s has capitals, which STACKIT's API schema does not allow", KeyProjectID).WithHint("write it in lower case")}
-	case is("uuid", v.text):
+	case check.Is("uuid", v.text):
 		return nil
-	case is("uuid", strings.TrimSpace(v.text)):
+	case check.Is("uuid", strings.TrimSpace(v.text)):
 		return finding.List{ruleProjectID.At(v.path, "%s has white space or a newline around its UUID, and the provider does not trim it", KeyProjectID).
 			WithHint("encode it with printf %%s, as echo adds a newline")}
 	}

@@ -43,9 +43,9 @@ type MachineClassList struct { //nolint:revive // A scheme takes the kind from t
 // SecretReference names a Secret.
 type SecretReference struct {
 	// Name is the Secret's name.
-	Name string `json:"name,omitempty" validate:"required,format=dns-subdomain"`
+	Name string `json:"name,omitempty" validate:"required" format:"dns-subdomain"`
 	// Namespace does not default to the class's: without it the Secret is never found.
-	Namespace string `json:"namespace,omitempty" validate:"required,format=dns-label"`
+	Namespace string `json:"namespace,omitempty" validate:"required" format:"dns-label"`
 }
 
 // NodeTemplate is what the autoscaler assumes of a node that does not exist yet.
@@ -67,18 +67,18 @@ type NodeTemplate struct {
 // ProviderSpec is the STACKIT part of a class. An empty string or list means "not set".
 type ProviderSpec struct {
 	// Region is where the server is created, such as eu01.
-	Region string `json:"region" validate:"required,format=stackit-region"`
+	Region string `json:"region" validate:"required" format:"stackit-region"`
 	// MachineType is the server's flavour, such as c2i.2.
-	MachineType string `json:"machineType" validate:"required,format=stackit-machine-type"`
+	MachineType string `json:"machineType" validate:"required" format:"stackit-machine-type"`
 	// ImageID is the image to boot from. Either it or bootVolume.source must be set.
-	ImageID string `json:"imageId,omitempty" validate:"omitempty,format=uuid"`
+	ImageID string `json:"imageId,omitempty" validate:"omitempty" format:"uuid"`
 	// Labels go on the server. A key has at most 63 characters, its prefix included.
-	Labels map[string]string `json:"labels,omitempty" validate:"dive,keys,format=stackit-label-key,endkeys,format=label-value"`
+	Labels map[string]string `json:"labels,omitempty" keyformat:"stackit-label-key" format:"label-value"`
 	// Networking connects the server, by exactly one of networkId and nicIds.
 	Networking *Networking `json:"networking,omitempty" validate:"required"`
 	// AllowedAddresses are ranges, beside its own address, that the server may send from.
 	// They are added to its NICs once it runs.
-	AllowedAddresses []string `json:"allowedAddresses,omitempty" validate:"dive,format=cidr"`
+	AllowedAddresses []string `json:"allowedAddresses,omitempty" format:"cidr"`
 	// SecurityGroups are the UUIDs of the server's security groups.
 	SecurityGroups []string `json:"securityGroups,omitempty" validate:"dive,required"`
 	// UserData is plain cloud-init text. It replaces the whole of the Secret's userData.
@@ -86,16 +86,16 @@ type ProviderSpec struct {
 	// BootVolume describes the disk that the server boots from.
 	BootVolume *BootVolume `json:"bootVolume,omitempty"`
 	// Volumes are the UUIDs of existing volumes to attach.
-	Volumes []string `json:"volumes,omitempty" validate:"dive,format=uuid"`
+	Volumes []string `json:"volumes,omitempty" format:"uuid"`
 	// KeypairName names the SSH key pair to install.
-	KeypairName string `json:"keypairName,omitempty" validate:"omitempty,max=127,format=stackit-keypair"`
+	KeypairName string `json:"keypairName,omitempty" validate:"omitempty,max=127" format:"stackit-keypair"`
 	// AvailabilityZone is a zone of the region, such as eu01-1. Without it, STACKIT
 	// takes the boot volume's zone, or else the metro zone.
-	AvailabilityZone string `json:"availabilityZone,omitempty" validate:"omitempty,format=stackit-zone"`
+	AvailabilityZone string `json:"availabilityZone,omitempty" validate:"omitempty" format:"stackit-zone"`
 	// AffinityGroup is the UUID of the group that places the server.
-	AffinityGroup string `json:"affinityGroup,omitempty" validate:"omitempty,format=uuid"`
+	AffinityGroup string `json:"affinityGroup,omitempty" validate:"omitempty" format:"uuid"`
 	// ServiceAccountMails holds the address of the one service account to attach.
-	ServiceAccountMails []string `json:"serviceAccountMails,omitempty" validate:"max=1,dive,format=stackit-mail"`
+	ServiceAccountMails []string `json:"serviceAccountMails,omitempty" validate:"max=1" format:"stackit-mail"`
 	// Agent controls the STACKIT server agent.
 	Agent *Agent `json:"agent,omitempty"`
 	// Metadata is passed to the server as it is.
@@ -105,9 +105,9 @@ type ProviderSpec struct {
 // Networking connects a server. Exactly one field must be set.
 type Networking struct {
 	// NetworkID is the UUID of the network in which a NIC is made for the server.
-	NetworkID string `json:"networkId,omitempty" validate:"omitempty,format=uuid"`
+	NetworkID string `json:"networkId,omitempty" validate:"omitempty" format:"uuid"`
 	// NICIDs are the UUIDs of existing NICs. A NIC serves one server at a time.
-	NICIDs []string `json:"nicIds,omitempty" validate:"dive,format=uuid"`
+	NICIDs []string `json:"nicIds,omitempty" format:"uuid"`
 }
 
 // BootVolume is a server's boot disk.
@@ -137,7 +137,7 @@ type BootVolumeSource struct {
 	// Type says what id refers to.
 	Type SourceType `json:"type" validate:"required,oneof=image snapshot volume"`
 	// ID is the UUID of the image, snapshot or volume.
-	ID string `json:"id" validate:"required,format=uuid"`
+	ID string `json:"id" validate:"required" format:"uuid"`
 }
 
 // Agent controls the STACKIT server agent.

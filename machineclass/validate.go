@@ -7,18 +7,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
 )
 
 // Validate checks a class, and those of its Secrets that are in related. A finding
 // in a Secret names it as its Object, and never holds one of its values.
 func Validate(class *MachineClass, related Related) finding.List {
 	if class == nil {
-		return finding.List{fields.Required(nil)}
+		return finding.List{check.Required(nil)}
 	}
 	return slices.Concat(
-		fields.Metadata(&class.ObjectMeta, fields.Namespaced),
-		fields.Validate(class, nil),
+		meta.Object(&class.ObjectMeta, meta.Namespaced),
+		check.Tags(class, nil),
 		class.checkName(),
 		class.checkProvider(),
 		class.checkReferences(),
@@ -30,7 +31,7 @@ func Validate(class *MachineClass, related Related) finding.List {
 
 // ValidateProviderSpec checks a providerSpec on its own. Paths start inside it.
 func ValidateProviderSpec(spec *ProviderSpec, related Related) finding.List {
-	return append(fields.Validate(spec, nil), spec.check(nil, related)...)
+	return append(check.Tags(spec, nil), spec.check(nil, related)...)
 }
 
 func (c *MachineClass) checkName() finding.List {

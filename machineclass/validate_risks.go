@@ -10,8 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/formats"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
 // checkRisks warns of what the provider passes on and STACKIT's API may refuse.
@@ -76,7 +77,7 @@ func singleResource(noun string, path *field.Path) finding.Finding {
 }
 
 func checkUUIDCase(id string, path *field.Path) finding.List {
-	if lower := strings.ToLower(id); id != lower && is("uuid", id) {
+	if lower := strings.ToLower(id); id != lower && check.Is("uuid", id) {
 		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).WithHint("write %s", lower)}
 	}
 	return nil
@@ -92,7 +93,7 @@ func checkLength(text string, path *field.Path) finding.List {
 func checkMetadata(metadata map[string]json.RawMessage, path *field.Path) finding.List {
 	var findings finding.List
 	for _, key := range slices.Sorted(maps.Keys(metadata)) {
-		if !is("stackit-metadata-key", key) {
+		if !check.Is("stackit-metadata-key", key) {
 			findings = append(findings, ruleAPILimit.At(path.Key(key), "STACKIT's API schema does not allow the metadata key %q", key).
 				WithHint("%s", formats.Get("stackit-metadata-key").Hint))
 		}

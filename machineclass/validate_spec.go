@@ -8,10 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/formats"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/formats"
 )
-
-func is(format, text string) bool { return formats.Get(format).Match(text) }
 
 // check runs the rules of a providerSpec that no tag can say.
 func (s *ProviderSpec) check(path *field.Path, related Related) finding.List {
@@ -91,7 +90,7 @@ func (n *Networking) check(path *field.Path) finding.List {
 }
 
 func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
-	if !is("stackit-zone", s.AvailabilityZone) {
+	if !check.Is("stackit-zone", s.AvailabilityZone) {
 		return nil
 	}
 	var findings finding.List
@@ -100,7 +99,7 @@ func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
 	if zone == "m" {
 		findings = append(findings, ruleMetroZone.At(at, "the provider takes the metro zone %q, but its document allows only numbered zones", s.AvailabilityZone))
 	}
-	if region != s.Region && is("stackit-region", s.Region) {
+	if region != s.Region && check.Is("stackit-region", s.Region) {
 		findings = append(findings, ruleZoneOutsideRegion.At(at, "zone %q is not in region %q, so STACKIT will not find it", s.AvailabilityZone, s.Region).
 			WithHint("use %s-%s, or change the region", s.Region, zone).WithRelated(path.Child("region")))
 	}
@@ -111,10 +110,10 @@ func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
 	var findings finding.List
 	for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
 		switch at := path.Key(key); {
-		case !is("stackit-label-key", key):
+		case !check.Is("stackit-label-key", key):
 		case key == LabelMachine || key == LabelMachineClass:
 			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).WithHint("remove it"))
-		case !is("label-key", key):
+		case !check.Is("label-key", key):
 			findings = append(findings, ruleLabelKeySyntax.At(at, "the provider takes the key %q, but its document asks for a Kubernetes label key", key).
 				WithHint("%s", formats.Get("label-key").Hint))
 		case strings.HasPrefix(key, "stackit-"):
@@ -129,7 +128,7 @@ func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
 func (s *ProviderSpec) checkSecurityGroups(path *field.Path) finding.List {
 	var findings finding.List
 	for i, group := range s.SecurityGroups {
-		if group != "" && !is("uuid", group) {
+		if group != "" && !check.Is("uuid", group) {
 			findings = append(findings, ruleSecurityGroupName.At(path.Index(i), "the provider takes the security group %q by name, but its document asks for a UUID", group).
 				WithHint("use the group's UUID"))
 		}
@@ -140,7 +139,7 @@ func (s *ProviderSpec) checkSecurityGroups(path *field.Path) finding.List {
 func (s *ProviderSpec) checkMails(path *field.Path) finding.List {
 	var findings finding.List
 	for i, address := range s.ServiceAccountMails {
-		switch documented, taken := is("mail", address), is("stackit-provider-mail", address); {
+		switch documented, taken := check.Is("mail", address), check.Is("stackit-provider-mail", address); {
 		case documented && !taken:
 			findings = append(findings, ruleMailDisputed.At(path.Index(i), "%q is a valid address, but the provider refuses it", address).
 				WithHint("%s", formats.Get("stackit-provider-mail").Hint))

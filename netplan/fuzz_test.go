@@ -8,7 +8,7 @@ import (
 	"github.com/machinespec/machinespec/internal/testkit"
 )
 
-// FuzzSet holds a set's answers and suggestions to the model.
+// FuzzSet compares a set's answers and suggestions with the model.
 func FuzzSet(f *testing.F) {
 	properties := []func(*rapid.T){
 		firstFreeMatchesTheModel,

@@ -16,7 +16,7 @@ type node struct {
 	// position is the entry's place in the set's order.
 	position int
 	// highest and lowestPosition sum up the node's subtree, so that a search
-	// can pass over it.
+	// can skip it.
 	highest        point
 	lowestPosition int
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
-// compare holds against a change only what it brings about. Both reports cover the
+// compare drops the errors that the stored object already had. Both reports cover the
 // related objects too, so the faults that those have anyway cancel out.
 func compare(before, after machinespec.Report) verdict {
-	was, now := survey(before), survey(after)
+	was, now := stateOf(before), stateOf(after)
 	old := inherited(was.findings, now.findings)
 	grew := now.errors > was.errors
 
@@ -52,7 +52,7 @@ type state struct {
 	cutShort map[finding.Object]bool
 }
 
-func survey(report machinespec.Report) state {
+func stateOf(report machinespec.Report) state {
 	s := state{errors: report.Summary.Errors, cutShort: map[finding.Object]bool{}}
 	// Errors are listed first, so any other finding shows that all of them fitted.
 	complete := map[finding.Object]bool{}

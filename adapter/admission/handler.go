@@ -30,7 +30,7 @@ type Config struct {
 	//
 	// It may return objects and lists, typed or unstructured, and they are not changed.
 	// Every object needs its apiVersion and kind. Rules take the objects of a kind to
-	// be all there are, so return all or none. A stored copy of object is passed over.
+	// be all there are, so return all or none. A stored copy of object is ignored.
 	//
 	// An error becomes HTTP status 500, which leaves the verdict to the webhook's
 	// failurePolicy. The client sees its text. For an object that does not exist,

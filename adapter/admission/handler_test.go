@@ -70,6 +70,10 @@ func TestVerdicts(t *testing.T) {
 			call:   update(expressions(good, bad), expressions(bad, bad)),
 			causes: []string{"spec.selector.matchExpressions[0].operator field/enum"}, warnings: []string{"field/enum"},
 		},
+		"moved copies of an old error": {
+			call:   update(expressions(bad), expressions(good, bad, bad)),
+			causes: []string{"spec.selector.matchExpressions[2].operator field/enum"}, warnings: []string{"field/enum"},
+		},
 		"a create inherits nothing": {call: call{operation: "CREATE", old: negative, object: negative}, causes: []string{"spec.maxUnavailable field/range"}},
 	} {
 		t.Run(name, func(t *testing.T) {

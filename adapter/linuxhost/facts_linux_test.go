@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 func TestFactsFromARealKernel(t *testing.T) {
@@ -75,7 +75,7 @@ func TestZeroOptionsReadTheRunningSystem(t *testing.T) {
 	assert.Equal(t, hostname, facts.Hostname)
 	assert.GreaterOrEqual(t, facts.CPUThreads, runtime.NumCPU())
 	assert.Positive(t, facts.MemoryBytes)
-	assert.Empty(t, fields.Validate(&facts, nil))
+	assert.Empty(t, check.Tags(&facts, nil))
 }
 
 func TestAnInterruptedDumpIsRepeated(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/fields"
+	"github.com/machinespec/machinespec/internal/check"
 )
 
 var (
@@ -44,7 +44,7 @@ func serverFacts(t *testing.T, opts Options) installer.Facts {
 	r.routes = func() ([]route, error) { return serverRoutes, nil }
 	facts, err := r.facts(t.Context(), opts)
 	require.NoError(t, err)
-	require.Empty(t, fields.Validate(&facts, nil))
+	require.Empty(t, check.Tags(&facts, nil))
 	return facts
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/fields"
 )
 
 // recordFile is the part of install.yaml that concerns the facts.
@@ -28,7 +28,7 @@ func (r *reader) installRecord(name string) (record *installer.InstallRecord, ni
 		return nil, ""
 	}
 	file, findings := decode.Parse(data, decode.Options{Open: true}, func(file *recordFile) finding.List {
-		return fields.Validate(file, nil)
+		return check.Tags(file, nil)
 	})
 	faulty := map[string]bool{}
 	for _, fault := range findings.Only(finding.Error) {

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/machinespec/machinespec/internal/cli"
+	"github.com/machinespec/machinespec/adapter/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

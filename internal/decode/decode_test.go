@@ -11,8 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/source"
 	"github.com/machinespec/machinespec/internal/testkit"
 )
 
@@ -32,7 +33,7 @@ type sample struct {
 
 func TestValuesAreFilled(t *testing.T) {
 	var got sample
-	result := decode.Bytes([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null\nsizes: {a: ~}"), &got, decode.Options{})
+	result := decode.Document(source.ParseOne([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null\nsizes: {a: ~}")), &got, decode.Options{})
 	require.Empty(t, result.Findings)
 	assert.Equal(t, sample{
 		Name: "a", Small: new(int8(16)), Flags: []bool{true, false}, Labels: map[string]string{"a": "b"}, Raw: []byte(`{"z":1.5,"a":[null]}`),
@@ -66,7 +67,7 @@ func TestMisfitsAreReported(t *testing.T) {
 		"anybody: {x: 1, exact: {Name: a}}": {"field/unknown anybody.exact.Name", "did you mean name?"},
 	} {
 		t.Run(text, func(t *testing.T) {
-			findings := decode.Bytes([]byte(text), new(sample), decode.Options{}).Findings
+			findings := decode.Document(source.ParseOne([]byte(text)), new(sample), decode.Options{}).Findings
 			require.Equal(t, []string{want.place}, testkit.Places(findings))
 			assert.Equal(t, want.hint, findings[0].Hint)
 			assert.NotContains(t, findings[0].Message, "123456")
@@ -75,7 +76,7 @@ func TestMisfitsAreReported(t *testing.T) {
 }
 
 func TestLaterFindingsOnAFailedValueAreDropped(t *testing.T) {
-	result := decode.Bytes([]byte("loose: 3\nflags: [1]"), new(sample), decode.Options{})
+	result := decode.Document(source.ParseOne([]byte("loose: 3\nflags: [1]")), new(sample), decode.Options{})
 	loose, name := field.NewPath("loose"), field.NewPath("name")
 	later := finding.List{
 		rules.Required.At(loose, "at it"),

@@ -1,42 +1,58 @@
 package decode
 
 import (
-	"net/netip"
 	"reflect"
 	"strconv"
-	"time"
-
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	"strings"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/secrets"
-	"github.com/machinespec/machinespec/internal/shape"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // mismatch says that n is no value of type t.
-func (d *decoder) mismatch(n *tree.Node, t reflect.Type, opts shape.Options) finding.Finding {
+func (d *decoder) mismatch(n *source.Node, t *Type, keys Keys) finding.Finding {
 	// Text in place of an object may be that object in quotes, secrets and all.
-	container := !shape.Opaque(t) && (t.Kind() == reflect.Struct || t.Kind() == reflect.Map || t.Kind() == reflect.Slice)
-	quote := !opts.Secret && !container && secrets.Quote(d.trail.Subject(), n.Text)[0] == '"'
-	f := rules.Type.At(d.trail.Path(), "%s is %s, but must be %s", d.trail.Subject(), describeNode(n, quote), describeType(t))
+	isContainer := !t.Opaque && (t.Kind == reflect.Struct || t.Kind == reflect.Map || t.Kind == reflect.Slice)
+	keys.Secret = keys.Secret || isContainer
+	f := rules.Type.At(d.trail.Path(), "%s is %s, but must be %s", d.trail.Subject(), d.describe(n, keys), describeType(t))
 
-	takesText := t.Kind() == reflect.String || t == reflect.TypeFor[resource.Quantity]() && n.Kind == tree.Float
-	isScalar := n.Kind == tree.Bool || n.Kind == tree.Int || n.Kind == tree.Float
+	takesText := t.Kind == reflect.String || t.Go.String() == "resource.Quantity" && n.Kind == source.Float
 	switch {
-	case takesText && isScalar && quote:
-		return f.WithHint("put it in quotes: %q", n.Text)
-	case takesText && isScalar:
-		return f.WithHint("put it in quotes")
-	case n.Kind == tree.String && fitsUnquoted(n.Text, t):
+	case takesText && isNumberOrBool(n):
+		return withQuotes(f, n, d.canShow(n, keys))
+	case n.Kind == source.String && fitsUnquoted(n.Text, t.Go):
 		return f.WithHint("remove the quotes")
-	case container && t.Kind() == reflect.Slice && n.Kind != tree.Null:
+	case isContainer && t.Kind == reflect.Slice && n.Kind != source.Null:
 		return f.WithHint(`start each item with "- ", or write the items in [brackets]`)
 	}
 	return f
+}
+
+// QuoteHint starts the hint of a number or a boolean that is meant as text.
+const QuoteHint = "put it in quotes"
+
+func withQuotes(f finding.Finding, n *source.Node, show bool) finding.Finding {
+	if !show {
+		return f.WithHint(QuoteHint)
+	}
+	return f.WithHint(QuoteHint+": %q", n.Text)
+}
+
+// spellingKey folds the letter case too, as the keys of a provider spec may have any.
+func spellingKey(path string) string { return strings.ToLower(dotted(path)) }
+
+// asWritten mends a finding about a value inside raw JSON, which has lost its spelling:
+// quoting no as "false" would change it.
+func asWritten(f finding.Finding, spellings map[string]string) finding.Finding {
+	written, differs := spellings[spellingKey(f.Path)]
+	if !differs || !strings.HasPrefix(f.Hint, QuoteHint) {
+		return f
+	}
+	n := &source.Node{Kind: source.Int, Text: written}
+	f.Message = strings.Replace(f.Message, " "+n.Literal()+", but must be", " "+written+", but must be", 1)
+	return withQuotes(f, n, f.Hint != QuoteHint)
 }
 
 func fitsUnquoted(text string, t reflect.Type) bool {
@@ -47,51 +63,54 @@ func fitsUnquoted(text string, t reflect.Type) bool {
 	return err == nil && reflect.Zero(t).CanInt()
 }
 
-func describeNode(n *tree.Node, quote bool) string {
+func (d *decoder) canShow(n *source.Node, keys Keys) bool {
+	return !keys.Secret && secrets.CanShow(d.trail.Subject(), n.Text)
+}
+
+func (d *decoder) describe(n *source.Node, keys Keys) string {
 	var noun, value string
 	switch n.Kind {
-	case tree.Map:
+	case source.Map:
 		return "a map"
-	case tree.List:
+	case source.List:
 		return "a list"
-	case tree.String:
+	case source.String:
 		noun, value = "string", strconv.Quote(n.Text)
-	case tree.Bool:
+	case source.Bool:
 		noun, value = "boolean", n.Text
-	case tree.Int, tree.Float:
+	case source.Int, source.Float:
 		noun, value = "number", n.Text
 	default:
 		return "null"
 	}
-	if quote {
+	if d.canShow(n, keys) {
 		return "the " + noun + " " + value
 	}
 	return "a " + noun
 }
 
-func describeType(t reflect.Type) string {
-	switch t {
-	case reflect.TypeFor[metav1.Time](), reflect.TypeFor[time.Time]():
-		return "an RFC 3339 time such as 2026-01-31T09:00:00Z"
-	case reflect.TypeFor[metav1.Duration]():
-		return "a duration such as 90s or 2m"
-	case reflect.TypeFor[resource.Quantity]():
-		return "a quantity such as 2, 500m or 8Gi"
-	case reflect.TypeFor[intstr.IntOrString]():
-		return "an integer or a string"
-	case reflect.TypeFor[netip.Addr]():
-		return "an IP address"
-	case reflect.TypeFor[netip.Prefix]():
-		return "an address with a prefix length, such as 10.0.0.0/24"
-	case reflect.TypeFor[[]byte]():
-		return "base64 text"
+// opaqueNouns goes by name, as importing meta/v1 would link it into the installer.
+var opaqueNouns = map[string]string{
+	"v1.Time":            "an RFC 3339 time such as 2026-01-31T09:00:00Z",
+	"time.Time":          "an RFC 3339 time such as 2026-01-31T09:00:00Z",
+	"v1.Duration":        "a duration such as 90s or 2m",
+	"resource.Quantity":  "a quantity such as 2, 500m or 8Gi",
+	"intstr.IntOrString": "an integer or a string",
+	"netip.Addr":         "an IP address",
+	"netip.Prefix":       "an address with a prefix length, such as 10.0.0.0/24",
+	"[]uint8":            "base64 text",
+}
+
+func describeType(t *Type) string {
+	if noun, ok := opaqueNouns[t.Go.String()]; ok {
+		return noun
 	}
-	switch zero := reflect.Zero(t); {
-	case t.Kind() == reflect.Struct || t.Kind() == reflect.Map:
+	switch zero := reflect.Zero(t.Go); {
+	case t.Kind == reflect.Struct || t.Kind == reflect.Map:
 		return "a map"
-	case t.Kind() == reflect.Slice:
+	case t.Kind == reflect.Slice:
 		return "a list"
-	case t.Kind() == reflect.Bool:
+	case t.Kind == reflect.Bool:
 		return "true or false"
 	case zero.CanInt() || zero.CanUint():
 		return "an integer"

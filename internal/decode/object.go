@@ -3,46 +3,76 @@ package decode
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/shape"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
 	"github.com/machinespec/machinespec/internal/spelling"
-	"github.com/machinespec/machinespec/internal/tree"
 )
 
-func (d *decoder) object(n *tree.Node, v reflect.Value, opts shape.Options) {
-	fields := shape.Of(v.Type())
-	var setBy map[*shape.Field]string // The key that sets each field, once one is unknown.
+func (d *decoder) object(n *source.Node, v reflect.Value, t *Type, keys Keys) {
+	var setBy map[*Field]string // The key that sets each field, once one is unknown.
 	for i := 0; i < len(n.Items) && !d.result.Unreadable; i++ {
 		item := &n.Items[i]
-		f := fields.Field(item.Key)
-		if f == nil {
-			if setBy == nil && opts.FoldCase {
-				setBy = exactKeys(n, fields)
+		f := t.Field(item.Key)
+		if f == nil && (!keys.Open || keys.FoldCase) {
+			if setBy == nil {
+				setBy = exactKeys(n, t)
 			}
-			if f = d.unknownKey(item.Key, fields, setBy, opts); f == nil {
-				continue
-			}
+			f = d.unknownKey(item.Key, t, setBy, keys)
 		}
-		// As in encoding/json, a type that reads its own JSON sees null too.
-		if item.Kind == tree.Null && !shape.Opaque(f.Type) {
-			continue
+		if f != nil {
+			d.field(item, v.FieldByIndex(f.Index), f, keys)
 		}
-		d.trail.Field(f.Name)
-		if target := v.FieldByIndex(f.Index); item.Kind == tree.Null {
-			if own, ok := reflect.TypeAssert[json.Unmarshaler](target.Addr()); ok {
-				_ = own.UnmarshalJSON([]byte("null")) // A type that refuses null stays unset.
-			}
-		} else {
-			d.value(item, target, inherit(opts, f.Options))
+	}
+	for _, f := range t.requiredStructs {
+		if given := n.Get(f.Name); (given == nil || given.Kind == source.Null) && setBy[f] == "" {
+			d.result.absent = append(d.result.absent, d.pathOf(f.Name))
 		}
-		d.trail.Pop()
 	}
 }
 
-func inherit(outer, inner shape.Options) shape.Options {
+func (d *decoder) field(n *source.Node, v reflect.Value, f *Field, outer Keys) {
+	if f.null != nil {
+		n = replaceNulls(n, f.null)
+	}
+	if n.Kind != source.Null {
+		d.trail.Field(f.Name)
+		d.value(n, v, f.Type, inherit(outer, f.Keys))
+		d.trail.Pop()
+		return
+	}
+	// As in encoding/json, a type that reads its own JSON sees null too.
+	if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
+		_ = own.UnmarshalJSON([]byte("null")) // A type that refuses null stays unset.
+	}
+}
+
+// replaceNulls returns n with what each null in it stands for. To Helm, null removes a
+// default, so it differs from a key that is left out; to a Go struct it does not.
+func replaceNulls(n, meaning *source.Node) *source.Node {
+	switch {
+	case meaning == nil:
+		return n
+	case n.Kind == source.Null:
+		return meaning
+	}
+	replaced := *n
+	replaced.Items = slices.Clone(n.Items)
+	for i := range replaced.Items {
+		item := &replaced.Items[i]
+		key := item.Key
+		*item = *replaceNulls(item, meaning.Get(key))
+		item.Key = key
+	}
+	return &replaced
+}
+
+func inherit(outer, inner Keys) Keys {
 	if !inner.Strict && !inner.Lenient && !inner.Open {
 		inner.Lenient, inner.Open = outer.Lenient, outer.Open
 	}
@@ -51,78 +81,96 @@ func inherit(outer, inner shape.Options) shape.Options {
 	return inner
 }
 
+func (d *decoder) pathOf(name string) *field.Path {
+	d.trail.Field(name)
+	defer d.trail.Pop()
+	return d.trail.Path()
+}
+
+const silentlyDropped = "; the value is silently dropped"
+
 // unknownKey reports a key that names no field exactly, and returns the field that
 // takes its value nonetheless, or nil.
-func (d *decoder) unknownKey(written string, fields *shape.Struct, setBy map[*shape.Field]string, opts shape.Options) *shape.Field {
-	if opts.Open && !opts.FoldCase {
+func (d *decoder) unknownKey(written string, t *Type, setBy map[*Field]string, keys Keys) *Field {
+	if f := foldedField(t, written); f != nil && keys.FoldCase {
+		return d.miscasedKey(written, f, setBy)
+	}
+	if keys.Open {
 		return nil
+	}
+	rule, outcome := rules.UnknownKey, ""
+	if keys.Lenient {
+		rule, outcome = rules.DroppedKey, silentlyDropped
 	}
 	// In {key:value} the value, which may be secret, has become part of the key.
 	key, _, joined := strings.Cut(written, ":")
-	owner := d.trail.Subject()
-	d.trail.Field(key)
-	path := d.trail.Path()
-	d.trail.Pop()
-
-	if f := foldedField(fields, written); f != nil && opts.FoldCase {
-		if other, taken := setBy[f]; taken {
-			d.report(rules.DuplicateKey.At(path, "keys %q and %q both set one field, as letter case is ignored here; one value is lost", key, other).
-				WithHint("keep one, and write it %s", f.Name))
-			return nil
-		}
-		setBy[f] = key
-		d.report(rules.KeyCase.At(path, "key %q is read as %q only because letter case is ignored here", key, f.Name).WithHint("write %s", f.Name))
-		return f
+	if joined {
+		d.report(rule.At(d.pathOf(key), "%s has no field %q%s", d.trail.Subject(), key+":…", outcome).WithHint("put a space after the colon"))
+		return nil
 	}
-	rule, outcome := rules.UnknownKey, ""
-	if opts.Lenient {
-		rule, outcome = rules.DroppedKey, "; the value is dropped without a word"
+	f := rule.At(d.pathOf(key), "%s has no field %q%s", d.trail.Subject(), source.KeyName(key), outcome)
+	nearest, isNear := spelling.Nearest(key, t.FieldNames())
+	if !isNear {
+		d.report(withPlaceOrFields(f, key, t))
+		return nil
 	}
-	switch {
-	case opts.Open:
-	case joined:
-		d.report(rule.At(path, "%s has no field %q%s", owner, key+":…", outcome).WithHint("put a space after the colon"))
-	default:
-		d.report(withNearest(rule.At(path, "%s has no field %q%s", owner, key, outcome), key, fields))
+	if meant := t.Field(nearest); setBy[meant] == "" {
+		d.standsFor(d.pathOf(nearest).String(), rule)
 	}
+	d.report(f.WithHint("%s", spelling.DidYouMean(nearest)))
 	return nil
 }
 
-func exactKeys(n *tree.Node, fields *shape.Struct) map[*shape.Field]string {
-	setBy := map[*shape.Field]string{}
+// standsFor records that the next finding is about a misspelling of the field at path,
+// so that the field is not reported as missing too.
+func (d *decoder) standsFor(path string, rule finding.Rule) {
+	if rule.Severity == finding.Error {
+		d.result.failed.Add(path)
+		return
+	}
+	if d.result.misspelt == nil {
+		d.result.misspelt = map[string]int{}
+	}
+	d.result.misspelt[dotted(path)] = len(d.result.Findings)
+}
+
+func (d *decoder) miscasedKey(key string, f *Field, setBy map[*Field]string) *Field {
+	if other, taken := setBy[f]; taken {
+		d.report(rules.DuplicateKey.At(d.pathOf(key), "keys %q and %q both set one field, as letter case is ignored here; one value is lost", key, other).
+			WithHint("keep one, and write it %s", f.Name))
+		return nil
+	}
+	setBy[f] = key
+	d.report(rules.KeyCase.At(d.pathOf(key), "key %q is read as %q only because letter case is ignored here", key, f.Name).WithHint("write %s", f.Name))
+	return f
+}
+
+func exactKeys(n *source.Node, t *Type) map[*Field]string {
+	setBy := map[*Field]string{}
 	for i := range n.Items {
-		setBy[fields.Field(n.Items[i].Key)] = n.Items[i].Key
+		setBy[t.Field(n.Items[i].Key)] = n.Items[i].Key
 	}
 	return setBy
 }
 
-func foldedField(fields *shape.Struct, key string) *shape.Field {
-	for i := range fields.Fields {
-		if strings.EqualFold(fields.Fields[i].Name, key) {
-			return &fields.Fields[i]
+func foldedField(t *Type, key string) *Field {
+	for i := range t.Fields {
+		if strings.EqualFold(t.Fields[i].Name, key) {
+			return &t.Fields[i]
 		}
 	}
 	return nil
 }
 
-// withNearest hints at the field that was meant: a close spelling, else the same
-// key one level down, else all that there are.
-func withNearest(f finding.Finding, key string, fields *shape.Struct) finding.Finding {
-	names := fields.Names()
-	if nearest, ok := spelling.Nearest(key, names); ok {
-		return f.WithHint("did you mean %s?", nearest)
-	}
-	for _, child := range fields.Fields {
-		t := child.Type
-		if t.Kind() == reflect.Pointer {
-			t = t.Elem()
-		}
-		if t.Kind() == reflect.Struct && !shape.Opaque(t) && shape.Of(t).Field(key) != nil {
+// withPlaceOrFields hints at the same key one level down, or else lists the fields that there are.
+func withPlaceOrFields(f finding.Finding, key string, t *Type) finding.Finding {
+	for _, child := range t.Fields {
+		if child.Type.Indirect().Field(key) != nil {
 			return f.WithHint("%s belongs under %s; check the indentation", key, child.Name)
 		}
 	}
-	if len(names) == 0 {
+	if len(t.Fields) == 0 {
 		return f
 	}
-	return f.WithHint("the fields here are %s", spelling.And(names))
+	return f.WithHint("the fields here are %s", spelling.And(t.FieldNames()))
 }

@@ -11,14 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/rules"
-	"github.com/machinespec/machinespec/internal/shape"
-	"github.com/machinespec/machinespec/internal/trail"
-	"github.com/machinespec/machinespec/internal/tree"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 type decoder struct {
-	trail         trail.Trail
+	trail         source.Trail
 	result        Result
 	numbersAsText bool
 }
@@ -34,67 +32,64 @@ func (d *decoder) report(f finding.Finding) {
 	case n < maxFindings:
 		d.result.Findings = append(d.result.Findings, f)
 	case n == maxFindings:
-		d.result.Findings = append(finding.List{rules.Limit.At(d.trail.Root, "reading stopped after %d faults in the document", n)}, d.result.Findings...)
-		d.result.Unreadable = true
+		stopped := rules.Limit.At(d.trail.Root, "reading stopped after %d faults in the document", n)
+		d.result = Result{Findings: append(finding.List{stopped}, d.result.Findings...), Unreadable: true}
 	}
 }
 
 // value fills v, or records that n does not fit it.
-func (d *decoder) value(n *tree.Node, v reflect.Value, opts shape.Options) {
+func (d *decoder) value(n *source.Node, v reflect.Value, t *Type, keys Keys) {
 	switch {
-	case d.result.Unreadable, n.Kind != tree.Invalid && d.fill(n, v, opts):
+	case d.result.Unreadable, n.Kind != source.Invalid && d.fill(n, v, t, keys):
 	case d.trail.Depth() == 0:
 		d.result.Unreadable = true
 	default:
-		d.result.markFailed(d.trail.Path())
+		d.result.failed.Add(d.trail.Path().String())
 	}
 }
 
-func (d *decoder) fill(n *tree.Node, v reflect.Value, opts shape.Options) bool {
-	t := v.Type()
-	switch kind := t.Kind(); {
-	case kind == reflect.Pointer:
-		target := reflect.New(t.Elem())
-		if !d.fill(n, target.Elem(), opts) {
+func (d *decoder) fill(n *source.Node, v reflect.Value, t *Type, keys Keys) bool {
+	switch {
+	case t.Opaque:
+		return d.opaque(n, v, t, keys)
+	case t.Kind == reflect.String && n.Kind == source.String:
+		v.SetString(n.Text)
+	case t.Kind == reflect.Pointer:
+		target := reflect.New(t.Elem.Go)
+		if !d.fill(n, target.Elem(), t.Elem, keys) {
 			return false
 		}
 		v.Set(target)
-		return true
-	case kind == reflect.Interface || shape.Opaque(t) || kind == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
-		return d.opaque(n, v, opts)
-	case kind == reflect.Struct && n.Kind == tree.Map:
-		d.object(n, v, opts)
-	case kind == reflect.Map && n.Kind == tree.Map:
-		d.mapping(n, v, opts)
-	case kind == reflect.Slice && n.Kind == tree.List:
-		d.list(n, v, opts)
+	case t.Kind == reflect.Struct && n.Kind == source.Map:
+		d.object(n, v, t, keys)
+	case t.Kind == reflect.Map && n.Kind == source.Map:
+		d.mapping(n, v, t, keys)
+	case t.Kind == reflect.Slice && n.Kind == source.List:
+		d.list(n, v, t, keys)
 	default:
-		return d.scalar(n, v, opts)
+		return d.scalar(n, v, t, keys)
 	}
 	return true
 }
 
-func (d *decoder) scalar(n *tree.Node, v reflect.Value, opts shape.Options) bool {
-	isNumber := n.Kind == tree.Int || n.Kind == tree.Float
-	switch kind := v.Kind(); {
-	case kind == reflect.String && n.Kind == tree.String:
-		v.SetString(n.Text)
-	case kind == reflect.String && isNumber && d.numbersAsText:
+func (d *decoder) scalar(n *source.Node, v reflect.Value, t *Type, keys Keys) bool {
+	isNumber := n.Kind == source.Int || n.Kind == source.Float
+	switch {
+	case t.Kind == reflect.String && isNumber && d.numbersAsText:
 		v.SetString(n.Literal())
-		d.report(rules.NumberAsText.At(d.trail.Path(), "%s is the number %s, but must be a string", d.trail.Subject(), n.Text).
-			WithHint("put it in quotes"))
-	case kind == reflect.Bool && n.Kind == tree.Bool:
+		d.report(withQuotes(rules.NumberAsText.At(d.trail.Path(), "%s is %s, but must be a string", d.trail.Subject(), d.describe(n, keys)), n, d.canShow(n, keys)))
+	case t.Kind == reflect.Bool && n.Kind == source.Bool:
 		v.SetBool(n.Literal() == "true")
-	case (v.CanInt() || v.CanUint()) && n.Kind == tree.Int, v.CanFloat() && isNumber:
-		return d.number(n, v, opts)
+	case (v.CanInt() || v.CanUint()) && n.Kind == source.Int, v.CanFloat() && isNumber:
+		return d.number(n, v, keys)
 	default:
-		d.report(d.mismatch(n, v.Type(), opts))
+		d.report(d.mismatch(n, t, keys))
 		return false
 	}
 	return true
 }
 
-func (d *decoder) number(n *tree.Node, v reflect.Value, opts shape.Options) bool {
+func (d *decoder) number(n *source.Node, v reflect.Value, keys Keys) bool {
 	var err error
 	switch literal, bits := n.Literal(), v.Type().Bits(); {
 	case v.CanInt():
@@ -114,7 +109,7 @@ func (d *decoder) number(n *tree.Node, v reflect.Value, opts shape.Options) bool
 		v.SetZero()
 		d.report(rules.Type.At(d.trail.Path(), "%s is %s, which does not fit the field's type, %s", d.trail.Subject(), n.Text, v.Kind()))
 	}
-	if err == nil && !opts.Open && n.IsOctal() {
+	if err == nil && !keys.Open && n.IsOctal() {
 		d.report(rules.Octal.At(d.trail.Path(), "%s is %s, since YAML reads %s as octal", d.trail.Subject(), n.Literal(), n.Text).
 			WithHint("remove the leading zeros if it is meant as a decimal number"))
 	}
@@ -122,14 +117,16 @@ func (d *decoder) number(n *tree.Node, v reflect.Value, opts shape.Options) bool
 }
 
 // opaque lets a type read its own JSON.
-func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool {
-	d.markInvalid(n)
+func (d *decoder) opaque(n *source.Node, v reflect.Value, t *Type, keys Keys) bool {
+	if differsFromJSON(n) {
+		d.recordDifferences(n)
+	}
 	buf, _ := scratch.Get().(*[]byte)
 	defer scratch.Put(buf)
 	*buf = n.AppendJSON((*buf)[:0])
 	var err error
 	// A CRD takes a quantity as an integer or a string. Chart values also take 0.5.
-	if v.Type() == reflect.TypeFor[resource.Quantity]() && (!isModest(n.Text) || n.Kind == tree.Float && !opts.Lenient) {
+	if t.Go == reflect.TypeFor[resource.Quantity]() && (!IsModestQuantity(n.Text) || n.Kind == source.Float && !keys.Lenient) {
 		err = strconv.ErrRange
 	} else if own, ok := reflect.TypeAssert[json.Unmarshaler](v.Addr()); ok {
 		err = own.UnmarshalJSON(*buf)
@@ -141,59 +138,77 @@ func (d *decoder) opaque(n *tree.Node, v reflect.Value, opts shape.Options) bool
 	}
 	if err != nil {
 		v.SetZero()
-		d.report(d.mismatch(n, v.Type(), opts))
+		d.report(d.mismatch(n, t, keys))
 	}
 	return err == nil
 }
 
-// isModest keeps out the quantities, such as 1e-999999999, that take hours to parse.
-func isModest(quantity string) bool {
+// IsModestQuantity is false for the quantities, such as 1e-999999999, that take hours to parse.
+func IsModestQuantity(quantity string) bool {
 	exponent := quantity[strings.LastIndexAny(quantity, "eE")+1:]
 	return len(quantity) <= 100 && (exponent == quantity || len(strings.TrimLeft(exponent, "+-0")) <= 2)
 }
 
-// markInvalid records the values inside raw JSON that the parser has reported.
-func (d *decoder) markInvalid(n *tree.Node) {
-	if n.Kind == tree.Invalid {
-		d.result.markFailed(d.trail.Path())
-	}
+// differsFromJSON reports whether n holds what its JSON form would lose: a value that
+// has been reported already, or a spelling such as no or 1.30.
+func differsFromJSON(n *source.Node) bool {
 	for i := range n.Items {
-		if n.Kind == tree.Map {
-			d.trail.Field(n.Items[i].Key)
-		} else {
-			d.trail.Index(i)
+		if differsFromJSON(&n.Items[i]) {
+			return true
 		}
-		d.markInvalid(&n.Items[i])
-		d.trail.Pop()
 	}
+	return n.Kind == source.Invalid || isNumberOrBool(n) && n.Text != n.Literal()
 }
 
-func (d *decoder) list(n *tree.Node, v reflect.Value, opts shape.Options) {
-	v.Set(reflect.MakeSlice(v.Type(), len(n.Items), len(n.Items)))
+func isNumberOrBool(n *source.Node) bool {
+	return n.Kind == source.Bool || n.Kind == source.Int || n.Kind == source.Float
+}
+
+func (d *decoder) recordDifferences(raw *source.Node) {
+	raw.Walk(&d.trail, func(n *source.Node) bool {
+		switch {
+		case n.IsCollection() || !differsFromJSON(n):
+		case n.Kind == source.Invalid:
+			d.result.failed.Add(d.trail.Path().String())
+		case len(d.result.spellings) < maxFindings:
+			if d.result.spellings == nil {
+				d.result.spellings = map[string]string{}
+			}
+			d.result.spellings[spellingKey(d.trail.Path().String())] = n.Text
+		}
+		return true
+	})
+}
+
+func (d *decoder) list(n *source.Node, v reflect.Value, t *Type, keys Keys) {
+	v.Set(reflect.MakeSlice(t.Go, len(n.Items), len(n.Items)))
 	for i := range n.Items {
 		d.trail.Index(i)
-		d.value(&n.Items[i], v.Index(i), opts)
+		d.value(&n.Items[i], v.Index(i), t.Elem, keys)
 		d.trail.Pop()
 	}
 }
 
-func (d *decoder) mapping(n *tree.Node, v reflect.Value, opts shape.Options) {
-	t := v.Type()
-	v.Set(reflect.MakeMapWithSize(t, len(n.Items)))
-	key, element := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+func (d *decoder) mapping(n *source.Node, v reflect.Value, t *Type, keys Keys) {
+	if labels, ok := asLabels(n, t); ok {
+		v.Set(reflect.ValueOf(labels))
+		return
+	}
+	v.Set(reflect.MakeMapWithSize(t.Go, len(n.Items)))
+	key, element := reflect.New(t.Go.Key()).Elem(), reflect.New(t.Elem.Go).Elem()
 	for i := range n.Items {
 		item := &n.Items[i]
-		if item.Kind == tree.Null && !takesNull(t.Elem()) {
+		if item.Kind == source.Null && !takesNull(t.Elem) {
 			continue
 		}
-		if opts.Dotted {
+		if keys.Dotted {
 			d.trail.Field(item.Key)
 		} else {
 			d.trail.Key(item.Key)
 		}
 		element.SetZero()
-		if item.Kind != tree.Null || element.Kind() != reflect.Pointer {
-			d.value(item, element, opts)
+		if item.Kind != source.Null || t.Elem.Kind != reflect.Pointer {
+			d.value(item, element, t.Elem, keys)
 		}
 		key.SetString(item.Key)
 		v.SetMapIndex(key, element)
@@ -201,8 +216,23 @@ func (d *decoder) mapping(n *tree.Node, v reflect.Value, opts shape.Options) {
 	}
 }
 
+// asLabels fills the commonest map without reflection.
+func asLabels(n *source.Node, t *Type) (map[string]string, bool) {
+	if t.Go != reflect.TypeFor[map[string]string]() {
+		return nil, false
+	}
+	labels := make(map[string]string, len(n.Items))
+	for i := range n.Items {
+		if n.Items[i].Kind != source.String {
+			return nil, false
+		}
+		labels[n.Items[i].Key] = n.Items[i].Text
+	}
+	return labels, true
+}
+
 // takesNull reports whether null is a value of its own in a map of t, as it is in
 // free-form data. Anywhere else it leaves the key out.
-func takesNull(t reflect.Type) bool {
-	return t.Kind() == reflect.Interface || t.Kind() == reflect.Pointer || t == reflect.TypeFor[json.RawMessage]()
+func takesNull(t *Type) bool {
+	return t.Kind == reflect.Interface || t.Kind == reflect.Pointer || t.Go == reflect.TypeFor[json.RawMessage]()
 }

@@ -36,7 +36,8 @@ func (f File) Open() (*os.File, error) {
 }
 
 // Walk yields each path that is not a folder, and in its place for a folder the
-// .yaml, .yml and .json files below it, sorted by name.
+// .yaml, .yml and .json files below it, sorted by name. A file that several paths lead
+// to is yielded once.
 func Walk(paths, exclude []string) iter.Seq[File] {
 	return func(yield func(File) bool) {
 		for _, pattern := range exclude {
@@ -45,8 +46,10 @@ func Walk(paths, exclude []string) iter.Seq[File] {
 				return
 			}
 		}
+		w := walker{exclude: exclude, yield: yield, folders: map[string]bool{}, files: map[string]bool{}, left: map[string]bool{}}
 		for _, path := range paths {
-			if w := (walker{root: path, exclude: exclude, yield: yield, walked: map[string]bool{}}); !w.given(path) {
+			w.root = path
+			if !w.given(path) {
 				return
 			}
 		}
@@ -57,8 +60,11 @@ type walker struct {
 	root    string
 	exclude []string
 	yield   func(File) bool
-	// walked holds the real paths of folders, so that links lead to each only once.
-	walked map[string]bool
+	// folders and files hold real paths. Of files it holds only those that were named or
+	// linked to, so that its size does not follow that of the folders.
+	folders, files map[string]bool
+	// left holds the real paths that were excluded from a folder.
+	left map[string]bool
 }
 
 func (w *walker) given(path string) bool {
@@ -72,7 +78,36 @@ func (w *walker) given(path string) bool {
 	case w.excluded(path):
 		return true
 	}
-	return w.yield(File{Path: path, Err: err})
+	return w.once(File{Path: path, Err: err})
+}
+
+// once yields a file that was named or linked to, unless it or its folder has been.
+func (w *walker) once(file File) bool {
+	resolved, err := realPath(file.Path)
+	if err != nil || file.Err != nil {
+		return w.yield(file)
+	}
+	if w.files[resolved] || w.folders[filepath.Dir(resolved)] && IsDocument(resolved) && !w.left[resolved] {
+		return true
+	}
+	w.files[resolved] = true
+	return w.yield(file)
+}
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// IsDocument reports whether a file in a folder is read. An editor's lock file and a
+// macOS side file have the extension of the file that they stand beside.
+func IsDocument(path string) bool {
+	name := filepath.Base(path)
+	extension := strings.ToLower(filepath.Ext(name))
+	return (extension == ".yaml" || extension == ".yml" || extension == ".json") && !strings.HasPrefix(name, ".#") && !strings.HasPrefix(name, "._")
 }
 
 // excluded matches the path as it is printed, the path below the root, and the name.
@@ -92,23 +127,24 @@ type entry struct {
 }
 
 func (w *walker) folder(path string) bool {
-	resolved, err := filepath.Abs(path)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+	resolved, err := realPath(path)
 	if err != nil {
 		return w.yield(File{Path: path, Err: err})
 	}
-	if w.walked[resolved] {
+	if w.folders[resolved] {
 		return true
 	}
-	w.walked[resolved] = true
+	w.folders[resolved] = true
 	entries, err := list(path)
 	if err != nil {
 		return w.yield(File{Path: path, Err: err})
 	}
 	for _, e := range entries {
-		if child := filepath.Join(path, e.name); !w.excluded(child) && !w.found(child, e) {
+		switch child := filepath.Join(path, e.name); {
+		case len(w.files) > 0 && w.files[filepath.Join(resolved, e.name)]:
+		case w.excluded(child):
+			w.left[filepath.Join(resolved, e.name)] = true
+		case !w.found(child, e):
 			return false
 		}
 	}
@@ -116,7 +152,7 @@ func (w *walker) folder(path string) bool {
 }
 
 func (w *walker) found(path string, e entry) bool {
-	wanted := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(e.name)))
+	wanted := IsDocument(e.name)
 	if e.mode.IsRegular() {
 		return !wanted || w.yield(File{Path: path, regular: true})
 	}
@@ -128,7 +164,7 @@ func (w *walker) found(path string, e entry) bool {
 		// Opening a pipe that nobody named could block for ever.
 		err = fmt.Errorf("%s is not a regular file", path)
 	}
-	return !wanted || w.yield(File{Path: path, Err: err})
+	return !wanted || w.once(File{Path: path, Err: err})
 }
 
 // list is os.ReadDir in a quarter of the memory, which counts in a huge folder.

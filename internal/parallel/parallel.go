@@ -45,6 +45,27 @@ func Map[In, Out any](ctx context.Context, inputs iter.Seq[In], work func(In) Ou
 	}
 }
 
+// Batches groups quick jobs, for which handing each to another core would cost a tenth
+// of their time. The first few go alone, so that a few slow ones still spread.
+func Batches[T any](inputs iter.Seq[T]) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		var batch []T
+		seen := 0
+		for input := range inputs {
+			batch, seen = append(batch, input), seen+1
+			if len(batch) > min(seen/32, 15) {
+				if !yield(batch) {
+					return
+				}
+				batch = nil
+			}
+		}
+		if batch != nil {
+			yield(batch)
+		}
+	}
+}
+
 // For calls work for 0 to n-1, and returns when all calls have.
 func For(n int, work func(i int)) {
 	var next atomic.Int64

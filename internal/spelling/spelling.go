@@ -22,6 +22,17 @@ func Nearest(word string, candidates []string) (nearest string, ok bool) {
 	return nearest, ok
 }
 
+// DidYouMean words the suggestion of a near match.
+func DidYouMean(nearest string) string { return "did you mean " + nearest + "?" }
+
+// Suggestion ends an error about an unknown word with the nearest candidate, or else with otherwise.
+func Suggestion(word string, candidates []string, otherwise string) string {
+	if nearest, ok := Nearest(word, candidates); ok {
+		return DidYouMean(nearest)
+	}
+	return otherwise
+}
+
 func compare(a, b string) (distance int, near bool) {
 	if len(a) > len(b) {
 		a, b = b, a

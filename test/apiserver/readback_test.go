@@ -56,6 +56,25 @@ func TestObjectsReadBackCheckAsBefore(t *testing.T) {
 	assert.Subset(t, sortedKeys(kinds), []string{"ControlPlaneMachineSet", "Disruption", "KMetal", "MachineClass", "MachineDisruptionBudget", "Secret"})
 }
 
+func TestALargeExportIsReadItemByItem(t *testing.T) {
+	t.Parallel()
+	s := start(t, &envtest.Environment{})
+	var nodes strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&nodes, "---\napiVersion: v1\nkind: Node\nmetadata: {name: node-%d, annotations: {note: %s}}\n", i, strings.Repeat("many words ", 100))
+	}
+	s.apply(nodes.String()).must(t)
+	for _, format := range []string{"yaml", "json"} {
+		export := s.kubectl("get", "nodes", "--show-managed-fields", "-o", format).must(t)
+		set, err := machinespec.Parse("nodes", []byte(export), machinespec.LoadOptions{Limits: machinespec.Limits{Bytes: len(export) / 20}})
+		require.NoError(t, err)
+		assert.Equal(t, machinespec.Summary{Files: 1, Documents: 150}, set.Check(machinespec.CheckOptions{}).Summary, format)
+
+		cutOff := load(t, export[:strings.LastIndex(export, "kind")])
+		assert.ErrorContains(t, cutOff.Unread().Err(), "cut off", format)
+	}
+}
+
 // assertReadsBack compares the findings of manifests with those of the stored objects,
 // in each form in which they can be listed. It returns the report of the manifests.
 func (s *server) assertReadsBack(t *testing.T, manifests string) machinespec.Report {

@@ -63,24 +63,25 @@ func compare(b *testing.B, unit, peer string, ours, theirs func() float64) {
 
 func BenchmarkCommand(b *testing.B) {
 	p, sets := build(b), corpus(b, corpusSize)
-	folder, file, single := writeFolder(b, sets), writeFile(b, sets), writeFile(b, sets[:1])
+	file, single := writeFile(b, sets), writeFile(b, sets[:1])
 
-	b.Run("EachInFolder", func(b *testing.B) {
-		compare(b, "cpu-ms", "kubeconform",
-			func() float64 { return p.run(b, "machinespec", "check", "--each", folder).cpu / 1e6 },
-			func() float64 { return p.kubeconform(b, folder).cpu / 1e6 })
-	})
+	for _, style := range styles {
+		b.Run("Each"+style.name, func(b *testing.B) {
+			written := make([]string, len(sets))
+			for i, set := range sets {
+				written[i] = style.write(b, set)
+			}
+			folder := writeFolder(b, written)
+			compare(b, "cpu-ms", "kubeconform",
+				func() float64 { return p.run(b, "machinespec", "check", "--each", folder).cpu / 1e6 },
+				func() float64 { return p.kubeconform(b, folder).cpu / 1e6 })
+		})
+	}
 	// Every set is named "cluster", so this also places and prints 4,999 warnings.
 	b.Run("OneFile", func(b *testing.B) {
 		compare(b, "cpu-ms", "kubeconform",
 			func() float64 { return p.run(b, "machinespec", "check", file).cpu / 1e6 },
 			func() float64 { return p.kubeconform(b, file).cpu / 1e6 })
-	})
-	b.Run("EachInFolderFullYAML", func(b *testing.B) {
-		folder := writeFolder(b, needingTheParser(sets))
-		compare(b, "cpu-ms", "kubeconform",
-			func() float64 { return p.run(b, "machinespec", "check", "--each", folder).cpu / 1e6 },
-			func() float64 { return p.kubeconform(b, folder).cpu / 1e6 })
 	})
 	b.Run("StartUp", func(b *testing.B) {
 		compare(b, "wall-ms", "kubeconform",
@@ -107,6 +108,21 @@ func BenchmarkMemory(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(peaks)/float64(count)/1e3, "peak-KB/document")
+		})
+	}
+}
+
+// BenchmarkExport checks 5,000 Nodes from kubectl get, with the default limits.
+func BenchmarkExport(b *testing.B) {
+	p, nodes := build(b), exportedNodes(corpusSize)
+	for name, text := range map[string]string{"JSON": indentedJSON(b, nodes), "YAML": asYAML(b, nodes)} {
+		b.Run(name, func(b *testing.B) {
+			file := writeFile(b, []string{text})
+			var last usage
+			compare(b, "MB", "file",
+				func() float64 { last = p.run(b, "machinespec", "check", "--strict", file); return last.peak / 1e6 },
+				func() float64 { return float64(len(text)) / 1e6 })
+			b.ReportMetric(last.cpu/1e6, "cpu-ms")
 		})
 	}
 }

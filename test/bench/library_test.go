@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/yannh/kubeconform/pkg/resource"
 	"github.com/yannh/kubeconform/pkg/validator"
-	yamlv4 "go.yaml.in/yaml/v4"
+	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
 	"github.com/machinespec/machinespec"
@@ -60,7 +60,7 @@ func BenchmarkLibrary(b *testing.B) {
 
 	b.Run("YAML", func(b *testing.B) {
 		compare(b, "cpu-µs", "bare-parse", perDocument(b, asYAML, check), perDocument(b, asYAML, func(document []byte) {
-			if err := yamlv4.Unmarshal(document, new(yamlv4.Node)); err != nil {
+			if err := yamlv3.Unmarshal(document, new(yamlv3.Node)); err != nil {
 				b.Fatal(err)
 			}
 		}))
@@ -82,6 +82,15 @@ func TestCorpus(t *testing.T) {
 	require.NotEqual(t, sets[0], sets[1])
 	require.InDelta(t, 2500, len(sets[0]), 200)
 	require.Equal(t, machinespec.Summary{Files: 1, Documents: 1}, loadAndCheck(t, []byte(sets[0])).Summary)
+
+	for _, style := range styles[1:] {
+		written := style.write(t, sets[0])
+		require.NotEqual(t, sets[0], written)
+		require.Equal(t, machinespec.Summary{Files: 1, Documents: 1}, loadAndCheck(t, []byte(written)).Summary, style.name)
+	}
+	for _, export := range []string{indentedJSON(t, exportedNodes(40)), asYAML(t, exportedNodes(40))} {
+		require.Equal(t, machinespec.Summary{Files: 1, Documents: 40}, loadAndCheck(t, []byte(export)).Summary)
+	}
 
 	mismatched := strings.Replace(sets[0], "cluster: harbor", "cluster: other", 1)
 	require.Equal(t, 1, loadAndCheck(t, []byte(mismatched)).Summary.Errors, "the selector no longer matches the template")

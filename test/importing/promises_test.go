@@ -31,7 +31,7 @@ func TestOneDocumentPackageLinksLittle(t *testing.T) {
 	for _, name := range []string{"machineclass", "cpms", "disruption", "installer", "kmetal"} {
 		documentPackages = append(documentPackages, modulePath+"/"+name)
 	}
-	unwanted := append([]string{"github.com/spf13/cobra", "github.com/invopop", "k8s.io/api"}, documentPackages...)
+	unwanted := append([]string{"github.com/spf13/cobra", "sigs.k8s.io/kustomize", "k8s.io/api"}, documentPackages...)
 	for _, imported := range documentPackages {
 		linked := strings.Fields(checkout(t).run(t, "go", "list", "-deps", imported))
 		for _, tree := range unwanted {
@@ -39,6 +39,13 @@ func TestOneDocumentPackageLinksLittle(t *testing.T) {
 			assert.Equal(t, tree == imported, links, "whether %s links %s", imported, tree)
 		}
 	}
+}
+
+func TestTheInstallerLinksNoKubernetesMachinery(t *testing.T) {
+	linked := strings.Fields(checkout(t).run(t, "go", "list", "-deps", modulePath+"/installer"))
+	assert.Contains(t, linked, modulePath+"/finding")
+	assert.NotContains(t, linked, "k8s.io/apimachinery/pkg/apis/meta/v1")
+	assert.NotContains(t, linked, "net/http")
 }
 
 func TestCrossCompiles(t *testing.T) {

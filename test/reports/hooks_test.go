@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Each hook runs as pre-commit would run it: its entry, and then the files that it matches.
@@ -22,7 +23,7 @@ func TestPreCommitHooks(t *testing.T) {
 		Entry string `json:"entry"`
 		Files string `json:"files"`
 	}
-	require.Empty(t, decode.Bytes(text, &hooks, decode.Options{Open: true}).Findings)
+	require.Empty(t, decode.Document(source.ParseOne(text), &hooks, decode.Options{Open: true}).Findings)
 
 	files := map[string]struct{ good, bad string }{
 		"machinespec":               {"examples/manifests/cpms.yaml", "examples/mistakes/cpms.yaml"},

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+const cpmsKind = "ControlPlaneMachineSet"
+
+func newCPMSCommand() *cobra.Command {
+	return group("cpms", "Plan with an OpenShift ControlPlaneMachineSet", newCPMSPlanCommand(), newCPMSMachinesCommand(), newCPMSGenerateCommand())
+}
+
+// runOnMachineSet returns a command's body: it loads the paths, hands their one set to
+// planner, and the result to show.
+func runOnMachineSet[T any](in *input, out *output,
+	planner func(*cpms.ControlPlaneMachineSet, cpms.Related) (T, error), show func(*cobra.Command, T) error,
+) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, paths []string) error {
+		loaded, err := in.loadValid(cmd, paths, out)
+		if err != nil {
+			return err
+		}
+		set, err := one[cpms.ControlPlaneMachineSet](loaded, cpmsKind)
+		if err != nil {
+			return err
+		}
+		result, err := planner(set, machinespec.Related[cpms.Related](loaded))
+		if err != nil {
+			return out.plannerFailed(cmd, loaded, finding.Object{Kind: cpmsKind, Namespace: set.Namespace, Name: set.Name}, err)
+		}
+		return show(cmd, result)
+	}
+}
+
+func newCPMSPlanCommand() *cobra.Command {
+	var opts cpms.Options
+	cmd := &cobra.Command{
+		Use:     "plan PATH...",
+		Short:   "Show which Machines a set replaces, why, and in what order",
+		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes -o yaml | machinespec cpms plan set.yaml -",
+	}
+	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	now := addNow(cmd, "count a Node that has been down for under 20 minutes as ready")
+	cmd.Flags().BoolVar(&opts.ShowSecrets, "show-secrets", false, "print user data, tokens and passwords that differ")
+	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) (*cpms.Plan, error) {
+		opts.Now = now.at
+		return cpms.PlanRollout(set, related, opts)
+	}, func(cmd *cobra.Command, plan *cpms.Plan) error {
+		return out.print(cmd, plan, func(p *printer) { printRollout(p, plan) })
+	})
+	return cmd
+}
+
+func newCPMSMachinesCommand() *cobra.Command {
+	var opts cpms.Options
+	cmd := &cobra.Command{
+		Use:     "machines PATH...",
+		Short:   "Print the Machines that a set yields, each in its failure domain",
+		Example: "  machinespec cpms machines set.yaml --suffix k7d2q",
+	}
+	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
+	cmd.Flags().StringVar(&opts.Suffix, "suffix", "xxxxx", "the random `PART` of the names: five lower-case letters or digits")
+	cmd.Flags().BoolVar(&opts.ShowSecrets, "show-secrets", false, "print user data, tokens and passwords in the provider spec")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if suffix := formats.Get("machine-suffix"); !suffix.Match(opts.Suffix) {
+			return fmt.Errorf("--suffix %q is not %s; %s", opts.Suffix, suffix.Noun, suffix.Hint)
+		}
+		return nil
+	}
+	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) ([]cpms.Machine, error) {
+		return cpms.Machines(set, related, opts)
+	}, func(cmd *cobra.Command, machines []cpms.Machine) error {
+		var specs []*cpms.ProviderSpec
+		for i := range machines {
+			specs = append(specs, &machines[i].Spec.ProviderSpec)
+		}
+		if !opts.ShowSecrets {
+			maskProviderSpecs(cmd, specs...)
+		}
+		return printManifests(cmd, out, machines)
+	})
+	return cmd
+}
+
+func newCPMSGenerateCommand() *cobra.Command {
+	var showSecrets bool
+	cmd := &cobra.Command{
+		Use:     "generate PATH...",
+		Short:   "Print an Inactive set that describes the existing control-plane Machines",
+		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io -o yaml | machinespec cpms generate -",
+	}
+	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
+	cmd.Flags().BoolVar(&showSecrets, "show-secrets", false, "print user data, tokens and passwords in the provider spec")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		loaded, err := in.loadValid(cmd, paths, out)
+		if err != nil {
+			return err
+		}
+		machines := machinespec.Objects[cpms.Machine](loaded)
+		set, err := cpms.Generate(machines)
+		if err != nil {
+			return out.plannerFailed(cmd, loaded, finding.Object{}, err)
+		}
+		for _, warning := range activationFindings(set, cpms.Related{Machines: machines}).Warnings() {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Escape(warning))
+		}
+		if !showSecrets {
+			maskProviderSpecs(cmd, &set.Spec.Template.Machine.Spec.ProviderSpec)
+		}
+		return out.print(cmd, set, nil)
+	}
+	return cmd
+}
+
+// activationFindings say what would stand in the way of activating a generated set.
+func activationFindings(set *cpms.ControlPlaneMachineSet, related cpms.Related) finding.List {
+	active := set.DeepCopy()
+	active.Spec.State = new(cpms.Active)
+	findings := cpms.Validate(active, related)
+	// The Inactive set is planned, as Machines from a file may have no status.
+	if plan, err := cpms.PlanRollout(set, related, cpms.Options{}); err == nil {
+		findings = append(findings, plan.Findings...)
+	}
+	return findings
+}
+
+// maskProviderSpecs says so if it hides anything, since that manifest must not be applied.
+func maskProviderSpecs(cmd *cobra.Command, specs ...*cpms.ProviderSpec) {
+	hidden := false
+	for _, spec := range specs {
+		masked := spec.Masked()
+		hidden = hidden || !bytes.Equal(masked.Value.Raw, spec.Value.Raw)
+		*spec = masked
+	}
+	if hidden {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: secrets in the provider spec are hidden; pass --show-secrets for output that can be applied")
+	}
+}

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+func printRollout(p *printer, plan *cpms.Plan) {
+	p.colorf(terminal.Bold, "ControlPlaneMachineSet cluster: %s, %s", plan.State, plan.Strategy)
+	p.blank()
+	printRolloutIndexes(p, plan.Indexes)
+	printRolloutChanges(p, plan.Indexes)
+	printRolloutSteps(p, plan.Steps)
+	printRolloutQuorum(p, plan.Quorum)
+	printRolloutStatus(p, plan.Status)
+	for _, f := range plan.Findings {
+		p.blank()
+		p.colorf(terminal.Yellow, "%s: %s [%s]", f.Severity, f.Message, f.Rule)
+		p.linef("  hint: %s", f.Hint)
+	}
+	p.blank()
+	p.colorf(terminal.Bold, "%s", rolloutSummary(plan))
+}
+
+func printRolloutIndexes(p *printer, indexes []cpms.Index) {
+	var rows [][]string
+	for _, index := range indexes {
+		number, domain := strconv.Itoa(index.Index), "-"
+		if index.FailureDomain != nil {
+			domain = index.FailureDomain.String()
+		}
+		if len(index.Machines) == 0 {
+			rows = append(rows, []string{number, "-", "missing", domain})
+		}
+		for _, m := range index.Machines {
+			rows = append(rows, []string{number, m.Name, describeMachineState(m), domain})
+		}
+	}
+	p.table([]string{"INDEX", "MACHINE", "STATE", "FAILURE DOMAIN"}, rows)
+}
+
+func describeMachineState(m cpms.MachineState) string {
+	state := "up to date"
+	if len(m.Changes) > 0 {
+		state = "needs update"
+	}
+	if !m.Ready {
+		state += ", not ready"
+	}
+	if m.Deleting {
+		state += ", deleting"
+	}
+	return state
+}
+
+func printRolloutChanges(p *printer, indexes []cpms.Index) {
+	for _, index := range indexes {
+		for _, m := range index.Machines {
+			if len(m.Changes) == 0 {
+				continue
+			}
+			p.blank()
+			p.colorf(terminal.Bold, "-/+ %s", m.Name)
+			for _, change := range m.Changes {
+				printRolloutChange(p, change)
+			}
+		}
+	}
+}
+
+func printRolloutChange(p *printer, change cpms.Change) {
+	switch {
+	case change.Old == nil:
+		p.colorf(terminal.Green, "    + %s: %s", change.Path, change.New)
+	case change.New == nil:
+		p.colorf(terminal.Red, "    - %s: %s", change.Path, change.Old)
+	default:
+		p.colorf(terminal.Yellow, "    ~ %s: %s -> %s", change.Path, change.Old, change.New)
+	}
+}
+
+func printRolloutSteps(p *printer, steps []cpms.Step) {
+	if len(steps) == 0 {
+		return
+	}
+	wording := map[cpms.Action]string{
+		cpms.Create: "create", cpms.WaitReady: "wait until ready", cpms.Delete: "delete",
+		cpms.WaitGone: "wait until gone", cpms.ManualDelete: "you delete",
+	}
+	var rows [][]string
+	for i, step := range steps {
+		rows = append(rows, []string{strconv.Itoa(i + 1), wording[step.Action], step.Machine})
+	}
+	p.blank()
+	p.table([]string{"STEP", "ACTION", "MACHINE"}, rows)
+}
+
+func printRolloutQuorum(p *printer, losses []cpms.ZoneLoss) {
+	if len(losses) == 0 {
+		return
+	}
+	describe := func(q cpms.Quorum) string {
+		switch {
+		case q.Members == 0:
+			return "-"
+		case q.Kept:
+			return fmt.Sprintf("kept, %d of %d", q.Survivors, q.Members)
+		}
+		return fmt.Sprintf("LOST, %d of %d", q.Survivors, q.Members)
+	}
+	var rows [][]string
+	for _, loss := range losses {
+		rows = append(rows, []string{string(loss.Kind) + " " + cmp.Or(loss.Zone, "(default)"), describe(loss.Now), describe(loss.After)})
+	}
+	p.blank()
+	p.table([]string{"IF THIS ZONE FAILS", "ETCD QUORUM NOW", "AFTER THE ROLLOUT"}, rows)
+}
+
+func printRolloutStatus(p *printer, status cpms.Status) {
+	p.blank()
+	p.linef("Status: %s, %d ready, %d updated, %d unavailable",
+		spelling.Count(int(status.Replicas), "replica"), status.ReadyReplicas, status.UpdatedReplicas, status.UnavailableReplicas)
+	var rows [][]string
+	for _, c := range status.Conditions {
+		reason := c.Reason
+		if *c.Message != "" {
+			reason += ": " + *c.Message
+		}
+		rows = append(rows, []string{"  " + c.Type, string(c.Status), reason})
+	}
+	p.table(nil, rows)
+}
+
+func rolloutSummary(plan *cpms.Plan) string {
+	count := func(actions ...cpms.Action) int {
+		return len(slices.DeleteFunc(slices.Clone(plan.Steps), func(step cpms.Step) bool { return !slices.Contains(actions, step.Action) }))
+	}
+	counts := fmt.Sprintf("Plan: %d to create, %d to delete.", count(cpms.Create), count(cpms.Delete, cpms.ManualDelete))
+	switch {
+	case plan.Converges && len(plan.Steps) == 0:
+		return "No changes. The Machines match the set."
+	case plan.State == cpms.Inactive && len(plan.NeedsUpdate) == 0:
+		return "No changes while the set is Inactive. Not every index has exactly one ready Machine."
+	case plan.State == cpms.Inactive:
+		return fmt.Sprintf("No changes while the set is Inactive. Activating it marks %s for replacement.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
+	case !plan.Converges:
+		return counts + " The Machines will not match the set."
+	}
+	return counts
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// fieldSchema is the part of a JSON Schema that explain shows.
+type fieldSchema struct {
+	Description string                  `json:"description,omitempty"`
+	Type        json.RawMessage         `json:"type,omitempty"`
+	Enum        []json.RawMessage       `json:"enum,omitempty"`
+	Default     json.RawMessage         `json:"default,omitempty"`
+	Pattern     string                  `json:"pattern,omitempty"`
+	Minimum     json.Number             `json:"minimum,omitempty"`
+	Maximum     json.Number             `json:"maximum,omitempty"`
+	MinLength   json.Number             `json:"minLength,omitempty"`
+	MaxLength   json.Number             `json:"maxLength,omitempty"`
+	MinItems    json.Number             `json:"minItems,omitempty"`
+	MaxItems    json.Number             `json:"maxItems,omitempty"`
+	Required    []string                `json:"required,omitempty"`
+	Properties  map[string]*fieldSchema `json:"properties,omitempty"`
+	Items       *fieldSchema            `json:"items,omitempty"`
+	// Then describes a free-form value of the one type that is modelled.
+	Then *fieldSchema `json:"then,omitempty"`
+}
+
+// UnmarshalJSON also takes true, the schema of anything.
+func (s *fieldSchema) UnmarshalJSON(data []byte) error {
+	type plain fieldSchema
+	if data[0] != '{' {
+		return nil
+	}
+	var read struct {
+		plain
+		AnyOf []fieldSchema `json:"anyOf"`
+	}
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	*s = fieldSchema(read.plain)
+	// A field that may be left blank has its type in the first alternative.
+	if s.Type == nil && len(read.AnyOf) > 0 {
+		s.Type, s.Enum = read.AnyOf[0].Type, read.AnyOf[0].Enum
+	}
+	return nil
+}
+
+// findField takes a path as findings print it: indexes and map keys are ignored.
+func findField(topic string) (*fieldSchema, error) {
+	names := strings.Split(regexp.MustCompile(`\[[^\]]*\]`).ReplaceAllString(topic, ""), ".")
+	data, err := machinespec.Schema(cmp.Or(names[0], topic, `""`))
+	if err != nil {
+		return nil, err
+	}
+	current := &fieldSchema{}
+	if err := json.Unmarshal(data, current); err != nil {
+		return nil, err
+	}
+	for i, name := range names[1:] {
+		parent := current.element()
+		if current = parent.Properties[name]; current != nil {
+			continue
+		}
+		owner := strings.Join(names[:i+1], ".")
+		return nil, fmt.Errorf("%s has no field %q; %s", owner, name, spelling.Suggestion(name, parent.fieldNames(), "explain "+owner+" lists them"))
+	}
+	return current, nil
+}
+
+// element is the schema whose fields follow this one's name in a path.
+func (s *fieldSchema) element() *fieldSchema {
+	switch {
+	case s.Items != nil:
+		return s.Items.element()
+	case s.Then != nil && s.Properties == nil:
+		return s.Then
+	}
+	return s
+}
+
+func (s *fieldSchema) fieldNames() []string { return slices.Sorted(maps.Keys(s.Properties)) }
+
+func (s *fieldSchema) typeName() string {
+	if s.Items != nil {
+		return "list of " + s.Items.typeName()
+	}
+	types := []string{"any"}
+	if json.Unmarshal(s.Type, &types[0]) != nil {
+		_ = json.Unmarshal(s.Type, &types) // With no type at all, it stays "any".
+	}
+	return spelling.Or(slices.DeleteFunc(types, func(t string) bool { return t == "null" }))
+}
+
+func (s *fieldSchema) constraints() [][]string {
+	var values []string
+	for _, value := range s.Enum {
+		if string(value) != "null" {
+			values = append(values, string(value))
+		}
+	}
+	rows := [][]string{
+		{"values:", strings.Join(values, ", ")},
+		{"default:", strings.Join(strings.Fields(string(s.Default)), " ")},
+		{"pattern:", strings.TrimPrefix(s.Pattern, "^$|")},
+		{"minimum:", s.Minimum.String()},
+		{"maximum:", s.Maximum.String()},
+		{"min length:", s.MinLength.String()},
+		{"max length:", s.MaxLength.String()},
+		{"min items:", s.MinItems.String()},
+		{"max items:", s.MaxItems.String()},
+	}
+	if s.Items != nil {
+		for _, row := range s.Items.constraints() {
+			rows = append(rows, []string{"item " + row[0], row[1]})
+		}
+	}
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+func (s *fieldSchema) print(p *printer, topic string) {
+	p.linef("%s <%s>", topic, s.typeName())
+	p.paragraph("  ", s.Description)
+	if rows := s.constraints(); len(rows) > 0 {
+		p.blank()
+		p.table(nil, rows)
+	}
+	element := s.element()
+	for _, name := range element.fieldNames() {
+		required := ""
+		if slices.Contains(element.Required, name) {
+			required = " (required)"
+		}
+		p.blank()
+		p.linef("  %s <%s>%s", name, element.Properties[name].typeName(), required)
+		p.paragraph("    ", element.Properties[name].Description)
+	}
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+var errStdinTwice = errors.New("standard input (-) can be read only once")
+
+// readValidFile reads a file of one document, and judges it as loadValid does. It never returns nil.
+func readValidFile[T any](cmd *cobra.Command, out *output, name string, parse func([]byte) (*T, finding.List)) (*T, error) {
+	data, err := readFile(cmd, name)
+	if err != nil {
+		return new(T), err
+	}
+	value, findings := parse(data)
+	// Ignore comments cannot hide an error, so the report has one if value is nil.
+	if err := judgeInput(cmd, out, machinespec.Locate(name, data, findings)); err != nil {
+		return new(T), err
+	}
+	return value, nil
+}
+
+func readFile(cmd *cobra.Command, name string) ([]byte, error) {
+	in := cmd.InOrStdin()
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in = file
+	}
+	limit := source.Limits{}.OrDefault().Bytes
+	data, err := io.ReadAll(io.LimitReader(in, int64(limit)+1))
+	if len(data) > limit {
+		return nil, failf("%s is larger than %d MiB", name, limit>>20)
+	}
+	return data, err
+}

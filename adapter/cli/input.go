@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// input holds the flags of a command that reads PATH arguments.
+type input struct {
+	machinespec.LoadOptions
+}
+
+// addInput gives cmd its PATH arguments, and the flags that say how to read them.
+func addInput(cmd *cobra.Command) *input {
+	in := &input{}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&in.Exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
+	flags.IntVar(&in.Limits.Bytes, "max-bytes", 64<<20, "refuse a document larger than `N` bytes")
+	flags.IntVar(&in.Limits.Depth, "max-depth", 200, "refuse a document nested deeper than `N` levels")
+	flags.IntVar(&in.Limits.AliasExpansion, "max-alias-expansion", 100, "refuse a document that aliases expand more than `N` times")
+	cmd.Args = func(_ *cobra.Command, paths []string) error {
+		switch {
+		case len(paths) == 0:
+			return errors.New("give at least one PATH: a file, a folder, or - for standard input")
+		case min(in.Limits.Bytes, in.Limits.Depth, in.Limits.AliasExpansion) < 1:
+			return errors.New("the --max-* limits must be 1 or more")
+		}
+		return nil
+	}
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
+	return in
+}
+
+func (in *input) options(cmd *cobra.Command, p *progress) machinespec.LoadOptions {
+	opts := in.LoadOptions
+	opts.Stdin, opts.Progress = cmd.InOrStdin(), p.tick
+	return opts
+}
+
+// load reads the paths as one cluster, without checking them.
+func (in *input) load(cmd *cobra.Command, paths []string) (*machinespec.Set, error) {
+	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
+	defer p.stop()
+	return machinespec.Load(cmd.Context(), paths, in.options(cmd, p))
+}
+
+// loadValid reads and judges a planner's input.
+func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output, ignore ...string) (*machinespec.Set, error) {
+	set, err := in.load(cmd, paths)
+	if err != nil {
+		return nil, err
+	}
+	return set, judgeInput(cmd, out, set.Check(machinespec.CheckOptions{Ignore: ignore, ForPlanning: true}))
+}
+
+// judgeInput prints errors as check prints them, and returns errReported for them.
+// Warnings go to standard error, so that the result can be piped.
+func judgeInput(cmd *cobra.Command, out *output, checked machinespec.Report) error {
+	if checked.Summary.Errors > 0 {
+		return out.findings(cmd, checked)
+	}
+	warnings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f machinespec.Finding) bool { return f.Severity != finding.Warning })
+	return printFindings(cmd.ErrOrStderr(), warnings)
+}
+
+// one returns the only object of a kind in the input.
+func one[T any](set *machinespec.Set, kind string) (*T, error) {
+	return only(machinespec.Objects[T](set), kind, "pass only one")
+}
+
+func only[T any](objects []T, kind, advice string) (*T, error) {
+	switch len(objects) {
+	case 0:
+		return nil, failf("the input holds no %s", kind)
+	case 1:
+		return &objects[0], nil
+	}
+	return nil, failf("the input holds %d objects of kind %s; %s", len(objects), kind, advice)
+}
+
+// knownRules fails for an id that names no rule.
+func knownRules(ids []string) error {
+	known := ruleIDs()
+	for _, id := range ids {
+		if !slices.Contains(known, id) {
+			return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, known, "machinespec explain lists them"))
+		}
+	}
+	return nil
+}
+
+func ruleIDs() []string {
+	var ids []string
+	for _, rule := range machinespec.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/kmetal"
+)
+
+// kmetalValueSets are the choices of --values, in the order of kmetalValues.
+var kmetalValueSets = []string{"kube-ovn", "cluster-class", "shared"}
+
+func kmetalValues(preview *kmetal.Preview) []any {
+	return []any{preview.KubeOVNValues, preview.ClusterClassValues, preview.Shared}
+}
+
+func newKMetalRenderCommand() *cobra.Command {
+	var (
+		nodes, vpcs []string
+		valueSet    string
+	)
+	cmd := &cobra.Command{
+		Use:   "render PATH...",
+		Short: "Print the objects and chart values that a spec implies",
+		Long: "Print the objects and chart values that a spec implies. Values come last, each set in a ConfigMap.\n" +
+			"This is a preview. It is not kMetal's installer, whose charts and versions are not public.",
+		Example: "  kubectl get nodes -o yaml | machinespec kmetal render kmetal.yaml -\n" +
+			"  machinespec kmetal render kmetal.yaml --node a=10.0.0.1,b=10.0.0.2,c=10.0.0.3 --values kube-ovn",
+	}
+	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
+	flags, showSecrets := cmd.Flags(), addShowSecrets(cmd)
+	flags.StringSliceVar(&nodes, "node", nil, "the address of a central node, as `NAME=ADDRESS` (repeatable)")
+	flags.StringSliceVar(&vpcs, "vpc", nil, "also print a tenant's Vpc, given as `NAME` or NAME=SUBNET (repeatable)")
+	flags.StringVar(&valueSet, "values", "", "print only one `SET` of values: "+spelling.Or(kmetalValueSets))
+	_ = cmd.RegisterFlagCompletionFunc("values", cobra.FixedCompletions(kmetalValueSets, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		chosen := slices.Index(kmetalValueSets, valueSet)
+		if chosen < 0 && flags.Changed("values") {
+			return fmt.Errorf("--values %q: use %s", valueSet, spelling.Or(kmetalValueSets))
+		}
+		opts, err := kmetalRenderOptions(nodes, vpcs)
+		if err != nil {
+			return err
+		}
+		// Render checks the central nodes itself, knowing the addresses of --node.
+		set, err := in.loadValid(cmd, paths, out, "kmetal/central-node-unknown", "kmetal/central-node-address")
+		if err != nil {
+			return err
+		}
+		platform, err := one[kmetal.KMetal](set, "KMetal")
+		if err != nil {
+			return err
+		}
+		preview, err := kmetal.Render(platform, machinespec.Related[kmetal.Related](set), opts)
+		if err != nil {
+			return out.plannerFailed(cmd, set, finding.Object{Kind: "KMetal", Name: platform.Name}, err)
+		}
+		if !*showSecrets {
+			*preview = maskManifest(cmd, *preview, preview.Masked())
+		}
+		if chosen >= 0 {
+			return out.print(cmd, kmetalValues(preview)[chosen], nil)
+		}
+		return printKMetalPreview(cmd, out, preview)
+	}
+	return cmd
+}
+
+func kmetalRenderOptions(nodes, vpcs []string) (kmetal.RenderOptions, error) {
+	opts := kmetal.RenderOptions{NodeAddresses: map[string]netip.Addr{}}
+	for _, pair := range nodes {
+		name, text, _ := strings.Cut(strings.TrimSpace(pair), "=")
+		addr, err := netip.ParseAddr(text)
+		switch {
+		case err != nil || name == "":
+			return opts, fmt.Errorf("--node %q: write NAME=ADDRESS, such as worker-1=10.0.0.1", pair)
+		case opts.NodeAddresses[name].IsValid():
+			return opts, fmt.Errorf("--node %q is given twice", name)
+		}
+		opts.NodeAddresses[name] = addr
+	}
+	for _, pair := range vpcs {
+		name, subnet, hasSubnet := strings.Cut(strings.TrimSpace(pair), "=")
+		if name == "" || hasSubnet && subnet == "" {
+			return opts, fmt.Errorf("--vpc %q: write NAME, or NAME=SUBNET", pair)
+		}
+		opts.VPCs = append(opts.VPCs, kmetal.VPC{Name: name, Subnet: subnet})
+	}
+	return opts, nil
+}
+
+// printKMetalPreview wraps values as Flux's valuesFrom reads them, so that the output is all manifests.
+func printKMetalPreview(cmd *cobra.Command, out *output, preview *kmetal.Preview) error {
+	objects := slices.Clone(preview.Objects)
+	for i, values := range kmetalValues(preview) {
+		text, err := source.MarshalYAML(values, source.Layout{})
+		if err != nil {
+			return err
+		}
+		objects = append(objects, unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "v1", "kind": "ConfigMap",
+			"metadata": map[string]string{"namespace": kmetal.FluxNamespace, "name": kmetalValueSets[i] + "-values"},
+			"data":     map[string]string{"values.yaml": string(text)},
+		}})
+	}
+	return printManifests(cmd, out, objects)
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec/netplan"
+)
+
+// maxNetSuggestions keeps a typo from filling the memory.
+const maxNetSuggestions = 65536
+
+func newNetCommand() *cobra.Command {
+	return group("net", "Find free address ranges and VLANs, and overlaps",
+		newNetSuggestCommand(), newNetVLANCommand(), newNetOverlapsCommand())
+}
+
+type netSuggestCommand struct {
+	out                 *output
+	sizes, within, used []string
+	plan, host          string
+	count               int
+}
+
+func newNetSuggestCommand() *cobra.Command {
+	c := &netSuggestCommand{}
+	cmd := &cobra.Command{
+		Use:   "suggest --size N",
+		Short: "Suggest the lowest free prefixes of the given lengths",
+		Long: `Suggest the lowest free prefixes of the given lengths.
+
+All of them come from the first --within that has room for all. Only what
+--used, --plan and --host name is in use: this machine is not read.`,
+		Example: `  machinespec net suggest --size 24 --used office=10.0.0.0/23
+  machinespec net suggest --size 64 --count 4 --within fd12:3456:789a::/48 --plan site.yaml`,
+		Args: cobra.NoArgs, RunE: c.run,
+	}
+	c.out = addOutput(cmd, "text", "json", "yaml")
+	flags := cmd.Flags()
+	flags.StringSliceVar(&c.sizes, "size", nil, "the prefix length `N`, such as 24 (required, repeatable)")
+	flags.IntVar(&c.count, "count", 1, "suggest `N` prefixes of each size")
+	flags.StringSliceVar(&c.within, "within", []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, "search this `CIDR` (repeatable)")
+	flags.StringSliceVar(&c.used, "used", nil, "avoid this `RANGE`, or NAME=RANGE (repeatable)")
+	flags.StringVar(&c.plan, "plan", "", "avoid the networks of the address plan in `FILE`")
+	flags.StringVar(&c.host, "host", "", "avoid the addresses and routes of the host facts in `FILE`")
+	_ = cmd.MarkFlagRequired("size") // Fails only for an unknown flag.
+	return cmd
+}
+
+func (c *netSuggestCommand) run(cmd *cobra.Command, _ []string) error {
+	lengths, lengthsErr := c.lengths()
+	parents, parentsErr := c.parents()
+	if err := errors.Join(lengthsErr, parentsErr); err != nil {
+		return err
+	}
+	used, err := c.inUse(cmd)
+	if err != nil {
+		return err
+	}
+	var full, unfit []error
+	for _, parent := range parents {
+		switch found, err := used.NextPrefixes(parent, lengths...); {
+		case err == nil:
+			return printNetSuggestions(cmd, c.out, "PREFIX", found)
+		case errors.Is(err, netplan.ErrNothingFree):
+			full = append(full, err)
+		default:
+			unfit = append(unfit, err)
+		}
+	}
+	if len(full) > 0 {
+		return failure{errors.Join(full...)}
+	}
+	return errors.Join(append(unfit, errors.New("--size is a prefix length; for IPv6, give --within too"))...)
+}
+
+func (c *netSuggestCommand) lengths() ([]int, error) {
+	if len(c.sizes) == 0 {
+		return nil, errors.New("--size needs a prefix length, such as 24")
+	}
+	if most := maxNetSuggestions / len(c.sizes); c.count < 1 || c.count > most {
+		return nil, fmt.Errorf("--count must be from 1 to %d, not %d", most, c.count)
+	}
+	var lengths []int
+	for _, size := range c.sizes {
+		length, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(size), "/"))
+		if err != nil || length < 0 || length > 128 {
+			return nil, fmt.Errorf("--size: %q is not a prefix length from 0 to 128; 24 gives 256 IPv4 addresses", size)
+		}
+		lengths = append(lengths, slices.Repeat([]int{length}, c.count)...)
+	}
+	return lengths, nil
+}
+
+func (c *netSuggestCommand) parents() ([]netip.Prefix, error) {
+	if len(c.within) == 0 {
+		return nil, errors.New("--within needs a CIDR")
+	}
+	parents := make([]netip.Prefix, len(c.within))
+	for i, text := range c.within {
+		r, err := netplan.Parse(strings.TrimSpace(text), netplan.CIDR)
+		if err != nil {
+			return nil, fmt.Errorf("--within: %w", err)
+		}
+		parents[i], _ = r.Prefix()
+	}
+	return parents, nil
+}
+
+func (c *netSuggestCommand) inUse(cmd *cobra.Command) (used netplan.Set[netOwner], err error) {
+	if c.plan == "-" && c.host == "-" {
+		return used, errStdinTwice
+	}
+	given := make([]netEntry, len(c.used))
+	for i, text := range c.used {
+		if given[i], err = parseNetArgument(text); err != nil {
+			return used, fmt.Errorf("--used: %w", err)
+		}
+	}
+	plan, err := readNetPlanFlag(cmd, c.out, c.plan)
+	if err != nil {
+		return used, err
+	}
+	onHost, err := readNetHostFlag(cmd, c.out, c.host)
+	return netplan.NewSet(slices.Concat(given, plan.entries(), onHost)...), err
+}
+
+func printNetSuggestions[T any](cmd *cobra.Command, out *output, what string, found []netplan.Suggestion[T]) error {
+	return out.print(cmd, map[string][]netplan.Suggestion[T]{"suggestions": found}, func(p *printer) {
+		rows := make([][]string, len(found))
+		for i, suggestion := range found {
+			rows[i] = []string{fmt.Sprint(suggestion.Value), suggestion.Reason}
+		}
+		p.table([]string{what, "REASON"}, rows)
+	})
+}

@@ -1,0 +1,92 @@
+// Package report writes findings in the output formats of the command line. Each
+// writer streams, so that a run's memory does not grow with its output.
+package report
+
+import (
+	"bufio"
+	"io"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+// Formats returns the names that New takes.
+func Formats() []string { return []string{"text", "json", "yaml", "sarif", "github", "junit"} }
+
+// Options are what some formats need to know of the run.
+type Options struct {
+	Color bool
+	// Strict makes warnings failures in JUnit.
+	Strict  bool
+	Version string
+}
+
+// format writes to a buffer that remembers its first error, so it need check none.
+type format interface {
+	add(machinespec.Report)
+	end(machinespec.Summary)
+}
+
+// Writer takes any number of reports, and writes them as one.
+type Writer struct {
+	out     *bufio.Writer
+	format  format
+	summary machinespec.Summary
+}
+
+// New returns a writer for one of the Formats.
+func New(w io.Writer, name string, opts Options) *Writer {
+	out := bufio.NewWriter(w)
+	writer := &Writer{out: out}
+	switch name {
+	case "json":
+		writer.format = &jsonFormat{jsonList{out: out, opening: "{\n  \"findings\": [", indent: "    "}}
+	case "yaml":
+		writer.format = &yamlFormat{out: out}
+	case "sarif":
+		writer.format = newSARIF(out, opts.Version)
+	case "github":
+		writer.format = githubFormat{out}
+	case "junit":
+		writer.format = &junitFormat{out: out, strict: opts.Strict}
+	default:
+		writer.format = textFormat{out, terminal.Palette(opts.Color)}
+	}
+	return writer
+}
+
+// Add writes the findings of a report.
+func (w *Writer) Add(r machinespec.Report) error {
+	w.summary = w.summary.Plus(r.Summary)
+	w.format.add(r)
+	if len(r.Findings) == 0 {
+		return nil
+	}
+	return w.out.Flush()
+}
+
+// Close ends the output, and returns the sum of the summaries.
+func (w *Writer) Close() (machinespec.Summary, error) {
+	w.format.end(w.summary)
+	return w.summary, w.out.Flush()
+}
+
+// fileName is a finding's file as people read it.
+func fileName(file string) string {
+	if file == "-" {
+		return "<stdin>"
+	}
+	return file
+}
+
+// details is the message with its path and hint, for formats that have one text.
+func details(f machinespec.Finding) string {
+	text := terminal.Escape(f.Message)
+	if f.Path != "" {
+		text += "\nat " + terminal.Escape(f.Path)
+	}
+	if f.Hint != "" {
+		text += "\nhint: " + terminal.Escape(f.Hint)
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+package report_test
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/report"
+	"github.com/machinespec/machinespec/finding"
+)
+
+const hostile = "\x1b[2J\u009b\u202e\n::error::]]></a>&[x](1){0}%0A"
+
+func sample(text string) machinespec.Report {
+	return machinespec.Report{
+		Files: []string{"a b,:" + text, "clean.yaml"}, Summary: machinespec.Summary{Files: 2, Documents: 2, Warnings: 1},
+		Findings: []machinespec.Finding{{
+			File: "a b,:" + text, Line: 3, Column: 5, Name: text,
+			Finding:       finding.Finding{Rule: "field/dropped", Severity: finding.Warning, Path: "p" + text, Message: "m" + text, Hint: "h" + text},
+			RelatedPlaces: []machinespec.Place{{Path: "q" + text, Line: 9, Column: 1}},
+			Excerpt:       machinespec.Excerpt{Text: "名:\t\x07value" + text, Column: 5, Width: 5},
+		}},
+	}
+}
+
+func write(t *testing.T, format string, opts report.Options, reports ...machinespec.Report) string {
+	t.Helper()
+	var out strings.Builder
+	w := report.New(&out, format, opts)
+	for _, r := range reports {
+		require.NoError(t, w.Add(r))
+	}
+	_, err := w.Close()
+	require.NoError(t, err)
+	return out.String()
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	for _, format := range report.Formats() {
+		out := write(t, format, report.Options{}, sample(hostile))
+		assert.False(t, strings.ContainsAny(out, "\x1b\x07\u009b\u202e"), "%s: %q", format, out)
+		assert.NotContains(t, out, "\n::error", format)
+	}
+}
+
+func TestText(t *testing.T) {
+	assert.Equal(t, `a b,::3:5: warning: m [field/dropped]
+    3 | 名: \avalue
+      |       ^^^^^
+  at p
+  see q (line 9)
+  hint: h
+
+2 documents in 2 files: 0 errors, 1 warning
+`, write(t, "text", report.Options{}, sample("")))
+	assert.Contains(t, write(t, "text", report.Options{Color: true}, sample("")), "\x1b[1;33mwarning:\x1b[0m")
+}
+
+func TestJSONAndYAMLLoseNothing(t *testing.T) {
+	for _, format := range []string{"json", "yaml"} {
+		var got machinespec.Report
+		require.NoError(t, yaml.Unmarshal([]byte(write(t, format, report.Options{}, sample(hostile), sample(""))), &got))
+		require.Len(t, got.Findings, 2)
+		assert.Equal(t, sample(hostile).Findings[0].Finding, got.Findings[0].Finding)
+		assert.Equal(t, 4, got.Summary.Files)
+
+		require.NoError(t, yaml.Unmarshal([]byte(write(t, format, report.Options{})), &got))
+		assert.Equal(t, []machinespec.Finding{}, got.Findings)
+	}
+}
+
+func TestGitHub(t *testing.T) {
+	first, _, _ := strings.Cut(write(t, "github", report.Options{}, sample("%")), "\n")
+	assert.Equal(t, "::warning file=a b%2C%3A%25,line=3,col=5,title=field/dropped::m%25%0Aat p%25%0Ahint: h%25", first)
+}
+
+func TestSARIF(t *testing.T) {
+	out := write(t, "sarif", report.Options{}, sample("[x](1){0}"))
+	require.True(t, json.Valid([]byte(out)))
+	assert.Contains(t, out, `"text": "m\\[x\\](1){{0}}`)
+	assert.Contains(t, out, `"uri": "./a%20b,:`)
+	assert.True(t, json.Valid([]byte(write(t, "sarif", report.Options{}))))
+}
+
+func TestJUnitFailsAWarningOnlyIfStrict(t *testing.T) {
+	for strict, failures := range map[bool]int{false: 0, true: 1} {
+		var got struct {
+			Suites []struct {
+				Failures int `xml:"failures,attr"`
+			} `xml:"testsuite"`
+		}
+		require.NoError(t, xml.Unmarshal([]byte(write(t, "junit", report.Options{Strict: strict}, sample(hostile))), &got))
+		require.Len(t, got.Suites, 2)
+		assert.Equal(t, failures, got.Suites[0].Failures)
+	}
+}

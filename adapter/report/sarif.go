@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+// sarifFormat writes SARIF 2.1.0. The tool comes after the results, since it lists
+// the rules that they use.
+type sarifFormat struct {
+	results jsonList
+	version string
+	used    map[string]bool
+}
+
+type sarifResult struct {
+	RuleID    string          `json:"ruleId"`
+	Level     string          `json:"level"`
+	Message   sarifText       `json:"message"`
+	Locations []sarifLocation `json:"locations"`
+	Related   []sarifLocation `json:"relatedLocations,omitempty"`
+}
+
+type sarifText struct {
+	Text string `json:"text"`
+}
+
+type sarifLocation struct {
+	ID       int `json:"id,omitempty"`
+	Physical struct {
+		Artifact struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region struct {
+			Line      int `json:"startLine"`
+			Column    int `json:"startColumn"`
+			EndLine   int `json:"endLine,omitempty"`
+			EndColumn int `json:"endColumn,omitempty"`
+		} `json:"region"`
+	} `json:"physicalLocation"`
+	Message sarifText `json:"message,omitzero"`
+}
+
+type sarifDriver struct {
+	Name    string      `json:"name"`
+	Version string      `json:"version"`
+	Rules   []sarifRule `json:"rules"`
+}
+
+type sarifRule struct {
+	ID      string    `json:"id"`
+	Short   sarifText `json:"shortDescription"`
+	Full    sarifText `json:"fullDescription"`
+	Help    sarifText `json:"help"`
+	Default struct {
+		Level string `json:"level"`
+	} `json:"defaultConfiguration"`
+}
+
+func newSARIF(out io.Writer, version string) *sarifFormat {
+	const opening = `{
+  "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+  "version": "2.1.0",
+  "runs": [{
+    "columnKind": "unicodeCodePoints",
+    "results": [`
+	return &sarifFormat{results: jsonList{out: out, opening: opening, indent: "      "}, version: version, used: map[string]bool{}}
+}
+
+// plainText keeps text from being read as a SARIF placeholder or link.
+func plainText(text string) sarifText {
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return sarifText{strings.NewReplacer("{", "{{", "}", "}}").Replace(text)}
+}
+
+func location(file string, line, column int) sarifLocation {
+	uri := url.URL{Path: filepath.ToSlash(file)}
+	if filepath.IsAbs(file) {
+		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+	}
+	var l sarifLocation
+	l.Physical.Artifact.URI = uri.String()
+	l.Physical.Region.Line, l.Physical.Region.Column = max(line, 1), max(column, 1)
+	return l
+}
+
+func (s *sarifFormat) add(r machinespec.Report) {
+	for _, f := range r.Findings {
+		s.used[f.Rule] = true
+		result := sarifResult{
+			RuleID: f.Rule, Level: string(f.Severity), Message: plainText(details(f)),
+			Locations: []sarifLocation{location(f.File, f.Line, f.Column)},
+		}
+		region := &result.Locations[0].Physical.Region
+		region.EndLine, region.EndColumn = f.EndLine, f.EndColumn
+		for i, place := range f.RelatedPlaces {
+			related := location(f.File, place.Line, place.Column)
+			related.ID, related.Message = i+1, plainText(terminal.Escape(place.Path))
+			result.Related = append(result.Related, related)
+		}
+		s.results.append(result)
+	}
+}
+
+func (s *sarifFormat) end(machinespec.Summary) {
+	s.results.close()
+	driver := sarifDriver{Name: "machinespec", Version: s.version, Rules: []sarifRule{}}
+	for _, rule := range machinespec.Rules() {
+		if s.used[rule.ID] {
+			described := sarifRule{ID: rule.ID, Short: plainText(rule.Summary), Full: plainText(rule.Explanation), Help: plainText(rule.Explanation)}
+			described.Default.Level = string(rule.Severity)
+			driver.Rules = append(driver.Rules, described)
+		}
+	}
+	fmt.Fprintf(s.results.out, ",\n    \"tool\": {\"driver\": %s}\n  }]\n}\n", mustJSON(driver, "    "))
+}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+type textFormat struct {
+	out io.Writer
+	terminal.Palette
+}
+
+func (t textFormat) add(r machinespec.Report) {
+	for _, f := range r.Findings {
+		t.finding(f)
+	}
+}
+
+func (t textFormat) end(s machinespec.Summary) { fmt.Fprintln(t.out, summaryLine(s)) }
+
+// finding writes one finding for people, and an empty line.
+func (t textFormat) finding(f machinespec.Finding) {
+	out, p := t.out, t.Palette
+	color := map[finding.Severity]terminal.Color{finding.Error: terminal.Red, finding.Warning: terminal.Yellow, finding.Note: terminal.Cyan}[f.Severity]
+	if f.File != "" {
+		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, fmt.Sprintf("%s:%d:%d:", terminal.Escape(fileName(f.File)), f.Line, f.Column)))
+	}
+	fmt.Fprintf(out, "%s %s %s\n", p.Paint(color, string(f.Severity)+":"), terminal.Escape(f.Message), p.Paint(terminal.Faint, "["+f.Rule+"]"))
+	if e := f.Excerpt; e.Text != "" {
+		line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
+		before, span := line[:e.Column-1], line[e.Column-1:e.Column-1+e.Width]
+		number := fmt.Sprintf("%5d", f.Line)
+		fmt.Fprintf(out, "%s | %s\n", number, terminal.Escape(string(line)))
+		fmt.Fprintf(out, "%*s | %*s%s\n", len(number), "", cells(before), "", p.Paint(color, strings.Repeat("^", max(cells(span), 1))))
+	}
+	if f.Object != (finding.Object{}) {
+		fmt.Fprintf(out, "  in %s\n", terminal.Escape(f.Object.String()))
+	}
+	if f.Path != "" {
+		fmt.Fprintf(out, "  at %s\n", terminal.Escape(f.Path))
+	}
+	for _, related := range f.RelatedPlaces {
+		fmt.Fprintf(out, "  see %s (line %d)\n", terminal.Escape(related.Path), related.Line)
+	}
+	if f.Hint != "" {
+		fmt.Fprintf(out, "  %s %s\n", p.Paint(terminal.Green, "hint:"), terminal.Escape(f.Hint))
+	}
+	fmt.Fprintln(out)
+}
+
+// cells is how wide text is on a terminal once it is escaped.
+func cells(text []rune) int {
+	n := 0
+	for _, r := range terminal.Escape(string(text)) {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+func summaryLine(s machinespec.Summary) string {
+	line := fmt.Sprintf("%s in %s: %s, %s", spelling.Count(s.Documents, "document"), spelling.Count(s.Files, "file"),
+		spelling.Count(s.Errors, "error"), spelling.Count(s.Warnings, "warning"))
+	if s.Notes > 0 {
+		line += ", " + spelling.Count(s.Notes, "note")
+	}
+	if s.Ignored > 0 {
+		line += fmt.Sprintf(", %d ignored", s.Ignored)
+	}
+	if s.Skipped > 0 {
+		line += fmt.Sprintf("; %d skipped", s.Skipped)
+	}
+	return line
+}

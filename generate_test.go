@@ -1,0 +1,44 @@
+package machinespec
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec/internal/generate"
+	"github.com/machinespec/machinespec/internal/schema"
+)
+
+var update = flag.Bool("update", false, "rewrite schemas/ and docs/rules.md")
+
+func TestGeneratedFilesAreCurrent(t *testing.T) {
+	comments, err := generate.Comments("github.com/machinespec/machinespec", os.DirFS("."))
+	require.NoError(t, err)
+	builder := schema.Builder{Comments: comments}
+
+	var kinds []schema.Kind
+	schemas := map[string]*schema.Schema{}
+	for _, kind := range Kinds() {
+		kinds = append(kinds, kind.row.forSchema())
+		schemas[strings.ToLower(kind.Name)] = builder.Document(kind.row.forSchema())
+	}
+	schemas["machinespec"] = builder.Combined(kinds)
+
+	files := map[string]string{"docs/rules.md": generate.RulesPage(Rules())}
+	for name, s := range schemas {
+		files["schemas/"+name+".json"], err = generate.SchemaFile(s)
+		require.NoError(t, err)
+	}
+	for name, want := range files {
+		if *update {
+			require.NoError(t, os.WriteFile(name, []byte(want), 0o644)) //nolint:gosec // Source files are for everyone to read.
+		}
+		got, err := os.ReadFile(name)
+		require.NoError(t, err)
+		assert.True(t, string(got) == want, "%s is stale; run go generate ./...", name) //nolint:testifylint // Equal would print both files.
+	}
+}

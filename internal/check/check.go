@@ -1,0 +1,120 @@
+// Package check holds what the rules of every kind are written with: the checker of struct
+// tags, and helpers for the findings that recur.
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// Required reports that the field at path, or the whole value if path is nil, is missing.
+func Required(path *field.Path) finding.Finding { return decode.Missing(path) }
+
+// Is reports whether text has the named format.
+func Is(format, text string) bool { return formats.Get(format).Match(text) }
+
+// Format reports text, the value at path, unless it has the named format.
+func Format(path *field.Path, text, format string) finding.List {
+	if Is(format, text) {
+		return nil
+	}
+	return finding.List{Misshapen(path, source.Subject(path), text, format)}
+}
+
+// Enum reports text, the value at path, unless it is one of choices.
+func Enum(path *field.Path, text string, choices ...string) finding.List {
+	if slices.Contains(choices, text) {
+		return nil
+	}
+	subject := source.Subject(path)
+	return finding.List{notAChoice(path, subject+" "+secrets.Quote(subject, text), text, choices)}
+}
+
+// Suggest hints at the choice that given was meant to be, or else at those that there are.
+func Suggest(f finding.Finding, given string, choices []string) finding.Finding {
+	// Each comparison costs the product of two lengths, and many values may be wrong.
+	const mostCompared = 256
+	if len(choices) <= mostCompared {
+		if nearest, ok := spelling.Nearest(given, choices); ok {
+			return f.WithHint("%s", spelling.DidYouMean(nearest))
+		}
+	}
+	return Offer(f, choices)
+}
+
+// Offer hints at the choices that there are, if any.
+func Offer(f finding.Finding, choices []string) finding.Finding {
+	const shown = 12
+	switch {
+	case len(choices) == 0:
+		return f
+	case len(choices) > shown:
+		return f.WithHint("use %s, or one of %d more", strings.Join(choices[:shown], ", "), len(choices)-shown)
+	}
+	return f.WithHint("use %s", spelling.Or(choices))
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
+	const shown = 4
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
+	}
+	return spelling.And(names)
+}
+
+// Seen remembers where each of a set of values that must differ was first given.
+type Seen map[string]*field.Path
+
+// Earlier returns where value was given before, or records this place and returns nil.
+// An empty value is never a repeat.
+func (s Seen) Earlier(path *field.Path, value string) *field.Path {
+	earlier := s[value]
+	if earlier == nil && value != "" {
+		s[value] = path
+	}
+	return earlier
+}
+
+// Once reports value, which is at path, under the given rule if it was given before.
+func (s Seen) Once(rule finding.Rule, path *field.Path, noun, value string) finding.List {
+	if earlier := s.Earlier(path, value); earlier != nil {
+		return finding.List{rule.At(path, "%s %q is listed twice", noun, value).WithHint("keep one").WithRelated(earlier)}
+	}
+	return nil
+}
+
+// Findings collects the findings of one validation, and knows which values have an error
+// already, so that later rules can skip them. The zero value is empty.
+type Findings struct {
+	List   finding.List
+	errors decode.Paths
+}
+
+// Add appends findings.
+func (c *Findings) Add(findings ...finding.Finding) {
+	for _, f := range findings {
+		c.List = append(c.List, f)
+		if f.Severity == finding.Error && f.Path != "" {
+			c.errors.Add(f.Path)
+		}
+	}
+}
+
+// Broken reports whether there is an error at or under path.
+func (c *Findings) Broken(path *field.Path) bool {
+	return !c.errors.IsEmpty() && c.errors.HasAtOrUnder(path.String())
+}
+
+// HasErrorAt reports whether there is an error at exactly this path.
+func (c *Findings) HasErrorAt(path string) bool { return c.errors.Has(path) }

@@ -1,0 +1,109 @@
+// Package meta checks object metadata and label selectors. It is apart from package check,
+// so that a document that is no Kubernetes object links none of meta/v1.
+package meta
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/check/rules"
+)
+
+// Scope says whether the objects of a kind live in a namespace.
+type Scope bool
+
+// The two scopes.
+const (
+	Namespaced    Scope = true
+	ClusterScoped Scope = false
+)
+
+var metadataPath = field.NewPath("metadata")
+
+// Object checks an object's metadata as the API server would, except that a
+// namespace may be left to kubectl.
+func Object(meta *metav1.ObjectMeta, scope Scope) finding.List {
+	path := metadataPath
+	findings := names(meta, path)
+	switch {
+	case meta.Namespace == "":
+	case scope == Namespaced:
+		findings = append(findings, check.Format(path.Child("namespace"), meta.Namespace, "dns-label")...)
+	default:
+		findings = append(findings, rules.NeedlessNamespace.At(path.Child("namespace"),
+			"namespace %q has no effect, as this kind is cluster-scoped", meta.Namespace).WithHint("remove it"))
+	}
+	findings = append(findings, Labels(meta.Labels, path.Child("labels"))...)
+	findings = append(findings, Annotations(meta.Annotations, path.Child("annotations"))...)
+
+	errs := apivalidation.ValidateNonnegativeField(meta.Generation, path.Child("generation"))
+	errs = append(errs, apivalidation.ValidateOwnerReferences(meta.OwnerReferences, path.Child("ownerReferences"))...)
+	errs = append(errs, apivalidation.ValidateFinalizers(meta.Finalizers, path.Child("finalizers"))...)
+	for _, err := range errs {
+		f := rules.Metadata.At(nil, "the API server refuses %s: %s", err.Field, cmp.Or(err.Detail, "it must not be empty"))
+		f.Path = err.Field
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func names(meta *metav1.ObjectMeta, path *field.Path) finding.List {
+	var findings finding.List
+	if meta.Name != "" {
+		findings = check.Format(path.Child("name"), meta.Name, "dns-subdomain")
+	} else if meta.GenerateName == "" {
+		findings = finding.List{check.Required(path.Child("name"))}
+	}
+	// The server checks the prefix, and then the name that it makes of it.
+	format, prefix := formats.Get("dns-subdomain"), meta.GenerateName
+	if prefix != "" && (len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 || meta.Name == "" && !format.Match(prefix[:min(len(prefix), 58)]+"x")) {
+		findings = append(findings, check.Misshapen(path.Child("generateName"), "generateName", prefix, "dns-subdomain"))
+	}
+	return findings
+}
+
+// Labels checks the keys and values of Kubernetes labels.
+func Labels(labels map[string]string, path *field.Path) finding.List {
+	var findings finding.List
+	keyFormat, valueFormat := formats.Get("label-key"), formats.Get("label-value")
+	var faulty []string
+	for key, value := range labels {
+		if !keyFormat.Match(key) || !valueFormat.Match(value) {
+			faulty = append(faulty, key)
+		}
+	}
+	slices.Sort(faulty)
+	for _, key := range faulty {
+		if !keyFormat.Match(key) {
+			findings = append(findings, check.Misshapen(path.Key(key), check.TheKey, key, "label-key"))
+		}
+		if !valueFormat.Match(labels[key]) {
+			findings = append(findings, check.Misshapen(path.Key(key), "the value", labels[key], "label-value"))
+		}
+	}
+	return findings
+}
+
+// Annotations checks the keys and the total size of Kubernetes annotations.
+func Annotations(annotations map[string]string, path *field.Path) finding.List {
+	var findings finding.List
+	format := formats.Get("label-key")
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		if !format.Match(strings.ToLower(key)) {
+			findings = append(findings, rules.Format.At(path.Key(key), "the key %q is not an annotation key", key).WithHint("%s", format.Hint))
+		}
+	}
+	if err := apivalidation.ValidateAnnotationsSize(annotations); err != nil {
+		findings = append(findings, rules.Metadata.At(path, "the API server refuses these annotations: %v", err))
+	}
+	return findings
+}

@@ -1,0 +1,186 @@
+// Package rules declares the rules that hold for every kind of document.
+package rules
+
+import "github.com/machinespec/machinespec/finding"
+
+// All returns every rule of this package.
+func All() []finding.Rule {
+	return []finding.Rule{
+		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, CutOff, WrongKind, NoKind,
+		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
+		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
+	}
+}
+
+// Rules about reading a file.
+var (
+	Syntax = finding.Rule{
+		ID: "input/syntax", Severity: finding.Error,
+		Summary:     "The text is not YAML or JSON that kubectl reads.",
+		Explanation: "Nothing else in this document could be checked. Other documents in the same file still are.",
+	}
+	Template = finding.Rule{
+		ID: "input/template", Severity: finding.Error,
+		Summary:     "The document is an unrendered template.",
+		Explanation: "Only what Helm renders reaches the cluster, so check that: `helm template CHART | machinespec check -`.",
+	}
+	Encoding = finding.Rule{
+		ID: "input/encoding", Severity: finding.Error,
+		Summary:     "The file is in an encoding that kubectl does not read.",
+		Explanation: "kubectl reads UTF-8, and UTF-16 that starts with a byte order mark. Save the file as UTF-8.",
+	}
+	DamagedText = finding.Rule{
+		ID: "input/damaged-text", Severity: finding.Warning,
+		Summary:     "A key or value holds bytes that are not UTF-8.",
+		Explanation: "kubectl replaces each such byte with U+FFFD and applies the result. The file was probably saved as Latin-1 or Windows-1252; save it as UTF-8.",
+	}
+	Limit = finding.Rule{
+		ID: "input/limit", Severity: finding.Error,
+		Summary:     "The document is too large, nests too deeply, or has aliases that expand too far.",
+		Explanation: "By default a document may have 64 MiB (with at most 4 million values) and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
+	}
+	DuplicateKey = finding.Rule{
+		ID: "input/duplicate-key", Severity: finding.Error,
+		Summary:     "A key is given twice in one map.",
+		Explanation: "kubectl keeps the last value and silently drops the others. Merge them, or delete one.",
+	}
+	ConvertedKey = finding.Rule{
+		ID: "input/converted-key", Severity: finding.Warning,
+		Summary:     "An unquoted key is read as a number or a boolean, and so changes its spelling.",
+		Explanation: "kubectl turns the key `on` into \"true\" and the key `1.10` into \"1.1\". Put the key in quotes.",
+	}
+	Octal = finding.Rule{
+		ID: "input/octal", Severity: finding.Warning,
+		Summary:     "A leading zero makes a number octal.",
+		Explanation: "kubectl reads `0131` as 89. Remove the zero, or write `0o131` if octal is meant.",
+	}
+	NoKind = finding.Rule{
+		ID: "input/no-kind", Severity: finding.Note,
+		Summary:     "A document has the apiVersion of a kind that machinespec checks, but no kind.",
+		Explanation: "It is skipped like any YAML that is no Kubernetes object. kubectl would refuse it.",
+	}
+	LostDocument = finding.Rule{
+		ID: "input/lost-document", Severity: finding.Error,
+		Summary:     "A document follows `...` with no `---` before it.",
+		Explanation: "kubectl splits a file at `---` only, and silently drops this document. Put `---` on a line before it.",
+	}
+	CutOff = finding.Rule{
+		ID: "input/cut-off", Severity: finding.Error,
+		Summary:     "An export has an apiVersion and items, but no kind.",
+		Explanation: "kubectl writes a List's kind after its items, so the file ends early and objects are missing. Export it again.",
+	}
+	WrongKind = finding.Rule{
+		ID: "input/kind", Severity: finding.Error,
+		Summary:     "The kind or apiVersion is nearly, but not exactly, one that machinespec knows.",
+		Explanation: "The API server matches both exactly, letter case included, and refuses the object.",
+	}
+)
+
+// Rules about one field.
+var (
+	Required = finding.Rule{
+		ID: "field/required", Severity: finding.Error,
+		Summary:     "A required field is missing or empty.",
+		Explanation: "The finding has the path where the field belongs and the line of its parent. A field set to null counts as missing.",
+	}
+	Type = finding.Rule{
+		ID: "field/type", Severity: finding.Error,
+		Summary:     "A value has the wrong type.",
+		Explanation: "Values are read as kubectl reads them. Without quotes, `no` and `on` are booleans and `4.20`, `0755` and `1e3` are numbers; in quotes, `\"3\"` is a string and no integer.",
+	}
+	Enum = finding.Rule{
+		ID: "field/enum", Severity: finding.Error,
+		Summary:     "A value is not one of those that the field takes.",
+		Explanation: "Letter case counts. `machinespec explain KIND.field` lists the values.",
+	}
+	Range = finding.Rule{
+		ID: "field/range", Severity: finding.Error,
+		Summary:     "A number is too small or too large.",
+		Explanation: "`machinespec explain KIND.field` gives the bounds; both ends are allowed.",
+	}
+	Length = finding.Rule{
+		ID: "field/length", Severity: finding.Error,
+		Summary:     "A string, list or map is too short or too long.",
+		Explanation: "`machinespec explain KIND.field` gives the bounds; both ends are allowed.",
+	}
+	Format = finding.Rule{
+		ID: "field/format", Severity: finding.Error,
+		Summary:     "A string does not have the form that the field needs, such as a UUID or a CIDR.",
+		Explanation: "The whole string must match. Nothing is trimmed, so a stray space or a final newline fails too.",
+	}
+	UnknownKey = finding.Rule{
+		ID: "field/unknown", Severity: finding.Error,
+		Summary:     "A key is not a field of its object, and is refused or stands in place of a required one.",
+		Explanation: "kubectl applies with strict field validation, and the installer is as strict. The usual causes are a typo and wrong indentation.",
+	}
+	DroppedKey = finding.Rule{
+		ID: "field/dropped", Severity: finding.Warning,
+		Summary:     "A key is not a field of its object, and is silently dropped.",
+		Explanation: "Nothing checks the keys inside a provider spec or chart values, so a typo there loses the setting.",
+	}
+	KeyCase = finding.Rule{
+		ID: "field/key-case", Severity: finding.Warning,
+		Summary:     "A key in a provider spec is written in the wrong letter case.",
+		Explanation: "The provider matches keys without regard to case, so the value is used. Stricter tools, editors and patches will miss it.",
+	}
+	NumberAsText = finding.Rule{
+		ID: "field/number-as-text", Severity: finding.Warning,
+		Summary:     "A number stands where a provider spec wants a string.",
+		Explanation: "OpenShift usually converts it, but only after YAML has read it as a number, so `4.20` becomes \"4.2\". Put it in quotes.",
+	}
+	Selector = finding.Rule{
+		ID: "field/selector", Severity: finding.Error,
+		Summary:     "The values of a selector's expression do not fit its operator.",
+		Explanation: "In and NotIn need at least one value. Exists and DoesNotExist take none.",
+	}
+)
+
+// Rules about objects, and about the run itself.
+var (
+	Metadata = finding.Rule{
+		ID: "metadata/invalid", Severity: finding.Error,
+		Summary:     "The API server refuses the object's metadata.",
+		Explanation: "This covers the size of annotations, owner references, finalizers and the generation. Names, namespaces and labels are reported as field/format.",
+	}
+	NeedlessNamespace = finding.Rule{
+		ID: "metadata/needless-namespace", Severity: finding.Note,
+		Summary:     "A cluster-scoped object has a namespace.",
+		Explanation: "The API server drops it. The object still applies to the whole cluster.",
+	}
+	DuplicateObject = finding.Rule{
+		ID: "object/duplicate", Severity: finding.Warning,
+		Summary:     "The same object is defined twice.",
+		Explanation: "All paths of one run describe one cluster, where the one applied last wins. If the files are for different clusters, use --each.",
+	}
+	AmbiguousObject = finding.Rule{
+		ID: "object/ambiguous", Severity: finding.Error,
+		Summary:     "A planner was given the same object twice.",
+		Explanation: "The plan would depend on which one is meant, and a planner does not guess. Remove one.",
+	}
+	IgnoreComment = finding.Rule{
+		ID: "check/ignore-comment", Severity: finding.Warning,
+		Summary:     "A machinespec:ignore comment names no rule that it can silence.",
+		Explanation: "The comment takes the ids of warnings and notes, as in `# machinespec:ignore field/dropped`. It cannot silence an error.",
+	}
+	TooManyFindings = finding.Rule{
+		ID: "check/too-many-findings", Severity: finding.Note,
+		Summary:     "A document has more findings than are listed.",
+		Explanation: "At most 100 are listed for one document, errors first. The summary and the exit status count them all.",
+	}
+)
+
+// Overlap is the rule of the command net overlaps.
+var Overlap = finding.Rule{
+	ID: "netplan/overlap", Severity: finding.Error,
+	Summary:     "Two ranges share an address.",
+	Explanation: "Traffic for a shared address reaches only one of the two networks. Move the later one; `machinespec net suggest` finds a free prefix.",
+}
+
+// AboutKey reports whether the findings of a rule concern a key and not its value.
+func AboutKey(id string) bool {
+	switch id {
+	case DuplicateKey.ID, ConvertedKey.ID, UnknownKey.ID, DroppedKey.ID, KeyCase.ID:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,114 @@
+package check
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// TheKey is the subject of a sentence about a map's key.
+const TheKey = "the key"
+
+func (w *walker) subject() string {
+	if w.inKey {
+		return TheKey
+	}
+	return w.trail.Subject()
+}
+
+func (w *walker) missing(tag *decode.Rules) finding.Finding {
+	f := rules.Required.At(w.trail.Path(), "%s is required", w.subject())
+	if strings.HasSuffix(f.Path, "]") {
+		f = rules.Required.At(w.trail.Path(), "%s must not be empty", w.subject())
+	}
+	if tag.Format != "" {
+		return f.WithHint("%s", formats.Get(tag.Format).Hint)
+	}
+	if i := slices.IndexFunc(tag.Checks, func(c decode.Check) bool { return c.Name == "oneof" }); i >= 0 {
+		return f.WithHint("use %s", listChoices(tag.Checks[i].Choices()))
+	}
+	return f
+}
+
+// failed words a failed check.
+func (w *walker) failed(v reflect.Value, check decode.Check) finding.Finding {
+	path, subject := w.trail.Path(), w.subject()
+	switch {
+	case check.Name == "oneof" && v.Kind() == reflect.String:
+		return notAChoice(path, subject+" "+secrets.Quote(subject, v.String()), v.String(), check.Choices())
+	case check.Name == "oneof":
+		return notAChoice(path, fmt.Sprintf("%s %d", subject, v.Interface()), "", check.Choices())
+	case check.Name == "min" || check.Name == "max":
+		return outOfBounds(path, subject, v, check)
+	}
+	return rules.Format.At(path, "%s does not meet the constraint %s", subject, check.Tag)
+}
+
+func (w *walker) misshapen(text, name string, secret bool) finding.Finding {
+	if format := formats.Get(name); secret {
+		return rules.Format.At(w.trail.Path(), "%s is not %s", w.subject(), format.Noun).WithHint("%s", format.Hint)
+	}
+	return Misshapen(w.trail.Path(), w.subject(), text, name)
+}
+
+// Misshapen says that text, the subject at path, does not have the named format.
+func Misshapen(path *field.Path, subject, text, name string) finding.Finding {
+	format, quoted := formats.Get(name), strconv.Quote(source.KeyName(text))
+	if subject != TheKey {
+		quoted = secrets.Quote(source.Subject(path), text)
+	}
+	f := rules.Format.At(path, "%s %s is not %s", subject, quoted, format.Noun)
+	switch {
+	case format.Match(strings.TrimSpace(text)):
+		return f.WithHint("remove the white space around it")
+	case format.Match(strings.ToLower(text)) && quoted != secrets.Mask:
+		return f.WithHint("write it in lower case: %s", strings.ToLower(text))
+	}
+	return f.WithHint("%s", format.Hint)
+}
+
+func notAChoice(path *field.Path, subject, text string, choices []string) finding.Finding {
+	f := rules.Enum.At(path, "%s is not %s", subject, listChoices(choices))
+	if nearest, ok := spelling.Nearest(text, choices); ok {
+		return f.WithHint("%s", spelling.DidYouMean(nearest))
+	}
+	return f
+}
+
+func listChoices(choices []string) string {
+	if i := slices.Index(choices, ""); i >= 0 {
+		choices = slices.Clone(choices)
+		choices[i] = `""`
+	}
+	return spelling.Or(choices)
+}
+
+func outOfBounds(path *field.Path, subject string, v reflect.Value, check decode.Check) finding.Finding {
+	bound := map[string]string{"min": "at least", "max": "at most"}[check.Name] + " " + check.Param
+	var size string
+	switch v.Kind() {
+	case reflect.String:
+		size = spelling.Count(utf8.RuneCountInString(v.String()), "character")
+	case reflect.Slice, reflect.Map:
+		size = spelling.Count(v.Len(), "item")
+	default:
+		return rules.Range.At(path, "%s is %v, but must be %s", subject, v.Interface(), bound)
+	}
+	if v.Len() == 0 {
+		return rules.Required.At(path, "%s must not be empty", subject)
+	}
+	return rules.Length.At(path, "%s has %s, but must have %s", subject, size, bound)
+}

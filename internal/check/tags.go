@@ -1,0 +1,117 @@
+package check
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-playground/validator/v10"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+var engine = sync.OnceValue(func() *validator.Validate { return validator.New() })
+
+// Tags checks the struct tags of what value points to, which sits at path, and of all that is in it.
+//
+// The validator judges each value, but the walk is ours. Its own gives no JSON
+// paths, visits maps in random order, and skips the items of a list that is too long.
+func Tags(value any, path *field.Path) finding.List {
+	w, v := walker{trail: source.Trail{Root: path}}, reflect.ValueOf(value)
+	w.value(v, decode.TypeOf(v.Type()), &decode.Rules{Required: true}, decode.Keys{})
+	return w.findings
+}
+
+type walker struct {
+	trail    source.Trail
+	findings finding.List
+	// inKey is set while a map's key is judged.
+	inKey bool
+}
+
+var noRules decode.Rules
+
+func (w *walker) value(v reflect.Value, t *decode.Type, tag *decode.Rules, keys decode.Keys) {
+	// As for the validator, a struct is never missing: its own required fields are.
+	if (tag.Required || tag.OmitEmpty) && (t.Kind != reflect.Struct || t.Opaque || tag.OmitEmpty) && v.IsZero() {
+		if tag.Required {
+			w.findings = append(w.findings, w.missing(tag))
+		}
+		return
+	}
+	for t.Kind == reflect.Pointer {
+		if v.IsNil() {
+			return
+		}
+		v, t = v.Elem(), t.Elem
+	}
+	if check := firstFailed(v, tag); check != nil {
+		w.findings = append(w.findings, w.failed(v, *check))
+	} else if tag.Format != "" && !Is(tag.Format, v.String()) {
+		w.findings = append(w.findings, w.misshapen(v.String(), tag.Format, keys.Secret))
+	}
+	switch {
+	case t.Opaque:
+	case t.Kind == reflect.Struct:
+		w.object(v, t, keys)
+	case t.Elem == nil || tag.Items == nil && tag.Keys == nil && !t.HoldsStructs():
+	case t.Kind == reflect.Slice:
+		w.list(v, t, cmp.Or(tag.Items, &noRules), keys)
+	default:
+		w.mapping(v, t, tag, keys)
+	}
+}
+
+// firstFailed returns the first check of tag that v fails, or nil.
+func firstFailed(v reflect.Value, tag *decode.Rules) *decode.Check {
+	// One call judges a good value, as most are.
+	if tag.Joined == "" || engine().Var(v.Interface(), tag.Joined) == nil {
+		return nil
+	}
+	for i := range tag.Checks {
+		if engine().Var(v.Interface(), tag.Checks[i].Tag) != nil {
+			return &tag.Checks[i]
+		}
+	}
+	return nil
+}
+
+func (w *walker) object(v reflect.Value, t *decode.Type, outer decode.Keys) {
+	for _, f := range t.Ruled {
+		w.trail.Field(f.Name)
+		w.value(v.FieldByIndex(f.Index), f.Type, &f.Rules, decode.Keys{Secret: outer.Secret || f.Secret, Dotted: f.Dotted})
+		w.trail.Pop()
+	}
+}
+
+func (w *walker) list(v reflect.Value, t *decode.Type, tag *decode.Rules, keys decode.Keys) {
+	for i := range v.Len() {
+		w.trail.Index(i)
+		w.value(v.Index(i), t.Elem, tag, keys)
+		w.trail.Pop()
+	}
+}
+
+func (w *walker) mapping(v reflect.Value, t *decode.Type, tag *decode.Rules, keys decode.Keys) {
+	names := v.MapKeys()
+	slices.SortFunc(names, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, name := range names {
+		if keys.Dotted {
+			w.trail.Field(name.String())
+		} else {
+			w.trail.Key(name.String())
+		}
+		if tag.Keys != nil {
+			w.inKey = true
+			w.value(name, decode.TypeOf(name.Type()), tag.Keys, decode.Keys{})
+			w.inKey = false
+		}
+		w.value(v.MapIndex(name), t.Elem, cmp.Or(tag.Items, &noRules), keys)
+		w.trail.Pop()
+	}
+}

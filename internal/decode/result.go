@@ -1,0 +1,98 @@
+package decode
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// Result is what decoding found.
+type Result struct {
+	Findings finding.List
+	// Unreadable says that nothing at all could be decoded.
+	Unreadable bool
+
+	// failed holds the values that could not be decoded.
+	failed Paths
+	// absent holds the required structs that are not written at all. In Go they look like {}.
+	absent []*field.Path
+	// misspelt has, for each field that a dropped key seems meant for, the index of that key's finding.
+	misspelt map[string]int
+	// spellings has the scalars inside raw JSON that are written otherwise in the file.
+	spellings map[string]string
+}
+
+// With returns the findings of decoding and then those of validating, so that each
+// mistake is reported once.
+func (r Result) With(validating finding.List) finding.List {
+	all := slices.Clone(r.Findings)
+	for _, f := range validating {
+		own := f.Object == finding.Object{}
+		switch i, isMisspelt := r.misspelt[dotted(f.Path)]; {
+		case r.Unreadable, own && r.Hides(f):
+		case !own:
+			all = append(all, f)
+		case isMisspelt && f.Severity == finding.Error && all[i].Severity != finding.Error:
+			all[i] = promote(all[i], f)
+		case isMisspelt:
+		default:
+			if absent := r.absentAbove(f); absent == nil {
+				all = append(all, asWritten(f, r.spellings))
+			} else if missing := Missing(absent); !slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Path == missing.Path }) {
+				all = append(all, missing)
+			}
+		}
+	}
+	return all
+}
+
+// Missing reports that the field at path, or the whole value if path is nil, is missing.
+func Missing(path *field.Path) finding.Finding {
+	return rules.Required.At(path, "%s is required", source.Subject(path))
+}
+
+// promote turns the warning about a misspelt key into an error, as the field that it
+// was meant for cannot be left out.
+func promote(misspelt, missing finding.Finding) finding.Finding {
+	misspelt.Rule, misspelt.Severity = rules.UnknownKey.ID, rules.UnknownKey.Severity
+	misspelt.Message = misspelt.Message[:len(misspelt.Message)-len(silentlyDropped)] + ", and " + missing.Message
+	return misspelt
+}
+
+func (r Result) absentAbove(f finding.Finding) *field.Path {
+	if f.Rule != rules.Required.ID {
+		return nil
+	}
+	for _, absent := range r.absent {
+		var paths Paths
+		paths.Add(f.Path)
+		if paths.HasAtOrUnder(absent.String()) {
+			return absent
+		}
+	}
+	return nil
+}
+
+// Outside returns those of the parser's findings that are not inside a value which
+// could not be decoded. Such a value may be a script that was read as keys.
+func (r Result) Outside(parsing finding.List) finding.List {
+	return slices.DeleteFunc(slices.Clone(parsing), func(f finding.Finding) bool { return r.failed.HasAbove(f.Path) })
+}
+
+// Hides reports whether f, a finding in the decoded value, would only repeat a
+// decoding failure.
+func (r Result) Hides(f finding.Finding) bool {
+	return r.Unreadable || r.failed.Has(f.Path) || r.failed.HasAbove(f.Path) || slices.ContainsFunc(f.Related, r.Touches)
+}
+
+// Touches reports whether any of the value at path could not be decoded.
+func (r Result) Touches(path string) bool {
+	return r.Unreadable || !r.failed.IsEmpty() && (r.failed.HasAtOrUnder(path) || r.failed.HasAbove(path))
+}
+
+// IsWhole reports whether every value could be decoded.
+func (r Result) IsWhole() bool { return !r.Unreadable && r.failed.IsEmpty() }

@@ -1,0 +1,89 @@
+package decode
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Rules are the validate, format and keyformat tags of a field, split into what applies
+// to a value and what applies to its parts.
+type Rules struct {
+	Required, OmitEmpty bool
+	// Checks are the other words of the validate tag before any dive, and Joined is all of them as one tag.
+	Checks []Check
+	Joined string
+	// Format names a format of package formats.
+	Format string
+	// Keys and Items are the rules for the parts of a list or map, or nil.
+	Keys, Items *Rules
+}
+
+// Check is one word of a validate tag, such as max=63.
+type Check struct {
+	Tag, Name, Param string
+}
+
+// Choices returns the values of a oneof check.
+func (c Check) Choices() []string {
+	choices := strings.Fields(c.Param)
+	for i, choice := range choices {
+		choices[i] = strings.Trim(choice, "'")
+	}
+	return choices
+}
+
+func (r *Rules) isZero() bool {
+	return !r.Required && r.Checks == nil && r.Format == "" && r.Keys == nil && r.Items == nil
+}
+
+// parseRules gives the format to the field if it is a string, and otherwise to its items.
+func parseRules(t reflect.Type, tag reflect.StructTag) Rules {
+	var rules Rules
+	if validate := tag.Get("validate"); validate != "" {
+		rules = parseWords(strings.Split(validate, ","))
+	}
+	// The validator ignores required on a struct, such as a time or an address.
+	rules.Required = rules.Required || tag.Get("machinespec") == "required"
+	part := func(rules **Rules) *Rules {
+		if *rules == nil {
+			*rules = new(Rules)
+		}
+		return *rules
+	}
+	switch format := tag.Get("format"); {
+	case format == "":
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Map:
+		part(&rules.Items).Format = format
+	default:
+		rules.Format = format
+	}
+	if format := tag.Get("keyformat"); format != "" {
+		part(&rules.Keys).Format = format
+	}
+	return rules
+}
+
+func parseWords(words []string) Rules {
+	var rules Rules
+	for i, word := range words {
+		switch word {
+		case "required":
+			rules.Required = true
+		case "omitempty":
+			rules.OmitEmpty = true
+		case "dive":
+			rest := words[i+1:]
+			if end := slices.Index(rest, "endkeys"); end > 0 && rest[0] == "keys" {
+				rules.Keys, rest = new(parseWords(rest[1:end])), rest[end+1:]
+			}
+			rules.Items = new(parseWords(rest))
+			return rules
+		default:
+			name, param, _ := strings.Cut(word, "=")
+			rules.Checks = append(rules.Checks, Check{Tag: word, Name: name, Param: param})
+			rules.Joined = strings.TrimPrefix(rules.Joined+","+word, ",")
+		}
+	}
+	return rules
+}

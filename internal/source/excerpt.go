@@ -1,0 +1,44 @@
+package source
+
+import (
+	"sort"
+	"unicode/utf8"
+
+	"github.com/machinespec/machinespec/internal/secrets"
+)
+
+const (
+	maxLine    = 8 << 10 // bytes; a longer line is machine output, and gets no excerpt
+	maxExcerpt = 120     // characters
+)
+
+// Excerpt returns the first line of the place, cut to fit a terminal, and the place within
+// what it returns. It returns "" if the line may hold something secret. With hideValue
+// the line ends after the place: nothing is known of the value of a key that is at fault.
+func (p Place) Excerpt(hideValue bool) (text string, column, width int) {
+	s := p.Source
+	whole := s.lineSpan(p.Start)
+	line := s.Text[whole.Start:whole.End]
+	if p.Start >= whole.End || len(line) > maxLine || (Place{s, whole}).MayBeSecret() {
+		return "", 0, 0
+	}
+	characters, start := []rune(line), utf8.RuneCountInString(s.Text[whole.Start:p.Start])
+	width = utf8.RuneCountInString(s.Text[p.Start:min(p.End, whole.End)])
+	if end := start + width + 1; hideValue && end < len(characters) {
+		characters = append(characters[:end], ' ', '…')
+	}
+	if len(characters) > maxExcerpt && start > maxExcerpt/2 {
+		characters, start = append([]rune{'…'}, characters[start-maxExcerpt/2:]...), maxExcerpt/2+1
+	}
+	if len(characters) > maxExcerpt {
+		characters = append(characters[:maxExcerpt], '…')
+	}
+	return string(characters), start + 1, max(1, min(width, len(characters)-start))
+}
+
+// MayBeSecret reports whether any of the place's text must not be shown.
+func (p Place) MayBeSecret() bool {
+	spans := p.Source.index().secret
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > p.Start })
+	return i < len(spans) && spans[i].Start < max(p.End, p.Start+1) || secrets.InText(p.Source.Text[p.Start:p.End])
+}

@@ -1,0 +1,121 @@
+package machinespec
+
+import (
+	"reflect"
+
+	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/schema"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// Kind is a sort of document that has a schema.
+type Kind struct {
+	// Name is the Kubernetes kind, or a name such as "kmetal-values" for a document
+	// that has none.
+	Name string
+	// APIVersion is "" for a document that has none.
+	APIVersion string
+	// Type is the struct that holds such a document.
+	Type reflect.Type
+
+	row *row
+}
+
+// Definition is all that is known of a kind whose documents are held in a T.
+type Definition[T any] struct {
+	// Name and APIVersion are as in [Kind].
+	Name, APIVersion string
+	// ClusterScoped says that its objects have no namespace.
+	ClusterScoped bool
+	// Related says that the kind is only read, for the rules of others. It then matches
+	// any version, T may hold just a few fields, and it has no schema.
+	Related bool
+	// Rules are those that its functions report.
+	Rules []finding.Rule
+	// Reads are the other kinds that its functions take from the set.
+	Reads []Kind
+	// Validate, if set, checks one value. It may be called from any goroutine.
+	Validate func(value *T, cluster *Set) finding.List
+	// ValidateUpdate, if set, runs too when [CheckOptions] has the previous value.
+	ValidateUpdate func(value, old *T) finding.List
+
+	extras
+}
+
+// extras are what only the built-in kinds need.
+type extras struct {
+	decoding decode.Options
+	// parse, if set, replaces decoding and validating, for a format with reading rules of its own.
+	parse func(text []byte) (value any, findings finding.List)
+	// isForeign, if set, picks out the documents of the kind that are another vendor's.
+	isForeign func(*source.Node) bool
+	// together, if set, finds what only the whole cluster shows. Each finding names its object.
+	together func(*Set) finding.List
+	// gather, if set, is a func(*Set) R that returns the Related struct of the kind's package.
+	gather any
+	// schemaRules adds the errors that no tag says, and schemaOnly is isForeign's opposite.
+	schemaRules func(*schema.Schema, schema.Builder)
+	schemaOnly  *schema.Schema
+}
+
+// row is a Definition without its type parameter. Several rows may read one Kubernetes
+// kind, each into a type of its own.
+type row struct {
+	gvk           k8sschema.GroupVersionKind
+	apiVersion    string
+	goType        reflect.Type
+	clusterScoped bool
+	related       bool
+	rules         []finding.Rule
+	reads         []*row
+	validate      func(value any, cluster *Set) finding.List
+	update        func(value, old any) finding.List
+	extras
+}
+
+// NewKind declares a kind.
+func NewKind[T any](d Definition[T]) Kind {
+	r := &row{
+		gvk: k8sschema.FromAPIVersionAndKind(d.APIVersion, d.Name), apiVersion: d.APIVersion, goType: reflect.TypeFor[T](),
+		clusterScoped: d.ClusterScoped, related: d.Related, rules: d.Rules, extras: d.extras,
+	}
+	r.decoding.Open = d.Related
+	for _, read := range d.Reads {
+		r.reads = append(r.reads, read.row)
+	}
+	if d.Validate != nil {
+		r.validate = func(value any, cluster *Set) finding.List { return d.Validate(value.(*T), cluster) }
+	}
+	if d.ValidateUpdate != nil {
+		r.update = func(value, old any) finding.List { return d.ValidateUpdate(value.(*T), old.(*T)) }
+	}
+	return r.kind()
+}
+
+// namespaced and clusterScoped declare a kind that is only read.
+func namespaced[T any](apiVersion, name string) Kind {
+	return NewKind(Definition[T]{APIVersion: apiVersion, Name: name, Related: true})
+}
+
+func clusterScoped[T any](apiVersion, name string) Kind {
+	return NewKind(Definition[T]{APIVersion: apiVersion, Name: name, Related: true, ClusterScoped: true})
+}
+
+func (r *row) name() string { return r.gvk.Kind }
+
+func (r *row) kind() Kind {
+	return Kind{Name: r.name(), APIVersion: r.apiVersion, Type: r.goType, row: r}
+}
+
+// isChecked is false for a kind that is only read, or has only a schema.
+func (r *row) isChecked() bool { return r.validate != nil || r.parse != nil }
+
+func (r *row) forSchema() schema.Kind {
+	return schema.Kind{
+		Name: r.name(), APIVersion: r.apiVersion, Namespaced: r.apiVersion != "" && !r.clusterScoped,
+		Type: r.goType, Rules: r.schemaRules, Only: r.schemaOnly,
+	}
+}

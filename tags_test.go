@@ -1,0 +1,75 @@
+package machinespec_test
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-playground/validator/v10"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	tags "github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/decode"
+)
+
+// Web frameworks call the stock validator on whatever they bind.
+func TestTheStockValidatorAgreesWithOurs(t *testing.T) {
+	stock := validator.New()
+	for _, kind := range machinespec.Kinds() {
+		m := &mutator{Rand: rand.New(rand.NewPCG(1, 2))} //nolint:gosec // Seeded on purpose.
+		seeds := schemaSeeds(t, kind.Name)
+		for step := range 600 {
+			value := reflect.New(kind.Type).Interface()
+			document := m.mutate(fromYAML(t, string(toJSON(t, seeds[step%len(seeds)]))), kind.Type, &decode.Rules{})
+			if json.Unmarshal(toJSON(t, document), value) != nil {
+				continue
+			}
+			// Formats have a tag of their own, as has a required time or address.
+			ours := slices.DeleteFunc(tags.Tags(value, nil), func(f finding.Finding) bool {
+				return f.Rule == rules.Format.ID || strings.HasSuffix(f.Path, ".destination") || strings.HasSuffix(f.Path, ".lastTransitionTime")
+			})
+			err := stock.Struct(value)
+			require.Equal(t, len(ours) > 0, err != nil, "%s: we find %v, and the stock validator %v", kind.Name, ours, err)
+		}
+	}
+}
+
+func TestTagsSayAllThatTheStockValidatorNeeds(t *testing.T) {
+	seen := map[*decode.Type]bool{}
+	var hasRules func(*decode.Type) bool
+	hasRules = func(typ *decode.Type) bool {
+		if typ.Elem != nil {
+			return hasRules(typ.Elem)
+		}
+		return slices.ContainsFunc(typ.Ruled, func(f *decode.Field) bool { return f.Rules.Required || f.Rules.Checks != nil || hasRules(f.Type) })
+	}
+	var visit func(*decode.Type)
+	visit = func(typ *decode.Type) {
+		if typ.Elem != nil {
+			visit(typ.Elem)
+		}
+		for _, f := range typ.Ruled {
+			name, kind := typ.Go.String()+"."+f.GoName, f.Type.Kind
+			if (kind == reflect.Slice || kind == reflect.Map) && hasRules(f.Type) && f.Rules.Items == nil && !seen[typ] {
+				t.Errorf("%s needs dive", name)
+			}
+			if kind == reflect.Pointer && f.Rules.Checks != nil && !f.Rules.Required && !f.Rules.OmitEmpty && !seen[typ] {
+				t.Errorf("%s needs omitempty", name)
+			}
+			if kind == reflect.Struct && strings.Contains(f.Tag.Get("validate"), "required") && (f.Type.Opaque || !hasRules(f.Type)) {
+				t.Errorf("%s is required, which the stock validator ignores on a struct; use the machinespec tag", name)
+			}
+			visit(f.Type)
+		}
+		seen[typ] = true
+	}
+	for _, kind := range machinespec.Kinds() {
+		visit(decode.TypeOf(kind.Type))
+	}
+}
