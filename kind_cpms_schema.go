@@ -10,10 +10,7 @@ import (
 	"github.com/machinespec/machinespec/cpms"
 )
 
-const (
-	openStackKind = "OpenstackProviderSpec"
-	machineLabel  = "machine.openshift.io/cluster-api-"
-)
+const machineLabel = "machine.openshift.io/cluster-api-"
 
 func cpmsSchema(s *schema.Schema, b schema.Builder) {
 	s.Always(schema.Has("metadata.name", schema.Is("cluster")))
@@ -29,10 +26,12 @@ func cpmsSchema(s *schema.Schema, b schema.Builder) {
 	template.At("spec.metadata.ownerReferences[]").Require("apiVersion", "kind", "name", "uid")
 	domainSchema(template.At("failureDomains"))
 
-	value, openStack := template.At("spec.providerSpec.value"), b.Of(reflect.TypeFor[cpms.OpenStackProviderSpec]())
-	openStackSchema(openStack, b)
-	value.If, value.Then = schema.Has("kind", schema.Is(openStackKind)), openStack
-	template.When(schema.Has("failureDomains.platform", schema.Is(cpms.OpenStack)), schema.Where("spec.providerSpec.value", schema.Has("kind", schema.Is(openStackKind))))
+	for _, spec := range cpms.TypedSpecs() {
+		typed, hasKind := b.Of(reflect.TypeOf(spec).Elem()), schema.Has("kind", schema.Is(spec.GetObjectKind().GroupVersionKind().Kind))
+		providerSpecSchema(spec)(typed, b)
+		template.At("spec.providerSpec.value").When(hasKind, typed)
+		template.When(schema.Has("failureDomains.platform", schema.Is(spec.Platform())), schema.Where("spec.providerSpec.value", hasKind))
+	}
 }
 
 func templateLabelSchema(labels *schema.Schema) {
@@ -67,21 +66,24 @@ func union(s *schema.Schema, discriminator string, members ...string) {
 	}
 }
 
-func openStackSchema(s *schema.Schema, _ schema.Builder) {
-	s.Description = "A Nova server, as the provider spec of an OpenShift Machine describes it."
-	s.At("apiVersion").Description = "The API group and version of the provider spec, such as machine.openshift.io/v1alpha1."
-	// A number for a string is only a warning here.
-	s.Walk(func(value *schema.Schema) {
-		if value.Type.Has("string") && value.Format == "" {
-			value.Type = slices.Insert(value.Type, 1, "number")
-		}
-	})
-	// Nothing reads it, and it would be a fifth of the schema.
-	metadata := s.At("metadata")
-	metadata.Properties, metadata.AdditionalProperties = nil, nil
+func providerSpecSchema(spec cpms.TypedSpec) func(*schema.Schema, schema.Builder) {
+	apiVersion, kind := spec.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
+	return func(s *schema.Schema, _ schema.Builder) {
+		s.Description = "The provider spec of an OpenShift Machine on " + string(spec.Platform()) + "."
+		s.At("apiVersion").Description = "The API group and version of the provider spec, such as " + apiVersion + "."
+		// A number for a string is only a warning here.
+		s.Walk(func(value *schema.Schema) {
+			if value.Type.Has("string") && !value.Type.Has("number") && value.Format == "" {
+				value.Type = slices.Insert(value.Type, 1, "number")
+			}
+		})
+		// Nothing reads it, and it would be a fifth of the schema.
+		metadata := s.At("metadata")
+		metadata.Properties, metadata.AdditionalProperties = nil, nil
 
-	kind := s.At("kind")
-	kind.Description, kind.Enum = "The kind of the provider spec: "+openStackKind+", with a small s.", []any{openStackKind, "", nil}
-	kind.Type = schema.Types{"string", "null"}
-	s.At("additionalBlockDevices[]").When(schema.Has("name", schema.Is("etcd")), schema.Has("sizeGiB", schema.AtLeast(10)))
+		s.Set("kind", &schema.Schema{Type: schema.Types{"string", "null"}, Enum: []any{kind, "", nil}, Description: "The kind of the provider spec: " + kind + "."})
+		if spec.Platform() == cpms.OpenStack {
+			s.At("additionalBlockDevices[]").When(schema.Has("name", schema.Is("etcd")), schema.Has("sizeGiB", schema.AtLeast(10)))
+		}
+	}
 }

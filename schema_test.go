@@ -2,9 +2,11 @@ package machinespec_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -90,12 +92,23 @@ const (
 	providerValue   = machineTemplate + ".spec.providerSpec.value"
 )
 
+var suppliedByDomains = map[string]string{
+	"gcp":     "zone: europe-north1-a",
+	"vsphere": "{template: rhcos, workspace: {server: vc}, network: {devices: [{networkName: nodes}]}}",
+	"nutanix": "{cluster: {type: name, name: a}, subnets: [{type: name, name: a}]}",
+}
+
 // schemaSeeds returns documents of a kind for which the library has no error.
 func schemaSeeds(t *testing.T, kind string) []jsonObject {
 	t.Helper()
+	if platform, ok := strings.CutSuffix(kind, "-provider-spec"); ok {
+		sets := schemaSeeds(t, "ControlPlaneMachineSet")
+		i := slices.IndexFunc(sets, func(set jsonObject) bool { return valueAt(set, failureDomains)[platform] != nil })
+		spec := valueAt(sets[i], providerValue)
+		maps.Copy(spec, fromYAML(t, cmp.Or(suppliedByDomains[platform], "{}")))
+		return []jsonObject{spec}
+	}
 	switch kind {
-	case "openstack-provider-spec":
-		return []jsonObject{valueAt(schemaSeeds(t, "ControlPlaneMachineSet")[0], providerValue)}
 	case "kmetal-values":
 		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
 	case "installer-options":
@@ -103,7 +116,7 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 	case "installer-draft", "installer-node", "installer-facts", "installer-catalog":
 		return readDocuments(t, "installer/testdata/v1/"+strings.TrimPrefix(kind, "installer-")+"*.yaml")
 	}
-	documents := readDocuments(t, "examples/manifests/*.yaml", "examples/cpms/aws.yaml")
+	documents := readDocuments(t, "examples/manifests/*.yaml", "examples/cpms/[agnv]*.yaml")
 	return slices.DeleteFunc(documents, func(document jsonObject) bool { return document["kind"] != kind })
 }
 
@@ -125,9 +138,14 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 	t.Helper()
 	inst := storedInstaller(t)
 	return func(text []byte) error {
+		if strings.HasSuffix(kind, "-provider-spec") {
+			spec, findings := cpms.ParseTypedSpec(text)
+			if spec == nil || strings.ToLower(string(spec.Platform()))+"-provider-spec" != kind {
+				return errors.New("another kind")
+			}
+			return findings.Err()
+		}
 		switch kind {
-		case "openstack-provider-spec":
-			return errorOf(cpms.ParseProviderSpec(text))
 		case "installer-draft":
 			return errorOf(inst.Parse(text, nil))
 		case "installer-node":
@@ -154,7 +172,8 @@ func checkErrors(t *testing.T, text []byte, opts machinespec.LoadOptions) error 
 	require.NoError(t, err)
 	report := set.Check(machinespec.CheckOptions{})
 	switch {
-	case report.Summary.Errors > 0:
+	// An editor marks a key that would be dropped.
+	case report.Summary.Errors > 0 || slices.ContainsFunc(report.Findings, func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }):
 		return errors.New(report.Findings[0].Message)
 	case report.Summary.Documents == 0:
 		return errSkipped

@@ -18,8 +18,9 @@ import (
 type cluster struct {
 	set      *ControlPlaneMachineSet
 	template *providerSpec
-	opts     Options
-	listed   []listedDomain
+	surroundings
+	opts   Options
+	listed []listedDomain
 	// targets remembers what a Machine in each place should be. With no domains, there
 	// is one target, under the zero place.
 	targets map[domainID]*target
@@ -27,6 +28,8 @@ type cluster struct {
 	members []*member
 	// unmanaged are the control-plane Nodes that no member refers to.
 	unmanaged []string
+	// nodeless are the members whose Node is gone, on which every pass fails.
+	nodeless []*member
 
 	// mapping and slots follow from members; remap refreshes them.
 	mapping map[int]domainID
@@ -36,9 +39,14 @@ type cluster struct {
 // target is what the set wants of a Machine in one domain.
 type target struct {
 	// domain is as written, or nil if the set has none.
-	domain     *Domain
-	spec       *providerSpec
+	domain *Domain
+	// typed is nil on the generic platform.
+	typed      TypedSpec
 	comparable *source.Node
+	// open are the fields that are left out of the comparison, as their defaults are not known.
+	open [][]string
+	// refusal says why the operator fails on this target, if it does.
+	refusal finding.List
 }
 
 // slot is one index as the controller numbers them, with its Machines by name.
@@ -55,25 +63,25 @@ func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*clust
 	if err := check.Format(field.NewPath("Suffix"), opts.Suffix, "machine-suffix").Err(); err != nil {
 		return nil, err
 	}
-	template, findings := validate(set, Related{})
+	template, findings := validate(set, related.Infrastructure)
 	if findings.HasErrors() {
 		return nil, findings.Err()
 	}
-	domains := set.Spec.Template.Machine.FailureDomains
-	if p := platformNamed(domains.platform()); p.byName {
-		return nil, append(findings, needsInfrastructure(p, domainsPath.Child(p.list))...).Err()
+	c, faults := newCluster(set, template, related, opts)
+	return c, faults.Err()
+}
+
+// newCluster takes a valid set. The cluster is of no use if the findings have an error.
+func newCluster(set *ControlPlaneMachineSet, template *providerSpec, related Related, opts Options) (*cluster, finding.List) {
+	c := &cluster{set: set, template: template, surroundings: set.surroundings(related.Infrastructure), opts: opts, targets: map[domainID]*target{}}
+	if p := template.platform; len(c.domains) > 0 && !p.tellsDomain(c.infrastructure) {
+		return nil, needsInfrastructure(p, domainsPath.Child(p.list))
 	}
-	c := &cluster{set: set, template: template, opts: opts, listed: listDomains(domains.written(), template.domain()), targets: map[domainID]*target{}}
-	if findings = append(findings, c.enrol(related)...); findings.HasErrors() {
-		return nil, findings.Err()
+	c.listed = listDomains(c.domains, template.domain(nil))
+	if findings := c.enrol(related); findings.HasErrors() {
+		return nil, findings
 	}
-	if lost := c.remap(); lost != nil {
-		f := ruleMachineIndex.At(field.NewPath("metadata", "name"),
-			"the name does not end in a number, and no index is mapped to the Machine's failure domain; the operator fails on it")
-		f = f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index")
-		return nil, append(findings, finding.List{f}.In(lost.object)...).Err()
-	}
-	return c, nil
+	return c, c.remap()
 }
 
 // mostMembers is far beyond any control plane. The time to play a rollout grows with
@@ -91,18 +99,22 @@ func (c *cluster) enrol(related Related) finding.List {
 	findings = append(findings, checkNames(machines)...)
 	referred := map[string]bool{}
 	for _, m := range machines {
-		spec, faults := m.providerSpecFor(c.template, "the set")
-		if findings = append(findings, faults...); spec == nil {
+		spec, faults := m.providerSpecFor(c.template, "the set", c.infrastructure)
+		findings = append(findings, faults...)
+		if spec == nil {
 			continue
 		}
 		index, numbered := indexOf(m.Name)
 		referred[m.nodeName()] = true
 		c.members = append(c.members, &member{
-			object: m.object(), spec: spec, place: spec.domain().identity(), created: m.CreationTimestamp.Time,
+			object: m.object(), spec: spec, typed: spec.typed, place: spec.domain(c.infrastructure).identity(), created: m.CreationTimestamp.Time,
 			hasNode: m.nodeName() != "", ready: isReady(m, nodes, c.opts.Now), deleting: m.DeletionTimestamp != nil,
 			failed: m.Status.Phase == "Failed" || m.Status.ErrorMessage != "", hasError: m.Status.ErrorMessage != "",
 			otherOwner: otherOwner(m), index: index, numbered: numbered,
 		})
+		if m.nodeName() != "" && len(nodes) > 0 && nodes[m.nodeName()] == nil {
+			c.nodeless = append(c.nodeless, c.members[len(c.members)-1])
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(nodes)) {
 		if nodes[name].isControlPlane() && !referred[name] {
@@ -145,8 +157,8 @@ func givenTwice(object finding.Object) finding.Finding {
 }
 
 // remap maps indexes to places and judges each member, as the operator does at the
-// start of every pass. It returns a member for which there is no index, or nil.
-func (c *cluster) remap() *member {
+// start of every pass. It returns the errors on which the pass would fail.
+func (c *cluster) remap() finding.List {
 	c.mapping = nil
 	if len(c.listed) > 0 {
 		c.mapping = mapIndexes(c.listed, int(c.set.Spec.replicas()), c.occupancy())
@@ -159,10 +171,16 @@ func (c *cluster) remap() *member {
 	}
 	for _, m := range c.members {
 		if !m.numbered && !c.adopt(m, byIndex) {
-			return m
+			f := ruleMachineIndex.At(field.NewPath("metadata", "name"),
+				"the name of %s does not end in a number, and no index is mapped to its failure domain; the operator fails on it", m.object.Name)
+			return finding.List{f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index")}.In(m.object)
 		}
 		byIndex[m.index] = append(byIndex[m.index], m)
-		m.judge(c.target(m.index), c.opts.ShowSecrets)
+		target := c.target(m.index)
+		if target.refusal != nil {
+			return target.refusal
+		}
+		m.judge(target, c.opts.ShowSecrets)
 	}
 	for index := 0; len(byIndex) < int(c.set.Spec.replicas()); index++ {
 		if _, taken := byIndex[index]; !taken {
@@ -213,10 +231,23 @@ func (c *cluster) target(index int) *target {
 		if i := slices.IndexFunc(c.listed, func(d listedDomain) bool { return d.place == place }); i >= 0 {
 			domain = &c.listed[i].written
 		}
-		spec := c.template.desired(domain)
-		c.targets[place] = &target{domain: domain, spec: spec, comparable: spec.comparable()}
+		c.targets[place] = c.newTarget(domain)
 	}
 	return c.targets[place]
+}
+
+func (c *cluster) newTarget(domain *Domain) *target {
+	t := &target{domain: domain}
+	if c.template.typed != nil {
+		var admission *specChecker
+		t.typed, admission = c.admit(c.template.typed, domain)
+		t.open, t.refusal = admission.open, admission.List.Only(finding.Error)
+		if admission.domainUnknown {
+			t.refusal = finding.List{unknownDomain(domainsPath.Child(c.template.platform.list), *domain, c.infrastructure)}
+		}
+	}
+	t.comparable = c.template.comparable(t.typed, t.open)
+	return t
 }
 
 // indexes returns those that have a target, in order.

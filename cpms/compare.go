@@ -2,9 +2,9 @@ package cpms
 
 import (
 	"encoding/json"
-	"path"
 	"reflect"
-	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/internal/source"
@@ -21,79 +21,55 @@ type Change struct {
 	New json.RawMessage `json:"new"`
 }
 
-// desired returns the provider spec of a new Machine in a domain, which may be nil.
-func (s *providerSpec) desired(domain *Domain) *providerSpec {
-	root := valueOr(domain, Domain{}).inject(s.root)
-	if s.platform.name == OpenStack {
-		dropEmpty(root, reflect.TypeFor[OpenStackProviderSpec]())
+// comparable returns what the operator compares of a spec: the JSON of its type, in which
+// a plain field that is zero is absent. The fields at the open paths are left out.
+func (s *providerSpec) comparable(typed TypedSpec, open [][]string) *source.Node {
+	if typed == nil {
+		return s.json.Parse().Root
 	}
-	return specOf(root, nil)
-}
-
-// dropEmpty removes the empty lists and maps that the operator's types leave out when
-// written. A Machine that kept one would differ from its template for good.
-func dropEmpty(n *source.Node, t reflect.Type) {
-	switch {
-	case decode.TypeOf(t).Opaque:
-	case t.Kind() == reflect.Pointer:
-		dropEmpty(n, t.Elem())
-	case t.Kind() == reflect.Slice:
-		for i := range n.Items {
-			dropEmpty(&n.Items[i], t.Elem())
+	typed = copySpec(typed)
+	typed.dropIgnored()
+	eachField(typed, func(v reflect.Value, _ *decode.Field) {
+		if v = reflect.Indirect(v); v.IsValid() && v.Type() == reflect.TypeFor[resource.Quantity]() {
+			size, _ := reflect.TypeAssert[*resource.Quantity](v.Addr())
+			*size = *resource.NewDecimalQuantity(*size.AsDec(), resource.BinarySI) // Equal values now have one spelling.
 		}
-	case t.Kind() == reflect.Struct:
-		for _, f := range decode.TypeOf(t).Fields {
-			isCollection := f.Type.Kind == reflect.Slice || f.Type.Kind == reflect.Map
-			switch item := lookup(n, f.Name); {
-			case item == nil:
-			case isCollection && len(item.Items) == 0:
-				remove(n, []string{f.Name})
-			default:
-				dropEmpty(item, f.Type.Go)
-			}
-		}
-	}
-}
-
-// comparable returns the spec without what the operator ignores. That is exact for
-// OpenStack, whose type is modelled in full, and for generic specs, where all counts.
-func (s *providerSpec) comparable() *source.Node {
-	switch {
-	case s.platform == &generic:
-		return s.root
-	case s.platform.name == OpenStack:
-		return treeOf(s.openStack())
-	}
-	root := s.root.Clone()
-	remove(root, s.platform.bootImage)
-	if template := lookup(root, "template"); s.platform.name == VSphere && template != nil && template.Text != "" {
-		template.Text = path.Base(template.Text)
-	}
-	dropZeros(root)
-	root.Walk(new(source.Trail), func(n *source.Node) bool {
-		if n.Kind == source.Int && n.Key == "zone" {
-			n.Kind = source.String
-		}
-		return true
 	})
+	root := treeOf(typed)
+	for _, path := range open {
+		remove(root, path...)
+	}
 	return root
 }
 
-// dropZeros removes the keys whose values a Go struct would not tell from absent.
-func dropZeros(n *source.Node) {
-	for i := range n.Items {
-		dropZeros(&n.Items[i])
-	}
-	if n.Kind != source.Map {
-		return
-	}
-	n.Items = slices.DeleteFunc(n.Items, func(item source.Node) bool {
-		switch {
-		case item.IsCollection():
-			return len(item.Items) == 0
-		case item.Kind == source.String:
-			return item.Text == ""
+// dropEmpty clears the empty lists and maps that the operator's types leave out when they
+// are written. A Machine that has one therefore differs from its template for good.
+func dropEmpty(spec TypedSpec) {
+	eachField(spec, func(v reflect.Value, f *decode.Field) {
+		if (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0 && f.Tag.Get("cpms") != "keepempty" {
+			v.SetZero()
 		}
-		return slices.Contains([]string{"null", "false", "0"}, item.Literal())
 	})
+}
+
+func eachField(spec TypedSpec, visit func(reflect.Value, *decode.Field)) {
+	var walk func(v reflect.Value, t *decode.Type)
+	walk = func(v reflect.Value, t *decode.Type) {
+		switch {
+		case t.Opaque:
+		case t.Kind == reflect.Pointer && !v.IsNil():
+			walk(v.Elem(), t.Elem)
+		case t.Kind == reflect.Slice:
+			for i := range v.Len() {
+				walk(v.Index(i), t.Elem)
+			}
+		case t.Kind == reflect.Struct:
+			for i := range t.Fields {
+				f := &t.Fields[i]
+				visit(v.FieldByIndex(f.Index), f)
+				walk(v.FieldByIndex(f.Index), f.Type)
+			}
+		}
+	}
+	walk(reflect.ValueOf(spec), decode.TypeOf(reflect.TypeOf(spec)))
 }

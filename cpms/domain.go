@@ -10,11 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/source"
 )
 
-// Domain is a failure domain on AWS, Azure, GCP or OpenStack: the few values of a
-// provider spec in which the Machines of a set may differ. An empty value is not set.
+// Domain is a failure domain: the few values of a provider spec in which the Machines of
+// a set may differ, or a name that stands for them. An empty value is not set.
 // Compare domains with [Domain.Equal].
 //
 // +kubebuilder:object:generate=false
@@ -28,107 +27,95 @@ type Domain struct {
 	AzureSubnet string
 	// AWSSubnet is for AWS only.
 	AWSSubnet *AWSSubnet
+	// Name is that of a domain in the [Infrastructure], on vSphere and Nutanix only.
+	Name string
 }
 
 // Domains returns the domains in the order written, or none for nil. The error is a
-// [*finding.InvalidError] if they are invalid, or are vSphere's or Nutanix's.
+// [*finding.InvalidError] if they are invalid.
 func (f *FailureDomains) Domains() ([]Domain, error) {
 	if err := validateDomainsAlone(f).Err(); err != nil {
 		return nil, err
-	}
-	if p := platformNamed(f.platform()); p.byName {
-		return nil, needsInfrastructure(p, field.NewPath(p.list)).Err()
 	}
 	return f.written(), nil
 }
 
 func needsInfrastructure(p *platform, path *field.Path) finding.List {
 	return finding.List{ruleNeedsInfrastructure.At(path,
-		"%s failure domains are defined in the cluster's Infrastructure object, and cannot be worked out without it", p.name)}
+		"%s failure domains are defined in the cluster's Infrastructure object, and cannot be worked out without it", p.name).
+		WithHint(infrastructureHint)}
 }
 
-// ExtractDomain returns the domain that a provider spec, given as JSON, is in.
-// The error is a [*finding.InvalidError] if the spec cannot be read or does not tell.
+// ExtractDomain is [Infrastructure.ExtractDomain] for the platforms that need no such object.
 func ExtractDomain(providerSpec []byte) (Domain, error) {
-	spec, err := readZonedSpec(providerSpec)
+	return (*Infrastructure)(nil).ExtractDomain(providerSpec)
+}
+
+// Inject is [Infrastructure.Inject] for the platforms that need no such object.
+func (d Domain) Inject(providerSpec []byte) ([]byte, error) {
+	return (*Infrastructure)(nil).Inject(d, providerSpec)
+}
+
+// ExtractDomain returns the domain that a provider spec, given as JSON, is in. On vSphere
+// and Nutanix it has no Name if it is in none of i's. The error is a
+// [*finding.InvalidError] if the spec cannot be read or does not tell.
+func (i *Infrastructure) ExtractDomain(providerSpec []byte) (Domain, error) {
+	spec, err := i.readPlacedSpec(providerSpec)
 	if err != nil {
 		return Domain{}, err
 	}
-	return spec.domain(), nil
+	return spec.domain(i), nil
 }
 
-func readZonedSpec(raw []byte) (*providerSpec, error) {
+func (i *Infrastructure) readPlacedSpec(raw []byte) (*providerSpec, error) {
 	spec, findings := readProviderSpec(raw, nil)
 	switch {
 	case findings.HasErrors():
 		return nil, findings.Err()
-	case spec.platform.byName:
-		return nil, needsInfrastructure(spec.platform, field.NewPath("kind")).Err()
-	case !spec.platform.hasZones():
+	case spec.platform == generic:
 		return nil, finding.List{rulePlatformUnsupported.At(field.NewPath("kind"), "a provider spec of kind %q has no failure domain", spec.kind)}.Err()
+	case !spec.platform.tellsDomain(i):
+		return nil, needsInfrastructure(spec.platform, field.NewPath("kind")).Err()
 	}
 	return spec, nil
 }
 
 // Inject returns a copy of a provider spec, given as JSON, with the values that d sets.
-// Every other field survives, known or not. The error is a [*finding.InvalidError] if
-// the spec cannot be read, is for another platform, or has no root volume for d to place.
-func (d Domain) Inject(providerSpec []byte) ([]byte, error) {
-	spec, err := readZonedSpec(providerSpec)
-	switch {
-	case err != nil:
+// Every other field survives, known or not. The error is a [*finding.InvalidError] if the
+// spec cannot be read, is for another platform, or has no root volume for d to place, or
+// if i does not define d.
+func (i *Infrastructure) Inject(d Domain, providerSpec []byte) ([]byte, error) {
+	spec, err := i.readPlacedSpec(providerSpec)
+	if err != nil {
 		return nil, err
+	}
+	switch openStack, _ := spec.typed.(*OpenStackProviderSpec); {
 	case spec.platform.name != d.Platform || !d.fitsPlatform():
 		return nil, finding.List{rulePlatformMismatch.At(field.NewPath("kind"),
 			"the failure domain is not one for %s, which kind %s needs", spec.platform.name, spec.kind)}.Err()
-	case d.hasVolume() && !spec.hasRootVolume():
+	case d.hasVolume() && openStack.RootVolume == nil:
 		return nil, finding.List{noRootVolume(field.NewPath("rootVolume"))}.Err()
+	case spec.platform.byName() && !i.defines(d):
+		return nil, finding.List{unknownDomain(nil, d, i)}.Err()
 	}
-	return d.inject(spec.root).AppendJSON(nil), nil
+	placed := copySpec(spec.typed)
+	placed.place(d.Complete(spec.domain(nil)), i)
+	return spec.with(placed), nil
 }
 
 func (d Domain) fitsPlatform() bool {
+	byName := platformNamed(d.Platform).byName()
 	return (!d.hasVolume() || d.Platform == OpenStack) &&
 		(d.AzureSubnet == "" || d.Platform == Azure) &&
-		(d.AWSSubnet == nil || d.Platform == AWS)
-}
-
-func (d Domain) inject(spec *source.Node) *source.Node {
-	spec = spec.Clone()
-	for _, s := range d.settings() {
-		put(spec, s.path, s.value)
-	}
-	return spec
-}
-
-// setting is a value of a domain, with its place in a provider spec.
-type setting struct {
-	path  []string
-	value source.Node
-}
-
-func (d Domain) settings() []setting {
-	var settings []setting
-	text := func(value string, path ...string) {
-		if value != "" {
-			settings = append(settings, setting{path, source.Node{Kind: source.String, Text: value}})
-		}
-	}
-	text(d.Zone, platformNamed(d.Platform).zone...)
-	text(d.VolumeZone, "rootVolume", "availabilityZone")
-	text(d.VolumeType, "rootVolume", "volumeType")
-	text(d.AzureSubnet, "subnet")
-	if s := d.AWSSubnet; s != nil {
-		settings = append(settings, setting{[]string{"subnet"}, *treeOf(awsReference{ID: s.ID, ARN: s.ARN, Filters: s.Filters})})
-	}
-	return settings
+		(d.AWSSubnet == nil || d.Platform == AWS) &&
+		(d.Name == "" || byName) && (d.Zone == "" || !byName)
 }
 
 // Complete returns d with the values that it leaves out taken from template, the
 // domain extracted from a set's provider spec. That is where its Machines end up.
 func (d Domain) Complete(template Domain) Domain {
 	return Domain{
-		Platform: d.Platform, Zone: cmp.Or(d.Zone, template.Zone),
+		Platform: d.Platform, Name: d.Name, Zone: cmp.Or(d.Zone, template.Zone),
 		VolumeZone: cmp.Or(d.VolumeZone, template.VolumeZone), VolumeType: cmp.Or(d.VolumeType, template.VolumeType),
 		AzureSubnet: cmp.Or(d.AzureSubnet, template.AzureSubnet), AWSSubnet: cmp.Or(d.AWSSubnet, template.AWSSubnet),
 	}
@@ -140,12 +127,12 @@ func (d Domain) Equal(other Domain) bool { return d.identity() == other.identity
 
 // domainID is a [Domain] that == and maps can compare.
 type domainID struct {
-	platform                                          Platform
-	zone, volumeZone, volumeType, azureSubnet, subnet string
+	platform                                                Platform
+	zone, volumeZone, volumeType, azureSubnet, subnet, name string
 }
 
 func (d Domain) identity() domainID {
-	id := domainID{platform: d.Platform, zone: d.Zone, volumeZone: d.VolumeZone, volumeType: d.VolumeType, azureSubnet: d.AzureSubnet}
+	id := domainID{platform: d.Platform, zone: d.Zone, volumeZone: d.VolumeZone, volumeType: d.VolumeType, azureSubnet: d.AzureSubnet, name: d.Name}
 	if s := d.AWSSubnet; s != nil {
 		id.subnet = fmt.Sprintf("%q %q %q %q", s.Type, valueOr(s.ID, ""), valueOr(s.ARN, ""), s.Filters)
 	}
@@ -163,46 +150,18 @@ func (d Domain) Compare(other Domain) int {
 }
 
 func (d Domain) sortKey() string {
-	if d.isEmpty() {
+	p := platformNamed(d.Platform)
+	if d.isEmpty() || p == generic {
 		return "<unknown>"
 	}
-	var parts string
-	switch d.Platform {
-	case OpenStack:
-		parts = joinSet(", ", labelled("AvailabilityZone:", d.Zone),
-			braced("RootVolume:", joinSet(", ", labelled("AvailabilityZone:", d.VolumeZone), labelled("VolumeType:", d.VolumeType))))
-	case AWS:
-		parts = joinSet(", ", labelled("AvailabilityZone:", d.Zone), braced("Subnet:", d.AWSSubnet.sortKey()))
-	default:
-		parts = joinSet(", ", labelled("Zone:", d.Zone), labelled("Subnet:", d.AzureSubnet))
-	}
-	return braced(string(d.Platform)+"FailureDomain", parts)
-}
-
-func (s *AWSSubnet) sortKey() string {
-	switch {
-	case s == nil:
-		return ""
-	case s.Filters != nil:
-		return fmt.Sprintf("Type:%s, Value:%+v", s.Type, &s.Filters)
-	}
-	return "Type:" + s.Type + ", Value:" + s.describe()
-}
-
-// describe returns the id, the ARN, or the filters as in "tag:Name=a|b". It is "" for nil.
-func (s *AWSSubnet) describe() string {
-	if s == nil {
-		return ""
-	}
-	parts := []string{valueOr(s.ID, ""), valueOr(s.ARN, "")}
-	for _, filter := range s.Filters {
-		parts = append(parts, filter.Name+"="+strings.Join(filter.Values, "|"))
-	}
-	return joinSet(" ", parts...)
+	return braced(cmp.Or(p.sortKeyType, string(d.Platform)+"FailureDomain"), p.sortKey(d))
 }
 
 // String describes d for people, as in "zone az1, volume type ssd".
 func (d Domain) String() string {
+	if platformNamed(d.Platform).byName() {
+		return cmp.Or(labelled("failure domain ", d.Name), "no failure domain")
+	}
 	return cmp.Or(joinSet(", ",
 		labelled("zone ", d.Zone), labelled("volume zone ", d.VolumeZone), labelled("volume type ", d.VolumeType),
 		labelled("subnet ", d.AzureSubnet), labelled("subnet ", d.AWSSubnet.describe()),

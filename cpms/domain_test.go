@@ -51,9 +51,7 @@ func TestInjectRefuses(t *testing.T) {
 }
 
 func TestDomainsRefuses(t *testing.T) {
-	_, err := validSet(t, nutanix("[{name: a}]")...).Spec.Template.Machine.FailureDomains.Domains()
-	assert.Equal(t, []string{"cpms/needs-infrastructure nutanix"}, places(findingsOf(t, err)))
-	_, err = (&cpms.FailureDomains{Platform: new(cpms.GCP)}).Domains()
+	_, err := (&cpms.FailureDomains{Platform: new(cpms.GCP)}).Domains()
 	assert.Equal(t, []string{"cpms/union gcp"}, places(findingsOf(t, err)))
 }
 

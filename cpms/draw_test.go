@@ -22,37 +22,50 @@ type cloud struct {
 	extras, domains []string
 }
 
+var byName = []string{"{name: a}", "{name: b}", "{name: c}", "{name: d}"}
+
 var clouds = []cloud{
 	{
-		"OpenStack", "{kind: OpenstackProviderSpec, flavor: f, rootVolume: {diskSize: 50}}",
+		"OpenStack", with(openStackValue, "rootVolume: {diskSize: 50}"),
 		[]string{"image: a", "image: b, tags: []", "availabilityZone: az1, odd: {a: [1.5]}", "configDrive: false, ports: [{networkID: a, securityGroups: []}]"},
 		[]string{
 			"{availabilityZone: az1}", "{availabilityZone: az10}", "{availabilityZone: AZ2}", "{availabilityZone: az3, rootVolume: {volumeType: t}}",
-			"{rootVolume: {availabilityZone: v1, volumeType: t}}", "{availabilityZone: az1, rootVolume: {availabilityZone: v1, volumeType: t}}", "{rootVolume: {availabilityZone: v2}}",
+			"{rootVolume: {availabilityZone: v1, volumeType: t}}", "{availabilityZone: az1, rootVolume: {availabilityZone: v1, volumeType: t}}",
+			"{rootVolume: {availabilityZone: v2}}",
 		},
 	},
 	{
 		"AWS", awsValue,
-		[]string{"keyName: a", "keyName: b, ami: {id: x}", "subnet: {id: s1}", "placement: {region: r, availabilityZone: a}"},
+		[]string{"keyName: a, tags: []", "publicIp: false, ami: {id: x}", "subnet: {id: s1}, instanceType: null", "placement: {availabilityZone: a}"},
 		[]string{
-			"{placement: {availabilityZone: a}}", "{placement: {availabilityZone: b}}", "{subnet: {type: ID, id: s1}}", "{subnet: {type: Filters, filters: []}}",
-			"{placement: {availabilityZone: c}, subnet: {type: ARN, arn: x}}", "{subnet: {type: Filters, filters: [{name: tag, values: [a, b]}, {name: vpc}]}}",
+			"{placement: {availabilityZone: a}}", "{placement: {availabilityZone: b}}", "{subnet: {type: ID, id: s1}}",
+			"{placement: {availabilityZone: c}, subnet: {type: ARN, arn: x}}",
+			"{subnet: {type: Filters, filters: [{name: tag, values: [a, b]}, {name: vpc}]}}",
 		},
 	},
 	{
 		"Azure", azureValue,
-		[]string{"vmSize: a", "vmSize: b", "subnet: s1", "zone: 1"},
+		[]string{"vmSize: a, spotVMOptions: {maxPrice: 0.5}", "vmSize: b, credentialsSecret: null", "subnet: s1, tags: {}", "zone: 1"},
 		[]string{`{zone: "1"}`, `{zone: "2"}`, `{zone: "3", subnet: s3}`, `{zone: "", subnet: s1}`, `{zone: ""}`},
 	},
-	{"GCP", gcpValue, []string{"machineType: a", "machineType: b", "zone: a"}, []string{"{zone: a}", "{zone: b}", "{zone: c}", "{zone: d}", `{zone: ""}`}},
+	{
+		"GCP", gcpValue,
+		[]string{"machineType: a, disks: []", "machineType: b, tags: null", "zone: ra, disks: [{labels: {}}]"},
+		[]string{"{zone: ra}", "{zone: rb}", "{zone: rc}", "{zone: rd}", `{zone: ""}`},
+	},
+	{"VSphere", vSphereValue, []string{"numCPUs: 4", "tagIDs: []", "network: {devices: [{gateway: g, addressesFromPools: [{name: p}]}]}"}, byName},
+	{"Nutanix", nutanixValue, []string{"memorySize: 16384Mi", "memorySize: 16Gi", "categories: [], gpus: []"}, byName},
 }
 
 func drawCloud(t *rapid.T) cloud { return rapid.SampledFrom(clouds).Draw(t, "cloud") }
 
 // draw returns the edits for a valid Active set.
 func (c cloud) draw(t *rapid.T, replicas int) edits {
-	domains := "-"
-	if list := rapid.SliceOfN(rapid.SampledFrom(c.domains), 0, 6).Draw(t, "domains"); len(list) > 0 {
+	domains, lists := "-", rapid.SliceOfN(rapid.SampledFrom(c.domains), 0, 6)
+	if slices.Equal(c.domains, byName) {
+		lists = rapid.SliceOfNDistinct(rapid.SampledFrom(byName), 1, len(byName), rapid.ID)
+	}
+	if list := lists.Draw(t, "domains"); len(list) > 0 {
 		domains = fmt.Sprintf("{platform: %s, %s: [%s]}", c.name, strings.ToLower(c.name), strings.Join(list, ", "))
 	}
 	return edits{
@@ -65,7 +78,7 @@ func (c cloud) draw(t *rapid.T, replicas int) edits {
 // indexes and in any arrangement.
 func drawEdit(t *rapid.T) (*cpms.ControlPlaneMachineSet, []cpms.Machine) {
 	c, replicas := drawCloud(t), rapid.SampledFrom([]int{3, 5}).Draw(t, "replicas")
-	earlier, err := cpms.Machines(validSet(t, c.draw(t, replicas)...), cpms.Related{}, cpms.Options{})
+	earlier, err := cpms.Machines(validSet(t, c.draw(t, replicas)...), inCluster(t, nil), cpms.Options{})
 	require.NoError(t, err)
 	var machines []cpms.Machine
 	for i, index := range rapid.SliceOfNDistinct(rapid.IntRange(0, 11), replicas, replicas, rapid.ID).Draw(t, "indexes") {
@@ -111,6 +124,7 @@ var strayValues = []string{
 
 var strayKeys = []string{
 	"aws", "vsphere", "rootVolume", "RootVolume", "AvailabilityZone", "additionalBlockDevices", "matchExpressions", "machineNamePrefix", "id", "taints", "status", "conditions", "odd",
+	"workspace", "failureDomain", "dataDisks", "gpus", "spotMarketOptions", "securityProfile", "memorySize",
 }
 
 // drawDamage returns a JSON document with a few values removed, replaced or added.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/finding"
 )
 
 // exampleCluster returns a valid OpenStack set, and its three Machines, running.
@@ -165,7 +166,7 @@ func ExampleValidateProviderSpec() {
 		Flavor:                 "m1.xlarge",
 		AdditionalBlockDevices: []cpms.BlockDevice{{Name: "etcd", SizeGiB: 8, Storage: cpms.BlockDeviceStorage{Type: "Local"}}},
 	}
-	fmt.Println(cpms.ValidateProviderSpec(spec)[0].Message)
+	fmt.Println(cpms.ValidateProviderSpec(spec).Only(finding.Error)[0].Message)
 	// Output: the etcd disk has 8 GiB, but needs at least 10
 }
 

@@ -36,16 +36,15 @@ func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings 
 	require.Equal(t, places(cpms.Validate(set, cpms.Related{})), places(findingsAgain))
 	require.JSONEq(t, string(toJSON(t, set)), string(toJSON(t, again)))
 
-	machines, err := cpms.Machines(set, cpms.Related{}, cpms.Options{})
+	machines, err := cpms.Machines(set, inCluster(t, nil), cpms.Options{})
 	if err != nil {
-		require.Equal(t, "cpms/needs-infrastructure", findingsOf(t, err).Only(finding.Error)[0].Rule)
+		require.NotEmpty(t, cpms.Validate(set, inCluster(t, nil)), "the planner refuses what check finds nothing in: %v", err)
 		return
 	}
 	for i := range machines {
 		start(&machines[i])
 	}
-	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
-	require.NoError(t, err)
+	p := mustPlan(t, set, inCluster(t, machines))
 	require.Empty(t, p.NeedsUpdate, "a set wants to replace its own Machines")
 	require.True(t, p.Converges)
 }
@@ -80,9 +79,9 @@ func secretsStayHidden(t *rapid.T) {
 		}
 		machines[i].Annotations = map[string]string{"kubectl.kubernetes.io/last-applied-configuration": marker}
 	}
-	related := cpms.Related{Machines: machines}
+	related := inCluster(t, machines)
 	p, planErr := cpms.PlanRollout(set, related, cpms.Options{})
-	generated, generateErr := cpms.Generate(machines)
+	generated, generateErr := cpms.GenerateFrom(related)
 	require.NotContains(t, fmt.Sprint(cpms.Validate(set, related), planErr, generateErr, string(toJSON(t, p))), marker)
 	if generateErr == nil {
 		require.NoError(t, cpms.Validate(generated, related).Err())
@@ -100,7 +99,10 @@ func FuzzGenerate(f *testing.F)     { testkit.Fuzz(f, generatedSetsMoveNothing) 
 func FuzzMachineSpecs(f *testing.F) { testkit.Fuzz(f, secretsStayHidden) }
 
 func FuzzParse(f *testing.F) {
-	for _, changes := range []edits{nil, aws("[{subnet: {type: ID, id: s}}]"), vSphere("[{name: a}]"), {"status.conditions", "[" + condition + "]"}} {
+	for _, changes := range []edits{
+		nil, aws("[{subnet: {type: ID, id: s}}]"), azure(`[{zone: "1"}]`), gcp("[{zone: ra}]"), vSphere("[{name: a}]"), nutanix("[{name: a}]"),
+		{"status.conditions", "[" + condition + "]"},
+	} {
 		f.Add(document(f, changes...))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -111,14 +113,17 @@ func FuzzParse(f *testing.F) {
 
 func FuzzParseProviderSpec(f *testing.F) {
 	f.Add(validSet(f).Spec.Template.Machine.Spec.ProviderSpec.Value.Raw)
-	f.Add([]byte("Flavor: 4\nports: [{securityGroups: []}]\ntags: []\n"))
+	for _, value := range []string{awsValue, azureValue, gcpValue, vSphereAlone, nutanixAlone} {
+		f.Add(fromYAML(f, value))
+	}
+	f.Add([]byte("kind: OpenstackProviderSpec\nFlavor: 4\nports: [{securityGroups: []}]\ntags: []\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		spec, findings := cpms.ParseProviderSpec(data)
+		spec, findings := cpms.ParseTypedSpec(data)
 		if findings.HasErrors() {
 			return
 		}
-		again, findingsAgain := cpms.ConvertProviderSpec(spec)
-		require.Equal(t, places(cpms.ValidateProviderSpec(spec)), places(findingsAgain))
+		again, findingsAgain := cpms.ConvertTypedSpec(spec)
+		require.Equal(t, places(cpms.ValidateTypedSpec(spec)), places(findingsAgain))
 		require.JSONEq(t, string(toJSON(t, spec)), string(toJSON(t, again)))
 	})
 }

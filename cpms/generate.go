@@ -13,15 +13,20 @@ import (
 	"github.com/machinespec/machinespec/internal/check/formats"
 )
 
-// Generate derives a set from the control-plane Machines among machines, as the operator
-// does for a cluster that has none: Inactive, with three replicas, the newest Machine's
+// Generate is [GenerateFrom] for the platforms that need no Infrastructure object.
+func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
+	return GenerateFrom(Related{Machines: machines})
+}
+
+// GenerateFrom derives a set from the control-plane Machines of a cluster, as the operator
+// does for one that has none: Inactive, with three replicas, the newest Machine's
 // provider spec, and the failure domains of all.
 //
 // Where the operator's own result would be refused for an incomplete rootVolume, a
 // volume zone or type that all Machines share stays in the provider spec instead. If
 // they share none, [Validate] warns. The error is a [*finding.InvalidError].
-func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
-	masters := pick(machines, (*Machine).isControlPlane)
+func GenerateFrom(related Related) (*ControlPlaneMachineSet, error) {
+	masters := pick(related.Machines, (*Machine).isControlPlane)
 	if len(masters) < 2 {
 		return nil, finding.List{ruleCannotGenerate.At(nil, "a set is generated from two or more control-plane Machines, but the input has %d", len(masters)).
 			WithHint("give the Machines whose label %s is master", roleLabel)}.Err()
@@ -29,49 +34,71 @@ func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
 	newest := slices.MaxFunc(masters, func(a, b *Machine) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
-	template, domains, findings := readMasters(masters, newest)
+	template, domains, findings := readMasters(masters, newest, related.Infrastructure)
 	if findings.HasErrors() {
 		return nil, findings.Err()
 	}
 
-	shared := sharedValues(domains)
-	var list *FailureDomains
-	root := template.root.Clone()
-	if len(domains) > 1 || !domains[0].Equal(shared) || template.platform.name == AWS || template.platform.name == GCP {
-		list = &FailureDomains{}
-		for _, domain := range domains {
-			list.add(domain.without(shared))
-		}
-		for _, s := range template.domain().without(shared).settings() {
-			remove(root, s.path)
-		}
-	}
-	set := newSet(newest.Labels[clusterLabel], list, root.AppendJSON(nil))
-	if findings := Validate(set, Related{}); findings.HasErrors() {
+	list, spec := generalize(template, domains)
+	set := newSet(newest.Labels[clusterLabel], list, template.with(spec))
+	if findings := Validate(set, Related{Infrastructure: related.Infrastructure}); findings.HasErrors() {
 		return nil, findings.In(finding.Object{Kind: setKind, Namespace: setNamespace, Name: setName}).Err()
 	}
 	return set, nil
 }
 
+// generalize moves the values in which Machines may differ from their provider spec to a list.
+func generalize(template *providerSpec, domains []Domain) (*FailureDomains, TypedSpec) {
+	p, spec, list := template.platform, copySpec(template.typed), &FailureDomains{Platform: new(Platform(""))}
+	if len(domains) == 0 {
+		return list, spec
+	}
+	var shared Domain
+	if p.shared != nil {
+		shared = p.shared(domains)
+	}
+	shared.Platform = p.name
+	if len(domains) == 1 && domains[0].Equal(shared) && !p.alwaysListed {
+		return nil, spec
+	}
+	for _, domain := range domains {
+		list.add(domain.without(shared))
+	}
+	spec.place(shared, nil)
+	return list, spec
+}
+
 // readMasters returns the newest Machine's provider spec and the distinct domains of all.
-func readMasters(masters []*Machine, newest *Machine) (*providerSpec, []Domain, finding.List) {
-	template, findings := newest.providerSpec()
+func readMasters(masters []*Machine, newest *Machine, infrastructure *Infrastructure) (*providerSpec, []Domain, finding.List) {
+	template, findings := newest.providerSpec(infrastructure)
 	switch kindPath := machineValuePath.Child("kind"); {
 	case template == nil:
 		return nil, nil, findings
-	case template.platform.byName:
-		return nil, nil, needsInfrastructure(template.platform, kindPath).In(newest.object())
-	case !template.platform.hasZones():
+	case template.platform == generic:
 		return nil, nil, finding.List{ruleCannotGenerate.At(kindPath, "the operator generates no set for provider specs of kind %q", template.kind)}.In(newest.object())
+	case !template.platform.tellsDomain(infrastructure):
+		return nil, nil, needsInfrastructure(template.platform, kindPath).In(newest.object())
+	case template.platform.name == Nutanix && infrastructure.Spec.PlatformSpec.Nutanix == nil:
+		return nil, nil, finding.List{ruleOperatorCrash.At(nil, "the operator crashes here, as the Infrastructure object has no spec.platformSpec.nutanix")}
 	}
 	findings = append(checkNames(masters), checkClusterLabel(newest)...)
 	var domains []Domain
 	for _, m := range masters {
-		spec, faults := m.providerSpecFor(template, newest.Name)
-		if findings = append(findings, faults...); spec != nil {
-			findings = append(findings, openStackConflicts(spec, template, newest.Name).In(m.object())...)
-			domains = append(domains, spec.domain())
+		spec, faults := m.providerSpecFor(template, newest.Name, infrastructure)
+		findings = append(findings, faults...)
+		if spec == nil {
+			continue
 		}
+		if openStack, ok := spec.typed.(*OpenStackProviderSpec); ok {
+			findings = append(findings, openStack.conflictsWith(template.typed.(*OpenStackProviderSpec), newest.Name).In(m.object())...)
+		}
+		if domain := spec.domain(infrastructure); !domain.isEmpty() || !spec.platform.byName() {
+			domains = append(domains, domain)
+		}
+	}
+	if len(domains) == 0 && template.platform.alwaysListed && !findings.HasErrors() {
+		findings = append(findings, ruleCannotGenerate.At(nil, "no Machine is in a failure domain of the Infrastructure object, and the operator needs one").
+			WithHint("define the Machines' server, datacenter, datastore and resource pool there"))
 	}
 	return template, distinct(domains), findings
 }
@@ -91,53 +118,12 @@ func checkClusterLabel(m *Machine) finding.List {
 	return nil
 }
 
-func openStackConflicts(spec, newest *providerSpec, name string) finding.List {
-	if spec.openStack() == nil {
-		return nil
+// common returns a value if all domains have the same, and otherwise "".
+func common(domains []Domain, value func(Domain) string) string {
+	if slices.ContainsFunc(domains, func(d Domain) bool { return value(d) != value(domains[0]) }) {
+		return ""
 	}
-	var findings finding.List
-	if group, want := spec.openStack().ServerGroupName, newest.openStack().ServerGroupName; group != want {
-		findings = append(findings, ruleCannotGenerate.At(machineValuePath.Child("serverGroupName"),
-			"serverGroupName is %q, but %s has %q; a set has one server group", group, name, want))
-	}
-	if spec.domain().isEmpty() != newest.domain().isEmpty() {
-		findings = append(findings, ruleCannotGenerate.At(machineValuePath,
-			"the Machine is in %s, but %s is in %s; a set cannot list the default zone", spec.domain(), name, newest.domain()))
-	}
-	return findings
-}
-
-// sharedValues returns the values that stay in the provider spec, out of the domains.
-func sharedValues(domains []Domain) Domain {
-	common := func(value func(Domain) string) string {
-		if slices.ContainsFunc(domains, func(d Domain) bool { return value(d) != value(domains[0]) }) {
-			return ""
-		}
-		return value(domains[0])
-	}
-	shared := Domain{Platform: domains[0].Platform}
-	switch shared.Platform {
-	case Azure:
-		shared.Zone = common(func(d Domain) string { return d.Zone })
-		shared.AzureSubnet = common(func(d Domain) string { return d.AzureSubnet })
-	case OpenStack:
-		volume := shared
-		volume.VolumeZone = common(func(d Domain) string { return d.VolumeZone })
-		volume.VolumeType = common(func(d Domain) string { return d.VolumeType })
-		stillUnfit := func(d Domain) bool {
-			rest := d.without(volume)
-			return rest.hasVolume() || rest.isEmpty() && len(domains) > 1
-		}
-		if slices.ContainsFunc(domains, Domain.hasIncompleteVolume) && !slices.ContainsFunc(domains, stillUnfit) {
-			return volume
-		}
-	}
-	return shared
-}
-
-// hasIncompleteVolume reports whether the CRD refuses d's rootVolume.
-func (d Domain) hasIncompleteVolume() bool {
-	return d.hasVolume() && (d.VolumeType == "" || d.Zone != "" && d.VolumeZone == "")
+	return value(domains[0])
 }
 
 // without returns d without the values that it has in common with shared.

@@ -2,6 +2,7 @@ package cpms_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,10 +21,6 @@ func machinesWith(t require.TestingT, specs ...string) []cpms.Machine {
 	return machines
 }
 
-func with(spec, keys string) string { return strings.TrimSuffix(spec, "}") + ", " + keys + "}" }
-
-const openStackValue = "{kind: OpenstackProviderSpec, flavor: f}"
-
 var generateFaults = []struct {
 	name  string
 	specs []string
@@ -36,8 +33,11 @@ var generateFaults = []struct {
 	{"unreadable", []string{with(gcpValue, "zone: [a]"), gcpValue}, "field/type spec.providerSpec.value.zone"},
 	{"two server groups", []string{with(openStackValue, "serverGroupName: g"), openStackValue}, "cpms/cannot-generate spec.providerSpec.value.serverGroupName"},
 	{"default zone beside another", []string{openStackValue, with(openStackValue, "availabilityZone: a")}, "cpms/cannot-generate spec.providerSpec.value"},
-	{"the result is invalid", []string{"{kind: AzureMachineProviderSpec}", "{kind: AzureMachineProviderSpec}"}, "cpms/azure-load-balancer V.internalLoadBalancer"},
+	{"the result is invalid", []string{azureValue, with(azureValue, "internalLoadBalancer: null")}, "cpms/azure-load-balancer V.internalLoadBalancer"},
 }
+
+// nullKey matches a key that a test has taken out of a provider spec.
+var nullKey = regexp.MustCompile(`,"\w+":null`)
 
 func TestGenerate(t *testing.T) {
 	for _, c := range []struct {
@@ -59,7 +59,7 @@ func TestGenerate(t *testing.T) {
 		{
 			name: "a shared type stays where the CRD would refuse it", base: openStackValue,
 			first: "availabilityZone: a, rootVolume: {volumeType: t}", second: "availabilityZone: b, rootVolume: {volumeType: t}",
-			domains: "{platform: OpenStack, openstack: [{availabilityZone: a}, {availabilityZone: b}]}", kept: "rootVolume: {volumeType: t}",
+			domains: "{platform: OpenStack, openstack: [{availabilityZone: a}, {availabilityZone: b}]}", kept: "rootVolume: {volumeType: t}", warns: true,
 		},
 		{
 			name: "volume zones without a type", base: openStackValue, first: "rootVolume: {availabilityZone: a}", second: "rootVolume: {availabilityZone: b}",
@@ -67,20 +67,20 @@ func TestGenerate(t *testing.T) {
 		},
 		{
 			name: "AWS", base: awsValue, first: "subnet: {arn: x}", second: "placement: {region: r, availabilityZone: a}, subnet: {id: s}",
-			domains: "{platform: AWS, aws: [{placement: {availabilityZone: a}, subnet: {type: ID, id: s}}, {subnet: {type: ARN, arn: x}}]}", kept: "placement: {region: r}",
+			domains: "{platform: AWS, aws: [{placement: {availabilityZone: a}, subnet: {type: ID, id: s}}, {subnet: {type: ARN, arn: x}}]}", kept: "placement: {region: r}, subnet: null",
 		},
-		{name: "GCP in one zone", base: gcpValue, first: "zone: a", second: "zone: a", domains: "{platform: GCP, gcp: [{zone: a}]}"},
+		{name: "GCP in one zone", base: gcpValue, first: "zone: ra", second: "zone: ra", domains: "{platform: GCP, gcp: [{zone: ra}]}", kept: "zone: null"},
 		{name: "Azure in one zone", base: azureValue, first: "zone: a", second: "zone: a", domains: "null", kept: "zone: a"},
 		{
 			name: "Azure in two subnets", base: azureValue, first: "zone: a, subnet: s", second: "zone: a, subnet: t",
-			domains: `{platform: Azure, azure: [{zone: "", subnet: s}, {zone: "", subnet: t}]}`, kept: "zone: a",
+			domains: `{platform: Azure, azure: [{zone: "", subnet: s}, {zone: "", subnet: t}]}`, kept: "zone: a, subnet: null",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			set, err := cpms.Generate(machinesWith(t, with(c.base, c.first), with(c.base, c.second)))
 			require.NoError(t, err)
 			want := document(t, "spec.state", "Inactive", "T.spec.lifecycleHooks", "-", "V", with(c.base, c.kept), "D", strings.Replace(c.domains, "null", "-", 1))
-			assert.JSONEq(t, string(want), string(toJSON(t, set)))
+			assert.JSONEq(t, nullKey.ReplaceAllString(string(want), ""), string(toJSON(t, set)))
 			assert.Equal(t, c.warns, len(cpms.Validate(set, cpms.Related{})) > 0)
 		})
 	}

@@ -134,7 +134,7 @@ func zoned(zones string, more ...string) edits {
 	if len(list) == 0 {
 		domains = "-"
 	}
-	return append(edits{"D", domains, "V", "{kind: OpenstackProviderSpec, flavor: big}", "spec.machineNamePrefix", "new"}, more...)
+	return append(edits{"D", domains, "V", with(openStackValue, "flavor: big"), "spec.machineNamePrefix", "new"}, more...)
 }
 
 // machine returns a running Machine with the given provider spec in YAML.
@@ -165,7 +165,7 @@ func fleet(t require.TestingT, words string) []cpms.Machine {
 		if strings.Contains(word, ":small") {
 			flavor = "small"
 		}
-		m := machine(t, parts[0], fmt.Sprintf("{kind: OpenstackProviderSpec, flavor: %s, availabilityZone: %q}", flavor, parts[1]))
+		m := machine(t, parts[0], with(openStackValue, fmt.Sprintf("flavor: %s, availabilityZone: %q", flavor, parts[1])))
 		m.CreationTimestamp = metav1.NewTime(epoch.Add(time.Duration(i) * time.Minute))
 		for _, trait := range parts[2:] {
 			switch trait {
@@ -173,6 +173,8 @@ func fleet(t require.TestingT, words string) []cpms.Machine {
 				markDeleting(&m)
 			case "booting":
 				m.Status = cpms.MachineStatus{Phase: "Provisioning"}
+			case "unborn":
+				m.Status = cpms.MachineStatus{}
 			case "failed":
 				m.Status = cpms.MachineStatus{Phase: "Failed", ErrorMessage: "quota exceeded"}
 			case "owned":
@@ -200,7 +202,16 @@ func node(name string, ready metav1.ConditionStatus) cpms.Node {
 }
 
 func plan(t require.TestingT, changes edits, machines []cpms.Machine) *cpms.Plan {
-	p, err := cpms.PlanRollout(validSet(t, changes...), cpms.Related{Machines: machines}, cpms.Options{})
+	return mustPlan(t, validSet(t, changes...), cpms.Related{Machines: machines})
+}
+
+func mustPlan(t require.TestingT, set *cpms.ControlPlaneMachineSet, related cpms.Related) *cpms.Plan {
+	p, err := cpms.PlanRollout(set, related, cpms.Options{})
 	require.NoError(t, err)
 	return p
+}
+
+// inCluster returns the Machines with an Infrastructure object that suits every platform.
+func inCluster(t require.TestingT, machines []cpms.Machine) cpms.Related {
+	return cpms.Related{Machines: machines, Infrastructure: infrastructure(t)}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/machinespec/machinespec/internal/check/formats"
 )
 
-// Machines returns the Machine that the operator would create at each index, with its
-// failure domain substituted. The Machines in related, if any, decide the indexes and
+// Machines returns the Machine that the operator would create at each index, with its failure
+// domain substituted and the defaults of Machine admission. The Machines in related, if any, decide the indexes and
 // keep their domains. The error is a [*finding.InvalidError].
 func Machines(set *ControlPlaneMachineSet, related Related, opts Options) ([]Machine, error) {
 	c, err := observe(set, related, opts)
@@ -38,7 +38,10 @@ func (c *cluster) newMachine(index int, name string) (*Machine, error) {
 		tooLong := ruleMachineName.At(prefixPath, "the name of the Machine at index %d would have %d characters, but may have 253", index, len(name))
 		return nil, finding.List{tooLong.WithHint("shorten machineNamePrefix")}.Err()
 	}
-	template := c.set.Spec.Template.Machine
+	target, template := c.target(index), c.set.Spec.Template.Machine
+	if err := target.refusal.Err(); err != nil {
+		return nil, err
+	}
 	machine := &Machine{
 		TypeMeta: metav1.TypeMeta{APIVersion: GroupVersion.Group + "/v1beta1", Kind: "Machine"},
 		ObjectMeta: metav1.ObjectMeta{
@@ -47,16 +50,14 @@ func (c *cluster) newMachine(index int, name string) (*Machine, error) {
 		},
 		Spec: *template.Spec.DeepCopy(),
 	}
-	machine.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: c.target(index).spec.root.AppendJSON(nil)}
+	machine.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: c.template.with(target.typed)}
 	return machine, nil
 }
 
 // freeName returns a name for a new Machine that no member has. Where the suffix gives
 // one that is taken, a counter replaces its end.
 func (c *cluster) freeName(index int) string {
-	labels := c.set.Spec.Template.Machine.Metadata.Labels
-	prefix := valueOr(c.set.Spec.MachineNamePrefix, labels[clusterLabel]+"-"+labels[roleLabel])
-	suffix := c.opts.Suffix
+	prefix, suffix := c.set.namePrefix(), c.opts.Suffix
 	for attempt := 1; ; attempt++ {
 		name := fmt.Sprintf("%s-%s-%d", prefix, suffix, index)
 		if !slices.ContainsFunc(c.members, func(m *member) bool { return m.object.Name == name }) {
@@ -65,4 +66,9 @@ func (c *cluster) freeName(index int) string {
 		counter := strconv.Itoa(attempt)
 		suffix = suffix[:max(0, len(suffix)-len(counter))] + counter
 	}
+}
+
+func (set *ControlPlaneMachineSet) namePrefix() string {
+	labels := set.Spec.Template.Machine.Metadata.Labels
+	return valueOr(set.Spec.MachineNamePrefix, labels[clusterLabel]+"-"+labels[roleLabel])
 }

@@ -12,6 +12,7 @@ func (p ProviderSpec) Masked() ProviderSpec {
 	if spec == nil {
 		return ProviderSpec{}
 	}
-	spec.root.Mask()
-	return ProviderSpec{Value: &runtime.RawExtension{Raw: spec.root.AppendJSON(nil)}}
+	root := spec.json.Parse().Root
+	root.Mask()
+	return ProviderSpec{Value: &runtime.RawExtension{Raw: root.AppendJSON(nil)}}
 }

@@ -15,8 +15,10 @@ import (
 
 // member is one Machine of the set.
 type member struct {
-	object     finding.Object
+	object finding.Object
+	// spec is as it was read. typed is its typed form, or that of a Machine yet to be created.
 	spec       *providerSpec
+	typed      TypedSpec
 	place      domainID
 	created    time.Time
 	hasNode    bool
@@ -45,6 +47,10 @@ func where(members []*member, keep func(*member) bool) []*member {
 	return slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !keep(m) })
 }
 
+func names(members []*member) []string {
+	return append([]string{}, convertEach(members, func(m *member) string { return m.object.Name })...)
+}
+
 func byAge(a, b *member) int {
 	return cmp.Or(a.created.Compare(b.created), byName(a, b))
 }
@@ -56,7 +62,7 @@ func (m *member) judge(t *target, showSecrets bool) {
 		return
 	}
 	m.target, m.changes = t, nil
-	for _, difference := range source.Diff(m.spec.comparable(), t.comparable, showSecrets) {
+	for _, difference := range source.Diff(m.spec.comparable(m.typed, t.open), t.comparable, showSecrets) {
 		m.changes = append(m.changes, Change(difference))
 	}
 }

@@ -1,8 +1,13 @@
 package cpms
 
 import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Parse reads one YAML or JSON document and validates it. The set is nil if nothing
@@ -22,8 +27,8 @@ func Convert(object any) (*ControlPlaneMachineSet, finding.List) {
 // ParseProviderSpec reads an OpenStack provider spec from YAML or JSON as the operator
 // does, and validates it. The spec is nil if nothing could be read.
 func ParseProviderSpec(data []byte) (*OpenStackProviderSpec, finding.List) {
-	spec, findings := decode.Parse(data, openStackReading, ValidateProviderSpec)
-	if spec != nil && spec.Kind != "" && spec.Kind != openStackKind {
+	spec, findings := decode.Parse(data, operatorReading, ValidateProviderSpec)
+	if spec != nil && wrongProviderKind(spec) != nil {
 		return nil, wrongProviderKind(spec)
 	}
 	return spec, findings
@@ -33,4 +38,23 @@ func ParseProviderSpec(data []byte) (*OpenStackProviderSpec, finding.List) {
 // as a [ProviderSpec]'s Value.
 func ConvertProviderSpec(object any) (*OpenStackProviderSpec, finding.List) {
 	return decode.Convert(object, ParseProviderSpec)
+}
+
+// ParseTypedSpec is [ParseProviderSpec] for all six platforms, of which the kind picks one.
+func ParseTypedSpec(data []byte) (TypedSpec, finding.List) {
+	spec := decodeProviderSpec(source.ParseOne(data), nil)
+	switch {
+	case spec.decoded.Unreadable:
+		return nil, spec.decoded.Findings
+	case spec.typed == nil:
+		kinds := convertEach(platforms, func(p *platform) string { return p.kind })
+		f := rules.WrongKind.At(field.NewPath("kind"), "kind %q is not that of a platform with a typed provider spec", spec.kind)
+		return nil, finding.List{check.Suggest(f, spec.kind, kinds)}
+	}
+	return spec.typed, spec.decoded.With(ValidateTypedSpec(spec.typed))
+}
+
+// ConvertTypedSpec is [ParseTypedSpec] for any object with the same JSON, such as a [ProviderSpec]'s Value.
+func ConvertTypedSpec(object any) (TypedSpec, finding.List) {
+	return decode.Convert(object, ParseTypedSpec)
 }

@@ -2,11 +2,14 @@ package cpms
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // Options hold what the planners cannot know by themselves. The zero value works.
@@ -43,9 +46,9 @@ type Plan struct {
 	Converges bool `json:"converges"`
 	// Status is what the operator would report before the first step.
 	Status Status `json:"status"`
-	// Quorum lists the compute zones by name, then the volume zones.
+	// Quorum lists the compute zones or the failure domains by name, then the volume zones.
 	Quorum []ZoneLoss `json:"quorum"`
-	// Findings are warnings about the rollout. [Validate] gives those about the set.
+	// Findings are about the rollout, and about input that it lacks. [Validate] gives those about the set.
 	Findings finding.List `json:"findings"`
 }
 
@@ -74,7 +77,7 @@ type MachineState struct {
 // PlanRollout works out which Machines the operator would replace, why, and in what
 // order. The error is a [*finding.InvalidError] for an invalid set, for Machines that
 // the operator would fail on or that number more than 100, and for vSphere and Nutanix
-// failure domains.
+// failure domains without the Infrastructure object.
 func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*Plan, error) {
 	c, err := observe(set, related, opts)
 	if err != nil {
@@ -82,23 +85,48 @@ func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*P
 	}
 	plan := &Plan{
 		State: set.Spec.state(), Strategy: set.Spec.strategy(), Indexes: c.describeIndexes(), Status: c.status(),
-		NeedsUpdate: []string{}, Steps: []Step{}, Findings: unselected(set, related.Machines),
-	}
-	for _, m := range where(c.members, (*member).needsUpdate) {
-		plan.NeedsUpdate = append(plan.NeedsUpdate, m.object.Name)
+		NeedsUpdate: names(where(c.members, (*member).needsUpdate)), Steps: []Step{},
+		Findings: slices.Concat(c.missingMachines(related.Machines), c.missingDefaults(), unselected(set, related.Machines)),
 	}
 	now := c.votersNow()
 	if err := c.rollOut(plan); err != nil {
 		return nil, err
 	}
 	plan.Quorum = zoneLosses(now, c.votersWanted())
-	plan.Findings = append(plan.Findings, weakenedQuorum(plan.Quorum)...)
+	plan.Findings = append(append(finding.List{}, plan.Findings...), weakenedQuorum(plan.Quorum)...)
 	return plan, nil
 }
 
-// unselected warns of the control-plane Machines that a plan leaves out. It is never nil.
+// missingMachines keeps a plan from reading as harmless for lack of input.
+func (c *cluster) missingMachines(machines []Machine) finding.List {
+	const hint = "add the output of oc get -n " + setNamespace + " machines.machine.openshift.io -o yaml"
+	switch selected := pick(machines, c.set.selects); {
+	case len(selected) == 0:
+		return finding.List{ruleNoMachines.At(selectorPath, "the input has no Machine of this set, so the plan cannot say which are replaced").WithHint(hint)}
+	case !slices.ContainsFunc(selected, func(m *Machine) bool { return m.Status != MachineStatus{} }):
+		return finding.List{ruleNoMachines.At(selectorPath, "no Machine in the input has a status, so the plan cannot give the steps of a rollout").WithHint(hint)}
+	}
+	return nil
+}
+
+func (c *cluster) missingDefaults() finding.List {
+	var open []string
+	for _, index := range c.indexes() {
+		for _, path := range c.target(index).open {
+			open = append(open, strings.Join(path, "."))
+		}
+	}
+	if open == nil {
+		return nil
+	}
+	slices.Sort(open)
+	return finding.List{ruleNoInfrastructure.At(valuePath, "the comparison leaves out %s, which Machine admission fills in from the Infrastructure object",
+		spelling.And(slices.Compact(open))).WithHint(infrastructureHint)}
+}
+
+// unselected warns of the control-plane Machines that a plan leaves out.
 func unselected(set *ControlPlaneMachineSet, machines []Machine) finding.List {
-	findings := finding.List{}
+	var findings finding.List
 	for _, m := range pick(machines, func(m *Machine) bool { return m.isControlPlane() && !set.selects(m) }) {
 		f := ruleMachineNotSelected.At(selectorPath, "the selector does not match the control-plane Machine %s, so the operator ignores it", m.Name).
 			WithHint("compare the Machine's labels with the selector")
@@ -132,22 +160,24 @@ func (c *cluster) rollOut(plan *Plan) error {
 	// A replacement takes four steps. Far more than that for each Machine is a loop.
 	limit := 16 * (len(c.members) + len(c.slots))
 	for {
-		step, err := c.next()
+		steps, err := c.next()
 		if err != nil {
 			return err
 		}
-		if step == nil {
+		if steps == nil {
 			plan.Converges = c.hasConverged()
 			plan.Findings = append(plan.Findings, c.obstacle()...)
 			return nil
 		}
-		plan.Steps = append(plan.Steps, *step)
-		c.apply(step)
-		if lost := c.remap(); lost != nil {
-			plan.Findings = append(plan.Findings, stalled(lost.object.Name+" would have no index, as its name ends in no number", "replace it by hand")...)
+		plan.Steps = append(plan.Steps, steps...)
+		for i := range steps {
+			c.apply(&steps[i])
+		}
+		if faults := c.remap(); faults != nil {
+			plan.Findings = append(plan.Findings, stalled(faults[0].Message, faults[0].Hint)...)
 			return nil
 		}
-		if len(plan.Steps) == limit {
+		if len(plan.Steps) >= limit {
 			plan.Findings = append(plan.Findings, stalled("the operator would go on replacing Machines", "check the failure domains against the provider spec")...)
 			return nil
 		}
@@ -155,20 +185,24 @@ func (c *cluster) rollOut(plan *Plan) error {
 }
 
 func (c *cluster) hasConverged() bool {
-	return len(c.slots) == int(c.set.Spec.replicas()) &&
+	return len(c.slots) == int(c.set.Spec.replicas()) && len(c.nodeless) == 0 &&
 		!slices.ContainsFunc(c.slots, func(s slot) bool { return len(s.members) != 1 || !s.members[0].isSettled() })
 }
 
 // obstacle says why there is no further step, unless that is as it should be.
 func (c *cluster) obstacle() finding.List {
-	gap := c.indexGap()
+	if len(c.nodeless) > 0 {
+		return stalled("the Node of "+check.Some(names(c.nodeless))+" is not in the input, and the operator fails on a Machine whose Node is gone",
+			"pass all the cluster's Nodes, or none; if it is gone, delete the Machine")
+	}
+	gap := c.failingCreation()
 	if !c.isActive() {
 		if c.set.Spec.state() == Active && !c.hasConverged() {
 			return append(gap, stalled("the set is being deleted, and only releases its Machines", "wait until it is gone, and create it again")...)
 		}
 		return gap
 	}
-	if f := c.degraded(); f != nil {
+	if f := c.stoppedBy(); f != nil {
 		return append(gap, stalled("the set is Degraded: "+f.message, f.hint)...)
 	}
 	if gap != nil || c.hasConverged() {
@@ -184,18 +218,12 @@ func stalled(cause, hint string) finding.List {
 	return finding.List{ruleStalled.At(specPath, "the rollout cannot finish: %s", cause).WithHint("%s", hint)}
 }
 
-func (c *cluster) indexGap() finding.List {
-	for _, s := range c.slots {
-		if c.target(s.index) != nil {
-			continue
-		}
-		mapped := c.indexes()
-		free := slices.IndexFunc(mapped, func(index int) bool {
-			return !slices.ContainsFunc(c.slots, func(s slot) bool { return s.index == index })
-		})
-		return finding.List{ruleIndexGap.At(domainsPath,
-			"the operator wants a Machine at index %d, but maps failure domains to the indexes %v; the creation fails on every pass", s.index, mapped).
-			WithHint("create the Machine for index %d by hand; `machinespec cpms machines` prints it", mapped[free])}
-	}
-	return nil
+func (c *cluster) indexGap(wanted int) finding.List {
+	mapped := c.indexes()
+	free := slices.IndexFunc(mapped, func(index int) bool {
+		return !slices.ContainsFunc(c.slots, func(s slot) bool { return s.index == index })
+	})
+	return finding.List{ruleIndexGap.At(domainsPath,
+		"the operator wants a Machine at index %d, but maps failure domains to the indexes %v; the creation fails on every pass", wanted, mapped).
+		WithHint("create the Machine for index %d by hand; `machinespec cpms machines` prints it", mapped[free])}
 }

@@ -31,7 +31,8 @@ var planFindingCases = []struct {
 	{"index gap", zoned("a b c"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"index gap while Inactive", zoned("a b c", "spec.state", "Inactive"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"no gap without domains", zoned(""), "m-3: m-4:", ""},
-	{"no Machines", zoned("a b c"), "", "cpms/rollout-stalled spec"},
+	{"no Machines", zoned("a b c"), "", "cpms/no-machines spec.selector, cpms/rollout-stalled spec"},
+	{"no Machine has a status", zoned("a"), "m-0:a:unborn m-1:a:unborn m-2:a:unborn", "cpms/no-machines spec.selector"},
 	{"failed Machine", zoned("a"), "m-0:a m-1:a m-2:a:failed", "cpms/rollout-stalled spec"},
 	{"no room", zoned("a"), "m-0:a:small n-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
 	{"set being deleted", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
@@ -175,6 +176,8 @@ func TestConditionsAreDatedWhenTheyFlip(t *testing.T) {
 
 func TestNodesDecideReadiness(t *testing.T) {
 	up, down := []cpms.Node{node("m-0", "True"), node("m-1", "True")}, node("m-2", "False")
+	valued := node("m-2", "True")
+	valued.Labels["node-role.kubernetes.io/master"] = "true"
 	for _, c := range []struct {
 		name, last string
 		nodes      []cpms.Node
@@ -185,8 +188,8 @@ func TestNodesDecideReadiness(t *testing.T) {
 		{name: "down for a short while", last: "m-2:a", nodes: []cpms.Node{down}, now: epoch.Add(19 * time.Minute), want: "3 3 "},
 		{name: "down for long", last: "m-2:a", nodes: []cpms.Node{down}, now: epoch.Add(20 * time.Minute), want: "3 2 "},
 		{name: "no grace while deleting", last: "m-2:a:deleting", nodes: []cpms.Node{down}, now: epoch, want: "3 2 "},
-		{name: "missing", last: "m-2:a", want: "3 2 "},
 		{name: "unmanaged", nodes: []cpms.Node{down}, want: "T:UnmanagedNodes"},
+		{name: "a role label with a value does not count", nodes: []cpms.Node{valued}, want: "F:AsExpected"},
 	} {
 		related := cpms.Related{Machines: fleet(t, "m-0:a m-1:a "+c.last), Nodes: slices.Concat(up, c.nodes)}
 		_, status, err := cpms.NextStep(validSet(t, zoned("a")...), related, cpms.Options{Now: c.now})
@@ -195,42 +198,30 @@ func TestNodesDecideReadiness(t *testing.T) {
 	}
 }
 
+func TestAMachineWhoseNodeIsGoneStopsEverything(t *testing.T) {
+	set := validSet(t, zoned("a")...)
+	related := cpms.Related{Machines: fleet(t, "m-0:a:small m-1:a m-2:a"), Nodes: []cpms.Node{node("m-0", "True"), node("m-1", "True")}}
+	p := mustPlan(t, set, related)
+	assert.Equal(t, []string{"m-0"}, p.NeedsUpdate)
+	assert.Empty(t, p.Steps)
+	assert.False(t, p.Converges)
+	_, _, err := cpms.NextStep(set, related, cpms.Options{})
+	assert.ErrorContains(t, err, "the Node of m-2 is not in the input")
+}
+
+func TestQuorumByFailureDomain(t *testing.T) {
+	machines, err := cpms.Machines(validSet(t, nutanix("[{name: a}, {name: b}, {name: c}]")...), inCluster(t, nil), cpms.Options{})
+	require.NoError(t, err)
+	for i := range machines {
+		start(&machines[i])
+	}
+	p := mustPlan(t, validSet(t, nutanix("[{name: a}, {name: b}]")...), inCluster(t, machines))
+	assert.Equal(t, "{domain a {3 2 true} {3 1 false}}", fmt.Sprint(p.Quorum[0]))
+}
+
 func TestNodeGivenTwice(t *testing.T) {
 	_, err := cpms.PlanRollout(validSet(t), cpms.Related{Nodes: []cpms.Node{node("a", "True"), node("a", "False")}}, cpms.Options{})
 	assert.Equal(t, []string{"object/ambiguous metadata.name"}, places(findingsOf(t, err)))
-}
-
-func TestChanges(t *testing.T) {
-	const openStack, amazon = "kind: OpenstackProviderSpec, flavor: f, ", "kind: AWSMachineProviderConfig, "
-	const google, microsoft = "kind: GCPMachineProviderSpec, ", "kind: AzureMachineProviderSpec, internalLoadBalancer: lb, "
-	for _, c := range []struct{ name, common, old, wanted, want string }{
-		{"zeros, nulls and unknown keys", openStack, `trunk: false, image: "", metadata: {creationTimestamp: null}, odd: 1, networks: [{filter: {}}]`, "networks: [{}], tags: null", ""},
-		{"letter case and numbers", openStack, "Image: 7", `image: "7"`, ""},
-		{"the image counts on OpenStack", openStack, "image: a", "image: b", `image "a" "b"`},
-		{"nested", openStack, "rootVolume: {diskSize: 1}, tags: [a, b]", "rootVolume: {diskSize: 2}, tags: [b]", `rootVolume.diskSize 1 2; tags[0] "a" "b"; tags[1] "b" `},
-		{"false differs from absent", openStack, "", "configDrive: false", "configDrive  false"},
-		{"empty in the template is absent", openStack, "networks: [{}]", "tags: [], serverMetadata: {}, networks: [{portTags: []}]", ""},
-		{"empty on a Machine is not", openStack, "tags: []", "tags: []", "tags [] "},
-		{"a port's empty groups stay", openStack, "ports: [{networkID: a}]", "ports: [{networkID: a, securityGroups: []}]", "ports[0].securityGroups  []"},
-		{"AWS image", amazon, "ami: {id: a}, tags: [], placement: {tenancy: ''}", "ami: {id: b}", ""},
-		{"AWS type", amazon, "instanceType: a", "instanceType: b", `instanceType "a" "b"`},
-		{"Azure image", microsoft, "image: {sku: a}, zone: 1", `image: {sku: b}, zone: "1"`, ""},
-		{"GCP image", google, "disks: [{image: a, sizeGb: 1}]", "disks: [{image: b, sizeGb: 2}]", "disks[0].sizeGb 1 2"},
-		{"vSphere template", "kind: VSphereMachineProviderSpec, ", "template: /dc/vm/rhcos", "template: rhcos", ""},
-		{"all counts in a generic spec", "kind: Other, ", "a: 1, b: false, c: []", `a: "1", c: {}`, `a 1 "1"; b false ; c [] {}`},
-		{"a Secret's name is not hidden", "kind: Other, ", "userData: {name: a}", "userData: {name: b}", `userData.name "a" "b"`},
-		{"secrets are hidden", "kind: Other, ", "userData: a, userDataSecret: s", "userData: b, auth: {api_token: t}", `auth  {"api_token":"(masked)"}; userData "(masked)" "(masked)"; userDataSecret "s" `},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			p := plan(t, edits{"D", "-", "V", "{" + c.common + c.wanted + "}"}, []cpms.Machine{machine(t, "m-0", "{"+c.common+c.old+"}")})
-			var got []string
-			for _, change := range p.Indexes[0].Machines[0].Changes {
-				got = append(got, fmt.Sprintf("%s %s %s", change.Path, string(change.Old), string(change.New)))
-			}
-			assert.Equal(t, c.want, strings.Join(got, "; "))
-			assert.Equal(t, c.want != "", len(p.NeedsUpdate) == 1)
-		})
-	}
 }
 
 func TestHalfOfTheMembersAreNoQuorum(t *testing.T) {

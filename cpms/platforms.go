@@ -1,198 +1,123 @@
 package cpms
 
 import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/source"
 )
 
-// platform is all that differs between clouds, but for the shape of their domains.
+// platforms is the table of clouds. Each row, and its provider spec, is in a file of its own.
+var platforms = []*platform{&awsPlatform, &azurePlatform, &gcpPlatform, &nutanixPlatform, &openStackPlatform, &vSpherePlatform}
+
+// platform is what differs between clouds, beside the methods of their provider specs.
+//
+// +kubebuilder:object:generate=false
 type platform struct {
 	name Platform
-	// kind is that of its provider spec, and list its key in failureDomains.
-	kind, list string
-	read       func(*source.Node, *field.Path) (view, decode.Result)
-	// zone is where a provider spec holds its zone.
-	zone []string
-	// bootImage is left out of comparisons; "*" stands for each item of a list.
-	bootImage []string
-	// byName says that a domain only names an entry of the Infrastructure object.
-	byName bool
+	// kind and apiVersion are those of its provider spec, and list is its key in failureDomains.
+	kind, apiVersion, list string
+	empty                  func() TypedSpec
+
+	// listed returns the domains of its list as they are written, or nil if there is no list.
+	listed func(*FailureDomains) []Domain
+	// add appends a domain to its list, and returns the entry.
+	add func(*FailureDomains, Domain) any
+	// validateList, if set, checks what tags cannot in its list.
+	validateList func(*FailureDomains, *field.Path) finding.List
+	// mayBeEmpty says that the webhook takes an empty list, for no domains.
+	mayBeEmpty bool
+	// sortKey prints the values of a domain as the operator does to sort it. sortKeyType
+	// goes before them, unless it is the platform's name and "FailureDomain".
+	sortKey     func(Domain) string
+	sortKeyType string
+
+	// defined is set if a domain is only a name. It returns those of the Infrastructure object.
+	defined func(*Infrastructure) []string
+	// checksFirstNameOnly says that the webhook lets a later name pass that is not defined.
+	checksFirstNameOnly bool
+
+	// alwaysListed says that a generated set lists domains even if there is only one.
+	alwaysListed bool
+	// shared, if set, returns the values that stay in a generated provider spec.
+	shared func([]Domain) Domain
 }
 
-const openStackKind = "OpenstackProviderSpec"
+const machineV1Beta1 = "machine.openshift.io/v1beta1"
 
-// The operator reads a provider spec with encoding/json's habits. Only OpenStack's is
-// modelled in full, so only there is an unknown key known to be one.
-var (
-	openStackReading = decode.Options{Lenient: true, FoldCase: true, NumbersAsText: true}
-	partialReading   = decode.Options{Open: true, FoldCase: true, NumbersAsText: true}
+// generic is the platform of every other kind of provider spec. It has no type and no domains.
+var generic = &platform{}
+
+// platformOfKind returns generic for an unknown kind.
+func platformOfKind(kind string) *platform {
+	return valueOr(find(platforms, func(p *platform) bool { return p.kind == kind }), generic)
+}
+
+// platformNamed returns generic for a platform without failure domains.
+func platformNamed(name Platform) *platform {
+	return valueOr(find(platforms, func(p *platform) bool { return p.name == name }), generic)
+}
+
+func (p *platform) byName() bool { return p.defined != nil }
+
+// TypedSpec is the provider spec of one of the six platforms: a pointer to an
+// [AWSProviderSpec], [AzureProviderSpec], [GCPProviderSpec], [NutanixProviderSpec],
+// [OpenStackProviderSpec] or [VSphereProviderSpec].
+//
+// As for the operator, a nil list differs from an empty one, and a field is a pointer
+// wherever absent differs from zero.
+//
+// +kubebuilder:object:generate=false
+type TypedSpec interface {
+	runtime.Object
+	Platform() Platform
+
+	// domain returns the failure domain that the spec is in, which may be empty.
+	domain(*Infrastructure) Domain
+	// place gives the spec exactly the values of a domain. An empty domain clears them.
+	place(Domain, *Infrastructure)
+	// dropIgnored clears what the operator does not compare.
+	dropIgnored()
+	// validate applies the rules of the set's webhook, and ours, to a template.
+	validate(*specChecker)
+}
+
+// Some provider specs have these too.
+type (
+	// admitted fills in the defaults of Machine admission, and then applies its rules.
+	admitted interface{ admit(*specChecker) }
+	// crashing reports where reading the spec would crash the operator.
+	crashing interface {
+		crash(*Infrastructure, *field.Path) finding.List
+	}
 )
 
-var platforms = []platform{
-	{
-		name: AWS, kind: "AWSMachineProviderConfig", list: "aws", read: reader[awsSpec](partialReading),
-		zone: []string{"placement", "availabilityZone"}, bootImage: []string{"ami"},
-	},
-	{
-		name: Azure, kind: "AzureMachineProviderSpec", list: "azure", read: reader[azureSpec](partialReading),
-		zone: []string{"zone"}, bootImage: []string{"image"},
-	},
-	{
-		name: GCP, kind: "GCPMachineProviderSpec", list: "gcp", read: reader[gcpSpec](partialReading),
-		zone: []string{"zone"}, bootImage: []string{"disks", "*", "image"},
-	},
-	{name: Nutanix, kind: "NutanixMachineProviderConfig", list: "nutanix", read: reader[opaqueSpec](partialReading), byName: true},
-	{
-		name: OpenStack, kind: openStackKind, list: "openstack", read: reader[OpenStackProviderSpec](openStackReading),
-		zone: []string{"availabilityZone"},
-	},
-	{name: VSphere, kind: "VSphereMachineProviderSpec", list: "vsphere", read: reader[vSphereSpec](partialReading), byName: true},
+// TypedSpecs returns an empty provider spec of each platform, with its apiVersion and kind.
+func TypedSpecs() []TypedSpec {
+	return convertEach(platforms, func(p *platform) TypedSpec {
+		spec := p.empty()
+		spec.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(p.apiVersion, p.kind))
+		return spec
+	})
 }
 
-// generic is the platform of every other kind of provider spec.
-var generic = platform{read: reader[opaqueSpec](partialReading)}
+func copySpec(spec TypedSpec) TypedSpec { return spec.DeepCopyObject().(TypedSpec) }
 
-// platformOfKind returns &generic for an unknown kind.
-func platformOfKind(kind string) *platform {
-	for i := range platforms {
-		if platforms[i].kind == kind {
-			return &platforms[i]
-		}
-	}
-	return &generic
+// NameReference names a Secret in the Machine's namespace, or a failure domain.
+type NameReference struct {
+	// Name is its name.
+	Name string `json:"name,omitempty"`
 }
-
-// platformNamed returns &generic for a platform without failure domains.
-func platformNamed(name Platform) *platform {
-	for i := range platforms {
-		if platforms[i].name == name {
-			return &platforms[i]
-		}
-	}
-	return &generic
-}
-
-// hasZones reports whether a provider spec alone tells its failure domain.
-func (p *platform) hasZones() bool { return p.zone != nil }
-
-// view is the typed part of a provider spec.
-type view interface {
-	domain() Domain
-	validate(path *field.Path) finding.List
-}
-
-func reader[T any, P interface {
-	*T
-	view
-}](opts decode.Options) func(*source.Node, *field.Path) (view, decode.Result) {
-	return func(root *source.Node, path *field.Path) (view, decode.Result) {
-		spec, placed := new(T), opts
-		placed.Path = path
-		return P(spec), decode.Node(root, spec, placed)
-	}
-}
-
-func (s *OpenStackProviderSpec) domain() Domain {
-	volume := valueOr(s.RootVolume, RootVolume{})
-	return Domain{Platform: OpenStack, Zone: s.AvailabilityZone, VolumeZone: volume.AvailabilityZone, VolumeType: volume.VolumeType}
-}
-
-type awsSpec struct {
-	Placement struct {
-		AvailabilityZone string `json:"availabilityZone"`
-	} `json:"placement"`
-	Subnet awsReference `json:"subnet"`
-}
-
-// awsReference is an [AWSSubnet] as a provider spec has it, without the type.
-type awsReference struct {
-	ID      *string     `json:"id,omitempty"`
-	ARN     *string     `json:"arn,omitempty"`
-	Filters []AWSFilter `json:"filters,omitzero"`
-}
-
-func (s *awsSpec) domain() Domain {
-	d := Domain{Platform: AWS, Zone: s.Placement.AvailabilityZone}
-	switch subnet := s.Subnet; {
-	case subnet.ID != nil:
-		d.AWSSubnet = &AWSSubnet{Type: "ID", ID: subnet.ID}
-	case subnet.Filters != nil:
-		d.AWSSubnet = &AWSSubnet{Type: "Filters", Filters: subnet.Filters}
-	case subnet.ARN != nil:
-		d.AWSSubnet = &AWSSubnet{Type: "ARN", ARN: subnet.ARN}
-	}
-	return d
-}
-
-type azureSpec struct {
-	Zone                 string `json:"zone"`
-	Subnet               string `json:"subnet"`
-	InternalLoadBalancer string `json:"internalLoadBalancer"`
-}
-
-func (s *azureSpec) domain() Domain {
-	return Domain{Platform: Azure, Zone: s.Zone, AzureSubnet: s.Subnet}
-}
-
-type gcpSpec struct {
-	Zone        string   `json:"zone"`
-	TargetPools []string `json:"targetPools"`
-}
-
-func (s *gcpSpec) domain() Domain { return Domain{Platform: GCP, Zone: s.Zone} }
-
-type vSphereSpec struct {
-	Network struct {
-		Devices []struct {
-			NetworkName string `json:"networkName"`
-		} `json:"devices"`
-	} `json:"network"`
-	Workspace struct {
-		Server     string `json:"server"`
-		Datacenter string `json:"datacenter"`
-		Datastore  string `json:"datastore"`
-	} `json:"workspace"`
-}
-
-func (*vSphereSpec) domain() Domain { return Domain{} }
-
-// opaqueSpec is a provider spec of which nothing is read but the kind.
-type opaqueSpec struct {
-	Kind string `json:"kind"`
-}
-
-func (*opaqueSpec) domain() Domain { return Domain{} }
 
 // written returns the domains of the list that platform names, as they are written.
 func (f *FailureDomains) written() []Domain {
-	var domains []Domain
-	switch f.platform() {
-	case AWS:
-		for _, d := range f.AWS {
-			zone := valueOr(d.Placement, AWSPlacement{}).AvailabilityZone
-			domains = append(domains, Domain{Platform: AWS, Zone: valueOr(zone, ""), AWSSubnet: d.Subnet.DeepCopy()})
-		}
-	case Azure:
-		for _, d := range f.Azure {
-			domains = append(domains, Domain{Platform: Azure, Zone: valueOr(d.Zone, ""), AzureSubnet: valueOr(d.Subnet, "")})
-		}
-	case GCP:
-		for _, d := range f.GCP {
-			domains = append(domains, Domain{Platform: GCP, Zone: valueOr(d.Zone, "")})
-		}
-	case OpenStack:
-		for _, d := range f.OpenStack {
-			volume := valueOr(d.RootVolume, RootVolumeDomain{})
-			domains = append(domains, Domain{
-				Platform: OpenStack, Zone: valueOr(d.AvailabilityZone, ""),
-				VolumeZone: valueOr(volume.AvailabilityZone, ""), VolumeType: valueOr(volume.VolumeType, ""),
-			})
-		}
+	if p := platformNamed(f.platform()); p != generic {
+		return p.listed(f)
 	}
-	return domains
+	return nil
 }
 
 func (f *FailureDomains) platform() Platform {
@@ -202,45 +127,11 @@ func (f *FailureDomains) platform() Platform {
 	return valueOr(f.Platform, "")
 }
 
-// size returns the length of a platform's list, and whether the list is there at all.
-func (f *FailureDomains) size(name Platform) (n int, given bool) {
-	switch name {
-	case AWS:
-		return len(f.AWS), f.AWS != nil
-	case Azure:
-		return len(f.Azure), f.Azure != nil
-	case GCP:
-		return len(f.GCP), f.GCP != nil
-	case Nutanix:
-		return len(f.Nutanix), f.Nutanix != nil
-	case OpenStack:
-		return len(f.OpenStack), f.OpenStack != nil
-	case VSphere:
-		return len(f.VSphere), f.VSphere != nil
-	}
-	return 0, false
-}
-
 // add lists d, and returns the entry that it made.
 func (f *FailureDomains) add(d Domain) any {
 	f.Platform = &d.Platform
-	switch d.Platform {
-	case AWS:
-		entry := AWSFailureDomain{Subnet: d.AWSSubnet}
-		if d.Zone != "" || d.AWSSubnet == nil {
-			entry.Placement = &AWSPlacement{AvailabilityZone: &d.Zone}
-		}
-		return push(&f.AWS, entry)
-	case Azure:
-		return push(&f.Azure, AzureFailureDomain{Zone: &d.Zone, Subnet: nilIfEmpty(d.AzureSubnet)})
-	case GCP:
-		return push(&f.GCP, GCPFailureDomain{Zone: &d.Zone})
-	case OpenStack:
-		entry := OpenStackFailureDomain{AvailabilityZone: nilIfEmpty(d.Zone)}
-		if d.hasVolume() {
-			entry.RootVolume = &RootVolumeDomain{AvailabilityZone: nilIfEmpty(d.VolumeZone), VolumeType: nilIfEmpty(d.VolumeType)}
-		}
-		return push(&f.OpenStack, entry)
+	if p := platformNamed(d.Platform); p != generic {
+		return p.add(f, d)
 	}
 	return nil
 }
@@ -248,4 +139,31 @@ func (f *FailureDomains) add(d Domain) any {
 func push[T any](list *[]T, entry T) T {
 	*list = append(*list, entry)
 	return entry
+}
+
+// find returns the first entry that matches, or nil.
+func find[T any](list []T, match func(T) bool) *T {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		return &list[i]
+	}
+	return nil
+}
+
+// convertEach keeps nil apart from empty.
+func convertEach[From, To any](list []From, convert func(From) To) []To {
+	if list == nil {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, entry := range list {
+		converted[i] = convert(entry)
+	}
+	return converted
+}
+
+func validateEach[T any](list []T, path *field.Path, validate func(T, *field.Path) finding.List) (findings finding.List) {
+	for i, entry := range list {
+		findings = append(findings, validate(entry, path.Index(i))...)
+	}
+	return findings
 }

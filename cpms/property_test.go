@@ -37,25 +37,22 @@ func carryOut(machines []cpms.Machine, step cpms.Step, number int) []cpms.Machin
 func follow(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machine, p *cpms.Plan) [][]cpms.Machine {
 	states := [][]cpms.Machine{machines}
 	for number, step := range p.Steps {
-		next, _, err := cpms.NextStep(set, cpms.Related{Machines: machines}, cpms.Options{})
+		next, _, err := cpms.NextStep(set, inCluster(t, machines), cpms.Options{})
 		require.NoError(t, err)
-		require.Equal(t, &step, next)
+		// Within a pass the operator keeps its mapping, while NextStep starts a new one.
+		if number == 0 || p.Steps[number-1].Action != cpms.Create && p.Steps[number-1].Action != cpms.Delete {
+			require.Equal(t, &step, next)
+		}
 		machines = carryOut(machines, step, number)
 		states = append(states, machines)
 	}
 	return states
 }
 
-func mustPlan(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machine) *cpms.Plan {
-	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
-	require.NoError(t, err)
-	return p
-}
-
 func extractUndoesInject(t *rapid.T) {
 	template := validSet(t, drawCloud(t).draw(t, 3)...).Spec.Template.Machine
-	raw := drawDamage(t, template.Spec.ProviderSpec.Value.Raw)
-	base, err := cpms.ExtractDomain(raw)
+	raw, defined := drawDamage(t, template.Spec.ProviderSpec.Value.Raw), infrastructure(t)
+	base, err := defined.ExtractDomain(raw)
 	if err != nil {
 		require.True(t, findingsOf(t, err).HasErrors())
 		return
@@ -63,12 +60,12 @@ func extractUndoesInject(t *rapid.T) {
 	domains, err := template.FailureDomains.Domains()
 	require.NoError(t, err)
 	for _, domain := range domains {
-		injected, err := domain.Inject(raw)
+		injected, err := defined.Inject(domain, raw)
 		if err != nil {
 			require.Contains(t, []string{"cpms/no-root-volume", "cpms/platform-mismatch"}, findingsOf(t, err)[0].Rule)
 			continue
 		}
-		got, err := cpms.ExtractDomain(injected)
+		got, err := defined.ExtractDomain(injected)
 		require.NoError(t, err)
 		require.Equal(t, domain.Complete(base), got)
 		require.Zero(t, got.Compare(domain.Complete(base)))
@@ -77,7 +74,7 @@ func extractUndoesInject(t *rapid.T) {
 
 func healthySetsConverge(t *rapid.T) {
 	set, machines := drawEdit(t)
-	p, replicas := mustPlan(t, set, machines), len(machines)
+	p, replicas := mustPlan(t, set, inCluster(t, machines)), len(machines)
 	require.True(t, p.Converges)
 	states := follow(t, set, machines, p)
 	for _, state := range states {
@@ -87,7 +84,7 @@ func healthySetsConverge(t *rapid.T) {
 		}
 		require.LessOrEqual(t, len(state), replicas+1)
 	}
-	again := mustPlan(t, set, states[len(states)-1])
+	again := mustPlan(t, set, inCluster(t, states[len(states)-1]))
 	require.Empty(t, again.Steps)
 	require.Empty(t, again.NeedsUpdate)
 	require.EqualValues(t, replicas, again.Status.UpdatedReplicas)
@@ -96,7 +93,7 @@ func healthySetsConverge(t *rapid.T) {
 func troubledSetsConvergeOrSayWhy(t *rapid.T) {
 	set, healthy := drawEdit(t)
 	machines := drawTrouble(t, healthy)
-	p, err := cpms.PlanRollout(set, cpms.Related{Machines: machines}, cpms.Options{})
+	p, err := cpms.PlanRollout(set, inCluster(t, machines), cpms.Options{})
 	if err != nil {
 		require.Equal(t, "cpms/machine-index", findingsOf(t, err).Only("error")[0].Rule)
 		return
@@ -104,7 +101,7 @@ func troubledSetsConvergeOrSayWhy(t *rapid.T) {
 	said := slices.ContainsFunc(places(p.Findings), func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
 	require.Equal(t, !p.Converges, said)
 	states := follow(t, set, machines, p)
-	if again, err := cpms.PlanRollout(set, cpms.Related{Machines: states[len(states)-1]}, cpms.Options{}); p.Converges || err == nil {
+	if again, err := cpms.PlanRollout(set, inCluster(t, states[len(states)-1]), cpms.Options{}); p.Converges || err == nil {
 		require.NoError(t, err)
 		require.Empty(t, again.Steps)
 		require.Equal(t, p.Converges, again.Converges)
@@ -120,16 +117,18 @@ func shuffled[T any](t *rapid.T, list []T) []T {
 
 func orderChangesNothing(t *rapid.T) {
 	set, healthy := drawEdit(t)
-	related := cpms.Related{Machines: drawTrouble(t, healthy)}
+	related := inCluster(t, drawTrouble(t, healthy))
 	for _, m := range related.Machines {
 		related.Nodes = append(related.Nodes, node(m.Name, rapid.SampledFrom([]metav1.ConditionStatus{"True", "True", "False"}).Draw(t, "ready")))
 	}
 	related.Nodes = slices.DeleteFunc(related.Nodes, func(n cpms.Node) bool {
 		return !slices.ContainsFunc(related.Machines, func(m cpms.Machine) bool { return m.Status.NodeRef != nil && m.Name == n.Name })
 	})
-	otherSet, otherRelated := set.DeepCopy(), cpms.Related{Machines: shuffled(t, related.Machines), Nodes: shuffled(t, related.Nodes)}
+	otherSet, otherRelated := set.DeepCopy(), inCluster(t, shuffled(t, related.Machines))
+	otherRelated.Nodes = shuffled(t, related.Nodes)
 	if d := otherSet.Spec.Template.Machine.FailureDomains; d != nil {
 		d.OpenStack, d.AWS, d.Azure, d.GCP = shuffled(t, d.OpenStack), shuffled(t, d.AWS), shuffled(t, d.Azure), shuffled(t, d.GCP)
+		d.VSphere, d.Nutanix = shuffled(t, d.VSphere), shuffled(t, d.Nutanix)
 	}
 	require.Equal(t, cpms.Validate(set, related), cpms.Validate(set, otherRelated))
 
@@ -146,11 +145,11 @@ func orderChangesNothing(t *rapid.T) {
 }
 
 func generatedSetsMoveNothing(t *rapid.T) {
-	machines, err := cpms.Machines(validSet(t, drawCloud(t).draw(t, 3)...), cpms.Related{}, cpms.Options{})
+	machines, err := cpms.Machines(validSet(t, drawCloud(t).draw(t, 3)...), inCluster(t, nil), cpms.Options{})
 	require.NoError(t, err)
-	set, err := cpms.Generate(shuffled(t, machines))
+	set, err := cpms.GenerateFrom(inCluster(t, shuffled(t, machines)))
 	require.NoError(t, err)
-	require.Empty(t, mustPlan(t, set, machines).NeedsUpdate)
+	require.Empty(t, mustPlan(t, set, inCluster(t, machines)).NeedsUpdate)
 	_, findings := cpms.Convert(set)
 	require.NoError(t, findings.Err())
 }

@@ -1,7 +1,6 @@
 package cpms
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -14,14 +13,20 @@ import (
 )
 
 // providerSpec is a provider spec that has been read.
+//
+// +kubebuilder:object:generate=false
 type providerSpec struct {
-	view
+	json     *source.Source
 	kind     string
 	platform *platform
-	root     *source.Node
+	// typed is nil on the generic platform.
+	typed TypedSpec
 	// decoded tells which values had the wrong type.
 	decoded decode.Result
 }
+
+// operatorReading has the habits of encoding/json, with which the operator reads a provider spec.
+var operatorReading = decode.Options{Lenient: true, FoldCase: true, NumbersAsText: true}
 
 // read decodes the value, which sits at path. The spec is nil if that is no object.
 func (p ProviderSpec) read(path *field.Path) (*providerSpec, finding.List) {
@@ -35,40 +40,61 @@ func (p ProviderSpec) read(path *field.Path) (*providerSpec, finding.List) {
 	return readProviderSpec(raw, path)
 }
 
-func readProviderSpec(raw []byte, path *field.Path) (*providerSpec, finding.List) {
-	if len(raw) == 0 {
+func readProviderSpec(raw []byte, path *field.Path) (spec *providerSpec, findings finding.List) {
+	if len(raw) == 0 || string(raw) == "null" {
 		return nil, finding.List{check.Required(path)}
 	}
-	doc := source.JSON(raw).Parse()
-	switch {
-	case doc.Root == nil:
-		return nil, doc.Findings.Under(path)
-	case doc.Root.Kind == source.Null:
-		return nil, finding.List{check.Required(path)}
-	}
-	spec := specOf(doc.Root, path)
-	spec.decoded.Findings = append(spec.decoded.Findings, doc.Findings.Under(path)...)
-	if doc.Root.Kind != source.Map {
+	source.JSON(raw).Peek(nil, func(doc source.Document) { spec = decodeProviderSpec(doc, path) })
+	if spec.decoded.Unreadable {
 		return nil, spec.decoded.Findings
 	}
 	return spec, spec.decoded.Findings
 }
 
-func specOf(root *source.Node, path *field.Path) *providerSpec {
-	spec := &providerSpec{root: root}
-	if kind := lookup(root, "kind"); kind != nil {
+func decodeProviderSpec(doc source.Document, path *field.Path) *providerSpec {
+	spec, opts := &providerSpec{json: doc.Source}, operatorReading
+	opts.Path = path
+	if kind := lookup(doc.Root, "kind"); kind != nil {
 		spec.kind = kind.Text
 	}
 	spec.platform = platformOfKind(spec.kind)
-	spec.view, spec.decoded = spec.platform.read(root, path)
+	if spec.platform == generic {
+		opts.Open = true
+		spec.decoded = decode.Document(doc, new(struct {
+			Kind string `json:"kind"`
+		}), opts)
+		return spec
+	}
+	spec.typed = spec.platform.empty()
+	spec.decoded = decode.Document(doc, spec.typed, opts)
+	refuseNumbersBesideUnknownKeys(spec.decoded.Findings)
 	return spec
+}
+
+// refuseNumbersBesideUnknownKeys makes errors of the numbers that stand for strings. At an
+// unknown key the operator falls back on a decoder that does not convert them.
+func refuseNumbersBesideUnknownKeys(findings finding.List) {
+	if !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rules.DroppedKey.ID }) {
+		return
+	}
+	for i := range findings {
+		if f := &findings[i]; f.Rule == rules.NumberAsText.ID {
+			f.Rule, f.Severity = rules.Type.ID, rules.Type.Severity
+			f.Message += "; the operator converts a number only if the spec has no unknown key"
+		}
+	}
 }
 
 var machineValuePath = field.NewPath("spec", "providerSpec", "value")
 
-// providerSpec returns the Machine's provider spec, or else the errors in it.
-func (m *Machine) providerSpec() (*providerSpec, finding.List) {
+// providerSpec returns the Machine's provider spec, or else the errors that the operator would fail on.
+func (m *Machine) providerSpec(infrastructure *Infrastructure) (*providerSpec, finding.List) {
 	spec, findings := m.Spec.ProviderSpec.read(machineValuePath)
+	if spec != nil {
+		if typed, ok := spec.typed.(crashing); ok {
+			findings = append(slices.Clip(findings), typed.crash(infrastructure, machineValuePath)...)
+		}
+	}
 	if findings.HasErrors() {
 		return nil, findings.Only(finding.Error).In(m.object())
 	}
@@ -76,8 +102,8 @@ func (m *Machine) providerSpec() (*providerSpec, finding.List) {
 }
 
 // providerSpecFor is providerSpec for a Machine that must be on the platform of other.
-func (m *Machine) providerSpecFor(other *providerSpec, owner string) (*providerSpec, finding.List) {
-	spec, findings := m.providerSpec()
+func (m *Machine) providerSpecFor(other *providerSpec, owner string, infrastructure *Infrastructure) (*providerSpec, finding.List) {
+	spec, findings := m.providerSpec(infrastructure)
 	if spec != nil && spec.platform != other.platform {
 		return nil, finding.List{ruleMachinePlatform.At(machineValuePath.Child("kind"),
 			"kind is %q, but %s has %q", spec.kind, owner, other.kind)}.In(m.object())
@@ -85,32 +111,25 @@ func (m *Machine) providerSpecFor(other *providerSpec, owner string) (*providerS
 	return spec, findings
 }
 
-// openStack returns nil on any other platform.
-func (s *providerSpec) openStack() *OpenStackProviderSpec {
-	spec, _ := s.view.(*OpenStackProviderSpec)
-	return spec
+// domain is empty on the generic platform.
+func (s *providerSpec) domain(infrastructure *Infrastructure) Domain {
+	if s.typed == nil {
+		return Domain{}
+	}
+	return s.typed.domain(infrastructure)
 }
 
-func (s *providerSpec) hasRootVolume() bool {
-	return s.openStack() != nil && s.openStack().RootVolume != nil
+// tellsDomain reports whether the failure domain of a spec can be worked out.
+func (p *platform) tellsDomain(infrastructure *Infrastructure) bool {
+	return p != generic && (!p.byName() || infrastructure != nil)
 }
 
-// volumeZones returns the zones of the volumes that etcd cannot run without. A volume
-// with no zone of its own takes the name of the compute zone.
-func (s *providerSpec) volumeZones() []string {
-	spec := s.openStack()
-	if spec == nil {
-		return nil
+// with returns the spec as JSON, with the changes that make its typed form into changed.
+// Unknown keys stay, as a later OpenShift may know them.
+func (s *providerSpec) with(changed TypedSpec) []byte {
+	root := s.json.Parse().Root
+	if changed != nil {
+		applyChanges(root, treeOf(s.typed), treeOf(changed))
 	}
-	var zones []string
-	if spec.RootVolume != nil {
-		zones = append(zones, cmp.Or(spec.RootVolume.AvailabilityZone, spec.AvailabilityZone))
-	}
-	for _, device := range spec.AdditionalBlockDevices {
-		if device.Name == etcdDevice && device.Storage.Type == "Volume" {
-			zones = append(zones, cmp.Or(valueOr(device.Storage.Volume, BlockDeviceVolume{}).AvailabilityZone, spec.AvailabilityZone))
-		}
-	}
-	slices.Sort(zones)
-	return slices.Compact(zones)
+	return root.AppendJSON(nil)
 }

@@ -10,18 +10,26 @@ import (
 // ZoneKind tells the zones of servers from those of volumes, whose names may coincide.
 type ZoneKind string
 
-// The kinds of zone. Only OpenStack has volume zones.
+// The kinds of zone. Only OpenStack has volume zones. On vSphere and Nutanix, a zone is a failure domain.
 const (
 	ComputeZone ZoneKind = "compute"
+	DomainZone  ZoneKind = "domain"
 	VolumeZone  ZoneKind = "volume"
 )
+
+func (k ZoneKind) noun() string {
+	if k == DomainZone {
+		return "failure domain"
+	}
+	return string(k) + " zone"
+}
 
 // ZoneLoss says what losing one zone would do to etcd.
 //
 // +kubebuilder:object:generate=false
 type ZoneLoss struct {
 	Kind ZoneKind `json:"kind"`
-	// Zone is "" for the cloud's default, which is taken to be one zone.
+	// Zone is "" for the cloud's default, or for no failure domain. That is taken to be one zone.
 	Zone string `json:"zone"`
 	// Now counts the Machines that have a Node as members, and the ready ones as alive.
 	Now Quorum `json:"now"`
@@ -51,13 +59,20 @@ type voter struct {
 	alive bool
 }
 
-func newVoter(spec *providerSpec, alive bool) voter {
-	v := voter{alive: alive}
-	if spec.platform.hasZones() {
-		v.zones = []zone{{ComputeZone, spec.domain().Zone}}
+// newVoter takes the name of its failure domain, on a platform that has names.
+func (c *cluster) newVoter(spec TypedSpec, domainName string, alive bool) voter {
+	v, p := voter{alive: alive}, c.template.platform
+	switch {
+	case p == generic:
+	case !p.byName():
+		v.zones = []zone{{ComputeZone, spec.domain(nil).Zone}}
+	case len(p.defined(c.infrastructure)) > 0:
+		v.zones = []zone{{DomainZone, cmp.Or(domainName, spec.domain(c.infrastructure).Name)}}
 	}
-	for _, name := range spec.volumeZones() {
-		v.zones = append(v.zones, zone{VolumeZone, name})
+	if openStack, ok := spec.(*OpenStackProviderSpec); ok {
+		for _, name := range openStack.volumeZones() {
+			v.zones = append(v.zones, zone{VolumeZone, name})
+		}
 	}
 	return v
 }
@@ -66,7 +81,7 @@ func (c *cluster) votersNow() []voter {
 	var voters []voter
 	for _, m := range c.members {
 		if m.hasNode {
-			voters = append(voters, newVoter(m.spec, m.ready))
+			voters = append(voters, c.newVoter(m.typed, "", m.ready))
 		}
 	}
 	return voters
@@ -75,7 +90,8 @@ func (c *cluster) votersNow() []voter {
 func (c *cluster) votersWanted() []voter {
 	var voters []voter
 	for _, index := range c.indexes() {
-		voters = append(voters, newVoter(c.target(index).spec, true))
+		target := c.target(index)
+		voters = append(voters, c.newVoter(target.typed, valueOr(target.domain, Domain{}).Name, true))
 	}
 	return voters
 }
@@ -115,8 +131,8 @@ func weakenedQuorum(losses []ZoneLoss) finding.List {
 	for _, loss := range losses {
 		if !loss.After.Kept && !fragile[loss.Kind] {
 			findings = append(findings, ruleQuorumWeakened.At(domainsPath,
-				"after the rollout, losing %s zone %q leaves %d of %d etcd members, and no quorum; now no single %[1]s zone does that",
-				loss.Kind, loss.Zone, loss.After.Survivors, loss.After.Members).WithHint("spread the Machines over three %s zones", loss.Kind))
+				"after the rollout, losing %s %q leaves %d of %d etcd members, and no quorum; now no single %[1]s does that",
+				loss.Kind.noun(), loss.Zone, loss.After.Survivors, loss.After.Members).WithHint("spread the Machines over three %ss", loss.Kind.noun()))
 		}
 	}
 	return findings

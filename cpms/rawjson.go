@@ -9,9 +9,9 @@ import (
 
 // Provider specs are edited as JSON trees, so that what is not modelled survives.
 
-// treeOf returns the JSON form of one of this package's structs.
-func treeOf[T any](value T) *source.Node {
-	root, _ := source.FromValue(value) // They hold only strings, integers, booleans and JSON that was parsed.
+// treeOf returns the JSON form of a typed spec.
+func treeOf(spec TypedSpec) *source.Node {
+	root, _ := source.FromValue(spec) // It holds only strings, integers, booleans and JSON that was parsed.
 	return root
 }
 
@@ -23,41 +23,53 @@ func lookup(n *source.Node, key string) *source.Node {
 	}
 	var found *source.Node
 	for i := range n.Items {
-		if item := &n.Items[i]; strings.EqualFold(item.Key, key) && (found == nil || item.Kind != source.Null) {
-			found = item
+		if entry := &n.Items[i]; strings.EqualFold(entry.Key, key) && (found == nil || entry.Kind != source.Null) {
+			found = entry
 		}
 	}
 	return found
 }
 
-// put sets the value at path, and makes the objects that lead to it.
-func put(n *source.Node, path []string, value source.Node) {
-	for _, key := range path {
-		n.Kind = source.Map // It may have been null.
-		next := lookup(n, key)
-		if next == nil {
-			n.Items = append(n.Items, source.Node{Key: key})
-			next = &n.Items[len(n.Items)-1]
+// applyChanges makes in raw the changes that lead from before to after, its two typed forms.
+func applyChanges(raw, before, after *source.Node) {
+	switch {
+	case before != nil && len(source.Diff(before, after, true)) == 0:
+	case before != nil && raw.Kind == source.Map && after.Kind == source.Map:
+		applyToEntries(raw, before, after)
+	case before != nil && raw.Kind == source.List && len(raw.Items) == len(after.Items):
+		for i := range raw.Items {
+			applyChanges(&raw.Items[i], &before.Items[i], &after.Items[i])
 		}
-		n = next
+	default:
+		key := raw.Key
+		*raw = *after
+		raw.Key = key
 	}
-	value.Key = n.Key
-	*n = value
 }
 
-// remove deletes the value at path, where "*" stands for each item of a list.
-func remove(n *source.Node, path []string) {
-	if len(path) == 0 {
-		return
-	}
-	named := func(item source.Node) bool { return path[0] == "*" || strings.EqualFold(item.Key, path[0]) }
-	if len(path) == 1 {
-		n.Items = slices.DeleteFunc(n.Items, named)
-		return
-	}
-	for i := range n.Items {
-		if named(n.Items[i]) {
-			remove(&n.Items[i], path[1:])
+func applyToEntries(raw, before, after *source.Node) {
+	for _, old := range before.Items {
+		if after.Get(old.Key) == nil {
+			remove(raw, old.Key)
 		}
 	}
+	for i := range after.Items {
+		entry := &after.Items[i]
+		if written := lookup(raw, entry.Key); written != nil {
+			applyChanges(written, before.Get(entry.Key), entry)
+		} else if len(source.Diff(before.Get(entry.Key), entry, true)) > 0 {
+			raw.Items = append(raw.Items, *entry)
+		}
+	}
+}
+
+// remove deletes the value at a path of keys, and the maps that this leaves empty.
+func remove(n *source.Node, path ...string) {
+	if inner := lookup(n, path[0]); inner != nil && len(path) > 1 {
+		remove(inner, path[1:]...)
+		if len(inner.Items) > 0 {
+			return
+		}
+	}
+	n.Items = slices.DeleteFunc(n.Items, func(entry source.Node) bool { return strings.EqualFold(entry.Key, path[0]) })
 }

@@ -1,6 +1,8 @@
 package cpms
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/machinespec/machinespec/finding"
@@ -14,6 +16,9 @@ type Related struct {
 	Machines []Machine
 	// Nodes tell which Machines are ready. With none, the Machines' phases do.
 	Nodes []Node
+	// Infrastructure, if set, defines the failure domains of vSphere and Nutanix, and gives
+	// Machine admission its defaults.
+	Infrastructure *Infrastructure
 }
 
 // Machine is a machine.openshift.io/v1beta1 Machine with only part of its status.
@@ -91,8 +96,10 @@ func (m *Machine) nodeName() string {
 	return m.Status.NodeRef.Name
 }
 
+// isControlPlane takes a role label only with an empty value, as the operator does.
 func (n *Node) isControlPlane() bool {
-	_, isMaster := n.Labels["node-role.kubernetes.io/master"]
-	_, isControlPlane := n.Labels["node-role.kubernetes.io/control-plane"]
-	return isMaster || isControlPlane
+	return slices.ContainsFunc([]string{"node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"}, func(key string) bool {
+		value, labelled := n.Labels[key]
+		return labelled && value == ""
+	})
 }

@@ -1,11 +1,15 @@
 package cpms
 
-import "github.com/machinespec/machinespec/finding"
+import (
+	"slices"
+
+	"github.com/machinespec/machinespec/finding"
+)
 
 // Rules returns the rules of this package, those of its planners included. The rules
 // on single fields, such as field/required, are common to all kinds.
 func Rules() []finding.Rule {
-	return []finding.Rule{
+	return slices.Concat(providerRules(), []finding.Rule{
 		ruleName, ruleNamespace, ruleSelectorMismatch, ruleTemplateLabel, ruleMachineName, ruleDuplicateEntry, rulePreviewField,
 		ruleUnion, rulePlatformUnsupported, rulePlatformMismatch, ruleEmptyDomain, ruleDuplicateDomain,
 		ruleVolumeTypeMissing, ruleVolumeZoneMissing, ruleNoRootVolume,
@@ -14,7 +18,7 @@ func Rules() []finding.Rule {
 		ruleImmutable, ruleDeactivated, ruleActivatedWhileDeleting,
 		ruleNeedsInfrastructure, ruleMachinePlatform, ruleMachineIndex, ruleTooManyMachines,
 		ruleMachineNotSelected, ruleIndexGap, ruleStalled, ruleQuorumWeakened, ruleCannotGenerate,
-	}
+	})
 }
 
 // Rules on the set and its template.
@@ -110,7 +114,7 @@ var (
 	ruleIncompleteProviderSpec = finding.Rule{
 		ID: "cpms/provider-spec-incomplete", Severity: finding.Warning,
 		Summary:     "An OpenStack provider spec lacks something that a server needs.",
-		Explanation: "The set's webhook does not check the flavor, a port's networkID, or a block device's name, size and storage type (Local or Volume). The new Machine fails instead.",
+		Explanation: "The set's webhook does not check the flavor, the image, cloudsSecret, userDataSecret, a port's networkID, or a block device's name, size and storage type (Local or Volume). The new Machine fails instead.",
 	}
 	ruleEtcdDisk = finding.Rule{
 		ID: "cpms/etcd-disk-size", Severity: finding.Error,
@@ -176,8 +180,8 @@ var (
 var (
 	ruleNeedsInfrastructure = finding.Rule{
 		ID: "cpms/needs-infrastructure", Severity: finding.Error,
-		Summary:     "A planner was given vSphere or Nutanix failure domains.",
-		Explanation: "These are only names. What they mean is in the cluster's Infrastructure object, which machinespec does not read. The set can still be checked.",
+		Summary:     "A planner was given vSphere or Nutanix failure domains, and no Infrastructure object.",
+		Explanation: "These are only names. What they mean is in the cluster's Infrastructure object, so add that to the input. The set can be checked without it.",
 	}
 	ruleMachinePlatform = finding.Rule{
 		ID: "cpms/machine-platform", Severity: finding.Error,

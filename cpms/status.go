@@ -11,19 +11,28 @@ import (
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
-// fault is a reason for the Degraded condition, which stops the operator.
+// fault is a reason for the Degraded condition.
 type fault struct{ reason, message, hint string }
 
-const (
-	noReadyMachines      = "NoReadyMachines"
-	machinesAlreadyOwned = "MachinesAlreadyOwned"
-)
+// stoppedBy returns the fault that keeps the operator from acting, or nil.
+func (c *cluster) stoppedBy() *fault {
+	if slices.ContainsFunc(c.members, (*member).isReady) {
+		return c.badState()
+	}
+	if other := c.badState(); other != nil && c.hasEmptyIndex() {
+		return other
+	}
+	return &fault{noReadyMachines, "no selected Machine is ready", "give the cluster's Machines with their status, and check the selector"}
+}
 
-// degraded returns the first fault that the operator would find, or nil.
-func (c *cluster) degraded() *fault {
+const noReadyMachines = "NoReadyMachines"
+
+func (c *cluster) hasEmptyIndex() bool {
+	return slices.ContainsFunc(c.slots, func(s slot) bool { return len(s.members) == 0 })
+}
+
+func (c *cluster) badState() *fault {
 	switch replicas := int(c.set.Spec.replicas()); {
-	case !slices.ContainsFunc(c.members, (*member).isReady):
-		return &fault{noReadyMachines, "no selected Machine is ready", "give the cluster's Machines with their status, and check the selector"}
 	case len(c.unmanaged) > 0:
 		return &fault{"UnmanagedNodes", "no Machine refers to the control-plane Node " + spelling.Or(c.unmanaged), "give each control-plane Node a Machine, or remove it"}
 	case len(c.slots) > replicas:
@@ -40,10 +49,16 @@ func (c *cluster) degraded() *fault {
 			return &fault{"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed", "put right what its errorMessage says, then delete it"}
 		}
 	}
-	for _, m := range c.members {
-		if m.otherOwner != "" && c.isActive() {
-			return &fault{machinesAlreadyOwned, m.object.Name + " is controlled by " + m.otherOwner, "remove that owner reference"}
-		}
+	return nil
+}
+
+// degraded also has a fault that stops nothing.
+func (c *cluster) degraded() *fault {
+	if stop := c.stoppedBy(); stop != nil || !c.isActive() {
+		return stop
+	}
+	if m := c.first(func(m *member) bool { return m.otherOwner != "" }); m != nil {
+		return &fault{"MachinesAlreadyOwned", m.object.Name + " is controlled by " + m.otherOwner, "remove that owner reference"}
 	}
 	return nil
 }
@@ -54,6 +69,11 @@ func (c *cluster) isActive() bool {
 }
 
 func (c *cluster) status() Status {
+	if len(c.nodeless) > 0 || c.set.DeletionTimestamp != nil { // The operator leaves it as it was.
+		status := *c.set.Status.DeepCopy()
+		status.Conditions = append([]Condition{}, status.Conditions...)
+		return status
+	}
 	unavailable := slices.DeleteFunc(slices.Clone(c.slots), func(s slot) bool { return s.has((*member).isReady) })
 	status := Status{
 		ObservedGeneration:  c.set.Generation,
@@ -71,15 +91,14 @@ func (c *cluster) status() Status {
 		degraded = c.condition("Degraded", true, fault.reason, fault.message)
 	}
 	// Error turns True only after many failed passes, which one snapshot cannot show.
-	status.Conditions = []Condition{available, c.progressing(status, fault), degraded, c.condition("Error", false, "AsExpected", "")}
+	status.Conditions = []Condition{available, c.progressing(status), degraded, c.condition("Error", false, "AsExpected", "")}
 	return status
 }
 
-func (c *cluster) progressing(status Status, f *fault) Condition {
+func (c *cluster) progressing(status Status) Condition {
 	const name = "Progressing"
-	hasEmptyIndex := slices.ContainsFunc(c.slots, func(s slot) bool { return len(s.members) == 0 })
-	switch replicas := c.set.Spec.replicas(); {
-	case f != nil && f.reason != machinesAlreadyOwned && (f.reason != noReadyMachines || !hasEmptyIndex):
+	switch replicas, stop := c.set.Spec.replicas(), c.stoppedBy(); {
+	case stop != nil && (stop.reason != noReadyMachines || !c.hasEmptyIndex()):
 		return c.condition(name, false, "OperatorDegraded", "")
 	case status.UpdatedReplicas < replicas:
 		return c.condition(name, true, "NeedsUpdateReplicas", spelling.Count(int(replicas-status.UpdatedReplicas), "replica")+" to update")

@@ -1,9 +1,12 @@
 package cpms
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/machinespec/machinespec/finding"
 )
 
 // Action is what happens in one [Step].
@@ -43,44 +46,85 @@ func (s Step) String() string { return fmt.Sprintf("%s %s", s.Action, s.Machine)
 // NextStep returns the first step of [PlanRollout], and the status to report, without
 // working out the rest. The step is nil if nothing is left to do, or nothing can be
 // done. With [Options.Now] set, the status can be written as it is: a condition keeps
-// its lastTransitionTime until it flips. The error is that of [PlanRollout].
+// its lastTransitionTime until it flips. The error is that of [PlanRollout], or says
+// that a Machine's Node is gone, which fails the operator's pass too.
 func NextStep(set *ControlPlaneMachineSet, related Related, opts Options) (*Step, Status, error) {
 	c, err := observe(set, related, opts)
 	if err != nil {
 		return nil, Status{}, err
 	}
-	step, err := c.next()
+	if len(c.nodeless) > 0 {
+		stall := c.obstacle()
+		stall[0].Severity = finding.Error
+		return nil, Status{}, stall.Err()
+	}
+	steps, err := c.next()
 	if err != nil {
 		return nil, Status{}, err
 	}
-	return step, c.status(), nil
+	if len(steps) == 0 {
+		return nil, c.status(), nil
+	}
+	return &steps[0], c.status(), nil
 }
 
-// next prefers what the operator does at once, then what happens by itself, and last
+// next prefers what the operator does in one pass, then what happens by itself, and last
 // what needs a person.
-func (c *cluster) next() (*Step, error) {
-	if !c.isActive() {
+func (c *cluster) next() ([]Step, error) {
+	if !c.isActive() || len(c.nodeless) > 0 {
 		return nil, nil
 	}
-	if c.degraded() != nil {
-		return c.wait(), nil
+	stopped := c.stoppedBy() != nil
+	if !stopped {
+		if steps, err := c.pass(); steps != nil || err != nil {
+			return steps, err
+		}
 	}
+	step := c.wait()
+	if step == nil && !stopped && c.set.Spec.strategy() == OnDelete && c.failingCreation() == nil {
+		step = c.manualDelete()
+	}
+	if step == nil {
+		return nil, nil
+	}
+	return []Step{*step}, nil
+}
+
+// pass visits each index, and sees the Machines and the mapping as they were at its start.
+func (c *cluster) pass() ([]Step, error) {
+	var steps []Step
+	created := 0
 	for _, s := range c.slots {
 		if doomed := c.replaced(s); doomed != nil && !doomed.deleting {
-			return doomed.step(Delete), nil
+			steps = append(steps, *doomed.step(Delete))
 		}
-		if !c.wantsMachine(s) {
+		if !c.wantsMachine(s, created) {
 			continue
 		}
-		if c.target(s.index) == nil {
-			return c.wait(), nil // The creation fails, and that ends the operator's pass.
+		target := c.target(s.index)
+		if target == nil || target.refusal != nil {
+			break // The creation fails, and that ends the pass.
 		}
-		return c.create(s.index)
+		machine, err := c.newMachine(s.index, c.freeName(s.index))
+		if err != nil {
+			return nil, err
+		}
+		created++
+		steps = append(steps, Step{Action: Create, Index: s.index, Machine: machine.Name, FailureDomain: target.domain, Manifest: machine})
 	}
-	if wait := c.wait(); wait != nil || c.set.Spec.strategy() != OnDelete {
-		return wait, nil
+	return steps, nil
+}
+
+// failingCreation says why the next Machine cannot be created, if that is so.
+func (c *cluster) failingCreation() finding.List {
+	for _, s := range c.slots {
+		if target := c.target(s.index); target == nil {
+			return c.indexGap(s.index)
+		} else if target.refusal != nil && c.wantsMachine(s, 0) {
+			return stalled(target.refusal[0].Message, cmp.Or(target.refusal[0].Hint, "mend the failure domain, or remove it"))
+		}
 	}
-	return c.manualDelete(), nil
+	return nil
 }
 
 func (m *member) step(action Action) *Step {
@@ -104,20 +148,12 @@ func (c *cluster) replaced(s slot) *member {
 	return nil
 }
 
-func (c *cluster) wantsMachine(s slot) bool {
+func (c *cluster) wantsMachine(s slot, created int) bool {
 	if c.set.Spec.strategy() == OnDelete {
 		return len(s.members) == 0 || len(s.members) == 1 && s.members[0].deleting
 	}
-	hasRoom := len(c.members) <= int(c.set.Spec.replicas())
+	hasRoom := len(c.members)+created <= int(c.set.Spec.replicas())
 	return hasRoom && !s.has((*member).isPending) && !s.has((*member).isSettled)
-}
-
-func (c *cluster) create(index int) (*Step, error) {
-	machine, err := c.newMachine(index, c.freeName(index))
-	if err != nil {
-		return nil, err
-	}
-	return &Step{Action: Create, Index: index, Machine: machine.Name, FailureDomain: c.target(index).domain, Manifest: machine}, nil
 }
 
 // wait puts new Machines first, as etcd holds on to a deleted one until its successor runs.
@@ -160,9 +196,12 @@ func (c *cluster) first(test func(*member) bool) *member {
 // apply changes the members as a step that goes well would.
 func (c *cluster) apply(step *Step) {
 	if step.Action == Create {
-		spec := c.target(step.Index).spec
+		typed, place := c.target(step.Index).typed, Domain{}
+		if typed != nil {
+			place = typed.domain(c.infrastructure)
+		}
 		c.members = append(c.members, &member{
-			object: step.Manifest.object(), spec: spec, place: spec.domain().identity(), index: step.Index, numbered: true,
+			object: step.Manifest.object(), spec: c.template, typed: typed, place: place.identity(), index: step.Index, numbered: true,
 			created: slices.MaxFunc(c.members, byAge).created.Add(time.Second),
 		})
 		slices.SortFunc(c.members, byName)

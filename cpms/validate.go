@@ -32,13 +32,17 @@ var (
 )
 
 // Validate checks a set against the rules of OpenShift's CRD and webhook, and for known
-// traps. If related holds control-plane Machines, it also warns where the webhook
-// would refuse to create the set beside them.
+// traps, and its provider spec against Machine admission. If related holds control-plane
+// Machines, it also warns where the webhook would refuse to create the set beside them, and
+// notes those that an Active set would replace.
 //
 // A set that is being deleted and has no finalizer left is validated only against the CRD, so
 // that the update which lets it go is never refused.
 func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
-	_, findings := validate(set, related)
+	template, findings := validate(set, related.Infrastructure)
+	if len(related.Machines) > 0 && !findings.HasErrors() {
+		findings = slices.Concat(findings, validateAgainstMachines(set, template, related), noteReplacements(set, template, related))
+	}
 	if set != nil && set.DeletionTimestamp != nil && len(set.Finalizers) == 0 {
 		return slices.DeleteFunc(findings, isBeyondCRD)
 	}
@@ -47,7 +51,7 @@ func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
 
 func isBeyondCRD(f finding.Finding) bool {
 	switch f.Rule {
-	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID, rulePlatformUnsupported.ID, rulePlatformMismatch.ID:
+	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID, rulePlatformUnsupported.ID, rulePlatformMismatch.ID, ruleUnknownDomain.ID:
 		return true
 	case rules.Format.ID, rules.Metadata.ID:
 		// To the CRD, these labels and annotations are any strings.
@@ -55,13 +59,13 @@ func isBeyondCRD(f finding.Finding) bool {
 	case rules.Required.ID:
 		return strings.HasPrefix(f.Path, machineSpecPath.Child("providerSpec").String())
 	case ruleEmptyDomain.ID:
-		return slices.ContainsFunc(platforms, func(p platform) bool { return f.Path == domainsPath.Child(p.list).String() })
+		return slices.ContainsFunc(platforms, func(p *platform) bool { return f.Path == domainsPath.Child(p.list).String() })
 	}
 	return strings.HasPrefix(f.Path, valuePath.String()+".")
 }
 
 // validate also returns the template's provider spec, if it could be read.
-func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, finding.List) {
+func validate(set *ControlPlaneMachineSet, infrastructure *Infrastructure) (*providerSpec, finding.List) {
 	if set == nil {
 		return nil, finding.List{check.Required(nil)}
 	}
@@ -93,11 +97,29 @@ func validate(set *ControlPlaneMachineSet, related Related) (*providerSpec, find
 	if spec == nil {
 		return nil, append(findings, reading...)
 	}
-	findings = append(findings, spec.decoded.With(slices.Concat(spec.validate(valuePath), validateFit(template.FailureDomains, spec)))...)
-	if !findings.HasErrors() {
-		findings = append(findings, validateAgainstMachines(set, spec, related.Machines)...)
+	return spec, withoutEchoes(append(findings, spec.decoded.With(set.surroundings(infrastructure).validateTemplate(spec))...))
+}
+
+// withoutEchoes drops the remarks on a whole failure domain that has a fault of its own.
+func withoutEchoes(findings finding.List) finding.List {
+	isRemark := func(f finding.Finding) bool {
+		return f.Rule == ruleVolumeLeak.ID || f.Rule == ruleDuplicateDomain.ID || f.Rule == ruleNoInfrastructure.ID
 	}
-	return spec, findings
+	if !slices.ContainsFunc(findings, isRemark) {
+		return findings
+	}
+	faults := slices.DeleteFunc(slices.Clone(findings), isRemark)
+	return slices.DeleteFunc(findings, func(remark finding.Finding) bool {
+		return isRemark(remark) && slices.ContainsFunc(faults, func(f finding.Finding) bool { return strings.HasPrefix(f.Path, remark.Path) })
+	})
+}
+
+func (set *ControlPlaneMachineSet) surroundings(infrastructure *Infrastructure) surroundings {
+	domains := set.Spec.Template.Machine.FailureDomains
+	return surroundings{
+		path: valuePath, infrastructure: infrastructure, written: domains, domains: domains.written(),
+		nameLength: len(set.namePrefix()) + len("-xxxxx-0"),
+	}
 }
 
 func validateIdentity(metadata *metav1.ObjectMeta) finding.List {

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // validateAgainstMachines applies the checks that the webhook makes on create only,
 // to a set that is otherwise valid.
-func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec, all []Machine) finding.List {
-	machines := pick(all, func(m *Machine) bool {
+func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec, related Related) finding.List {
+	machines := pick(related.Machines, func(m *Machine) bool {
 		return m.Labels[roleLabel] == master && m.Labels[typeLabel] == master && m.sharesNamespace(set)
 	})
 	// A Machine that is given twice exists once.
@@ -25,33 +26,33 @@ func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec
 			"replicas is %d, but the cluster has %s; the webhook refuses to create such a set Active",
 			replicas, spelling.Count(len(machines), "control-plane Machine")).WithHint("create it Inactive, or make the numbers agree")}
 	}
-	if !template.platform.hasZones() {
+	if !template.platform.tellsDomain(related.Infrastructure) {
 		return findings
 	}
-	return append(findings, validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines)...)
+	return append(findings, validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines, related.Infrastructure)...)
 }
 
-func validatePlacement(written []Domain, template *providerSpec, machines []*Machine) finding.List {
+func validatePlacement(written []Domain, template *providerSpec, machines []*Machine, infrastructure *Infrastructure) finding.List {
 	const consequence = "the webhook refuses to create such a set"
-	listed := map[domainID]bool{}
+	own, listed := template.domain(infrastructure), map[domainID]bool{}
 	for _, domain := range written {
-		listed[domain.Complete(template.domain()).identity()] = true
+		listed[domain.Complete(own).identity()] = true
 	}
 
 	var findings finding.List
 	used, shared := map[domainID]bool{}, false
 	for _, m := range machines {
-		spec, _ := m.providerSpecFor(template, "the set")
+		spec, _ := m.providerSpecFor(template, "the set", infrastructure)
 		if spec == nil {
 			continue // Machines are only read here; a planner reports it.
 		}
-		domain := spec.domain()
+		domain := spec.domain(infrastructure)
 		shared = shared || used[domain.identity()]
 		used[domain.identity()] = true
 		switch {
-		case len(written) == 0 && !domain.Equal(template.domain()):
+		case len(written) == 0 && !domain.Equal(own):
 			findings = append(findings, ruleMachineDomain.At(machineSpecPath.Child("providerSpec"),
-				"Machine %s is in %s, but the template is in %s; %s, and an update replaces the Machine", m.Name, domain, template.domain(), consequence).
+				"Machine %s is in %s, but the template is in %s; %s, and an update replaces the Machine", m.Name, domain, own, consequence).
 				WithHint("list the Machines' places under failureDomains"))
 		case len(written) > 0 && !listed[domain.identity()]:
 			findings = append(findings, ruleMachineDomain.At(domainsPath,
@@ -60,13 +61,32 @@ func validatePlacement(written []Domain, template *providerSpec, machines []*Mac
 		}
 	}
 	for i, domain := range written {
-		if shared && !used[domain.Complete(template.domain()).identity()] {
+		if shared && !used[domain.Complete(own).identity()] {
 			findings = append(findings, ruleUnusedDomain.At(domainsPath.Child(template.platform.list).Index(i),
 				"no Machine is in %s, while others share a failure domain; %s", domain, consequence).
 				WithHint("create the set without this domain, and add it afterwards"))
 		}
 	}
 	return findings
+}
+
+// noteReplacements names the Machines that an Active set replaces. That may well be meant.
+func noteReplacements(set *ControlPlaneMachineSet, template *providerSpec, related Related) finding.List {
+	if set.Spec.state() != Active || set.Spec.strategy() != RollingUpdate || set.DeletionTimestamp != nil {
+		return nil
+	}
+	c, findings := newCluster(set, template, Related{Machines: related.Machines, Infrastructure: related.Infrastructure}, Options{})
+	if findings.HasErrors() {
+		return nil // A planner says why.
+	}
+	outdated := where(c.members, (*member).needsUpdate)
+	if len(outdated) == 0 {
+		return nil
+	}
+	first := outdated[0]
+	return finding.List{ruleWouldReplace.At(specPath.Child("state"), "the set is Active, so it replaces %s; %s differs in %s",
+		check.Some(names(outdated)), first.object.Name, check.Some(convertEach(first.changes, func(c Change) string { return c.Path }))).
+		WithHint("machinespec cpms plan shows the rollout; if none is meant, make the set and the Machines agree").WithRelated(valuePath)}
 }
 
 // pick returns the Machines that keep accepts, by name.

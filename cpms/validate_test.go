@@ -15,31 +15,10 @@ import (
 )
 
 const (
-	awsValue     = "{kind: AWSMachineProviderConfig, instanceType: m7i.xlarge}"
-	azureValue   = "{kind: AzureMachineProviderSpec, internalLoadBalancer: lb}"
-	gcpValue     = "{kind: GCPMachineProviderSpec, targetPools: [api]}"
-	vSphereValue = "{kind: VSphereMachineProviderSpec}"
-	nutanixValue = "{kind: NutanixMachineProviderConfig}"
-	condition    = `{type: Degraded, status: "False", reason: AsExpected, message: "", lastTransitionTime: "2026-03-02T09:00:00Z"}`
-	owner        = "{apiVersion: v1, kind: Node, name: a, uid: u}"
-	hook         = "{name: example.com/Backup, owner: backups}"
+	condition = `{type: Degraded, status: "False", reason: AsExpected, message: "", lastTransitionTime: "2026-03-02T09:00:00Z"}`
+	owner     = "{apiVersion: v1, kind: Node, name: a, uid: u}"
+	hook      = "{name: example.com/Backup, owner: backups}"
 )
-
-func aws(list string) edits { return edits{"V", awsValue, "D", "{platform: AWS, aws: " + list + "}"} }
-
-func azure(list string) edits {
-	return edits{"V", azureValue, "D", "{platform: Azure, azure: " + list + "}"}
-}
-
-func gcp(list string) edits { return edits{"V", gcpValue, "D", "{platform: GCP, gcp: " + list + "}"} }
-
-func vSphere(list string) edits {
-	return edits{"V", vSphereValue, "D", "{platform: VSphere, vsphere: " + list + "}"}
-}
-
-func nutanix(list string) edits {
-	return edits{"V", nutanixValue, "D", "{platform: Nutanix, nutanix: " + list + "}"}
-}
 
 // Each want is a comma-separated list of "rule path".
 var validateCases = []struct {
@@ -131,7 +110,8 @@ var validateCases = []struct {
 	{name: "space in a volume zone", edits: edits{"D.openstack.0.rootVolume.availabilityZone", "a b"}, want: "field/format D.openstack[0].rootVolume.availabilityZone"},
 	{name: "no volume type", edits: edits{"D.openstack.0.rootVolume.volumeType", "-"}, want: "cpms/volume-type-missing D.openstack[0].rootVolume.volumeType"},
 	{name: "no volume zone", edits: edits{"D.openstack.0.rootVolume.availabilityZone", "-"}, want: "cpms/volume-zone-missing D.openstack[0].rootVolume.availabilityZone"},
-	{name: "only a volume type", edits: edits{"D.openstack.0", "{rootVolume: {volumeType: ssd}}"}},
+	{name: "only a volume type", edits: edits{"D.openstack.0", "{rootVolume: {volumeType: ssd}}"}, want: "cpms/root-volume-leak D.openstack[0]"},
+	{name: "no volume zone anywhere", edits: zoned("a", "V.rootVolume", "{}"), want: "cpms/volume-zone-unset V.rootVolume.availabilityZone"},
 	{name: "no root volume to place", edits: edits{"V.rootVolume", "-"}, want: "cpms/no-root-volume V.rootVolume"},
 	{name: "unreadable root volume is not also missing", edits: edits{"V.rootVolume", "100"}, want: "field/type V.rootVolume"},
 	{name: "domain twice", edits: zoned("a b a"), want: "cpms/duplicate-domain D.openstack[2]"},
@@ -148,9 +128,9 @@ var validateCases = []struct {
 	{name: "vSphere names", edits: vSphere("[{name: a}, {name: a}]"), want: "cpms/duplicate-entry D.vsphere[1].name"},
 	{
 		name: "vSphere fields beside domains", edits: append(vSphere("[{name: a}]"), "V.workspace", "{server: vc, folder: f}", "V.network.devices", "[{networkName: vm}]"),
-		want: "cpms/vsphere-domain-field V.network.devices[0].networkName, cpms/vsphere-domain-field V.workspace.server",
+		want: "cpms/vsphere-domain-field V.network.devices[0].networkName, cpms/vsphere-domain-field V.workspace.server, " +
+			"cpms/vsphere-ignored-field V.workspace.folder, cpms/no-infrastructure D.vsphere",
 	},
-	{name: "vSphere fields alone", edits: edits{"D", "-", "V", vSphereValue, "V.workspace.server", "vc"}},
 	{name: "Nutanix names", edits: nutanix("[{name: Rack-1}, {name: RACK}]"), want: "field/format D.nutanix[1].name"},
 	{name: "empty Nutanix list", edits: nutanix("[]"), want: "cpms/empty-domain D.nutanix"},
 
@@ -176,13 +156,13 @@ var validateCases = []struct {
 
 	{name: "Machines fit", edits: zoned("a b c d"), machines: "m-0:a m-1:b m-2:d w-0:z:worker o-0:z:elsewhere"},
 	{name: "a Machine given twice counts once", edits: zoned("a b c"), machines: "m-0:a m-0:a m-1:b m-2:c"},
-	{name: "vSphere Machines are only counted", edits: vSphere("[{name: a}]"), machines: "m-0:a", want: "cpms/machine-count spec.replicas"},
+	{name: "vSphere Machines are only counted", edits: vSphere("[{name: a}]"), machines: "m-0:a", want: "cpms/no-infrastructure D.vsphere, cpms/machine-count spec.replicas"},
 	{name: "only workers", edits: zoned("a b c"), machines: "w-0:z:worker"},
 	{name: "too few Machines", edits: zoned("a b"), machines: "m-0:a m-1:b", want: "cpms/machine-count spec.replicas"},
 	{name: "too few, but Inactive", edits: zoned("a b", "spec.state", "Inactive"), machines: "m-0:a m-1:b"},
-	{name: "Machine in no listed domain", edits: zoned("a b"), machines: "m-0:a m-1:b m-2:c", want: "cpms/machine-outside-domains D"},
-	{name: "Machine away from the template", edits: zoned(""), machines: "m-0: m-1: m-2:c", want: "cpms/machine-outside-domains T.spec.providerSpec"},
-	{name: "domain unused while one is shared", edits: zoned("a b c"), machines: "m-0:a m-1:a m-2:c", want: "cpms/unused-domain D.openstack[1]"},
+	{name: "Machine in no listed domain", edits: zoned("a b"), machines: "m-0:a m-1:b m-2:c", want: "cpms/machine-outside-domains D, cpms/would-replace spec.state"},
+	{name: "Machine away from the template", edits: zoned(""), machines: "m-0: m-1: m-2:c", want: "cpms/machine-outside-domains T.spec.providerSpec, cpms/would-replace spec.state"},
+	{name: "domain unused while one is shared", edits: zoned("a b c"), machines: "m-0:a m-1:a m-2:c", want: "cpms/unused-domain D.openstack[1], cpms/would-replace spec.state"},
 }
 
 var updateCases = []struct {
@@ -217,6 +197,22 @@ func TestRules(t *testing.T) {
 				return cpms.Validate(set, cpms.Related{Machines: fleet(t, c.machines)})
 			}
 			return findings
+		})
+	}
+	for _, c := range admissionCases {
+		check("admission: "+c.keys, c.want, func(t *testing.T) finding.List {
+			t.Helper()
+			_, findings := cpms.Parse(document(t, "D", "-", "V", with(c.spec, c.keys)))
+			for i := range findings {
+				findings[i].Path = strings.TrimPrefix(findings[i].Path, shortPaths[0][1]+".")
+			}
+			return findings
+		})
+	}
+	for _, c := range infrastructureCases {
+		check("infrastructure: "+c.name, c.want, func(t *testing.T) finding.List {
+			t.Helper()
+			return cpms.Validate(validSet(t, c.edits...), inCluster(t, nil))
 		})
 	}
 	for _, c := range updateCases {
@@ -263,7 +259,7 @@ func TestProviderSpecBuiltInGo(t *testing.T) {
 		"field/required V": {},
 		"input/syntax V":   {Raw: []byte(`{"kind":`)},
 		"cpms/provider-spec-incomplete V.flavor": {
-			Object: &unstructured.Unstructured{Object: map[string]any{"kind": "OpenstackProviderSpec"}},
+			Object: &unstructured.Unstructured{Object: edit(t, nil, nil, "{"+serverNeeds+"}").(map[string]any)},
 		},
 	} {
 		set := validSet(t, zoned("a")...)

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -46,13 +46,13 @@ func newCPMSPlanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plan PATH...",
 		Short:   "Show which Machines a set replaces, why, and in what order",
-		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes -o yaml | machinespec cpms plan set.yaml -",
+		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes,infrastructure -o yaml | machinespec cpms plan set.yaml -",
 	}
 	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
 	now := addNow(cmd, "count a Node that has been down for under 20 minutes as ready")
-	cmd.Flags().BoolVar(&opts.ShowSecrets, "show-secrets", false, "print user data, tokens and passwords that differ")
+	showSecrets := addShowSecrets(cmd)
 	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) (*cpms.Plan, error) {
-		opts.Now = now.at
+		opts.Now, opts.ShowSecrets = now.at, *showSecrets
 		return cpms.PlanRollout(set, related, opts)
 	}, func(cmd *cobra.Command, plan *cpms.Plan) error {
 		return out.print(cmd, plan, func(p *printer) { printRollout(p, plan) })
@@ -69,7 +69,7 @@ func newCPMSMachinesCommand() *cobra.Command {
 	}
 	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
 	cmd.Flags().StringVar(&opts.Suffix, "suffix", "xxxxx", "the random `PART` of the names: five lower-case letters or digits")
-	cmd.Flags().BoolVar(&opts.ShowSecrets, "show-secrets", false, "print user data, tokens and passwords in the provider spec")
+	showSecrets := addShowSecrets(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if suffix := formats.Get("machine-suffix"); !suffix.Match(opts.Suffix) {
 			return fmt.Errorf("--suffix %q is not %s; %s", opts.Suffix, suffix.Noun, suffix.Hint)
@@ -83,7 +83,7 @@ func newCPMSMachinesCommand() *cobra.Command {
 		for i := range machines {
 			specs = append(specs, &machines[i].Spec.ProviderSpec)
 		}
-		if !opts.ShowSecrets {
+		if !*showSecrets {
 			maskProviderSpecs(cmd, specs...)
 		}
 		return printManifests(cmd, out, machines)
@@ -92,28 +92,27 @@ func newCPMSMachinesCommand() *cobra.Command {
 }
 
 func newCPMSGenerateCommand() *cobra.Command {
-	var showSecrets bool
 	cmd := &cobra.Command{
 		Use:     "generate PATH...",
 		Short:   "Print an Inactive set that describes the existing control-plane Machines",
-		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io -o yaml | machinespec cpms generate -",
+		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,infrastructure -o yaml | machinespec cpms generate -",
 	}
 	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
-	cmd.Flags().BoolVar(&showSecrets, "show-secrets", false, "print user data, tokens and passwords in the provider spec")
+	showSecrets := addShowSecrets(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		loaded, err := in.loadValid(cmd, paths, out)
 		if err != nil {
 			return err
 		}
-		machines := machinespec.Objects[cpms.Machine](loaded)
-		set, err := cpms.Generate(machines)
+		related := machinespec.Related[cpms.Related](loaded)
+		set, err := cpms.GenerateFrom(related)
 		if err != nil {
 			return out.plannerFailed(cmd, loaded, finding.Object{}, err)
 		}
-		for _, warning := range activationFindings(set, cpms.Related{Machines: machines}).Warnings() {
+		for _, warning := range activationFindings(set, related).Warnings() {
 			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Escape(warning))
 		}
-		if !showSecrets {
+		if !*showSecrets {
 			maskProviderSpecs(cmd, &set.Spec.Template.Machine.Spec.ProviderSpec)
 		}
 		return out.print(cmd, set, nil)
@@ -128,20 +127,18 @@ func activationFindings(set *cpms.ControlPlaneMachineSet, related cpms.Related) 
 	findings := cpms.Validate(active, related)
 	// The Inactive set is planned, as Machines from a file may have no status.
 	if plan, err := cpms.PlanRollout(set, related, cpms.Options{}); err == nil {
-		findings = append(findings, plan.Findings...)
+		findings = append(findings, slices.DeleteFunc(plan.Findings, isForLackOfMachines)...)
 	}
 	return findings
 }
 
-// maskProviderSpecs says so if it hides anything, since that manifest must not be applied.
 func maskProviderSpecs(cmd *cobra.Command, specs ...*cpms.ProviderSpec) {
-	hidden := false
-	for _, spec := range specs {
-		masked := spec.Masked()
-		hidden = hidden || !bytes.Equal(masked.Value.Raw, spec.Value.Raw)
-		*spec = masked
+	masked := make([]*cpms.ProviderSpec, len(specs))
+	for i, spec := range specs {
+		masked[i] = new(spec.Masked())
 	}
-	if hidden {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning: secrets in the provider spec are hidden; pass --show-secrets for output that can be applied")
+	shown := maskManifest(cmd, specs, masked)
+	for i, spec := range specs {
+		*spec = *shown[i]
 	}
 }

@@ -7,11 +7,20 @@ import (
 	"strconv"
 
 	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
+func isForLackOfMachines(f finding.Finding) bool { return f.Rule == "cpms/no-machines" }
+
 func printRollout(p *printer, plan *cpms.Plan) {
+	findings := plan.Findings
+	if len(findings) > 0 && isForLackOfMachines(findings[0]) {
+		p.colorf(terminal.Yellow, "%s: %s; %s [%s]", findings[0].Severity, findings[0].Message, findings[0].Hint, findings[0].Rule)
+		p.blank()
+		findings = findings[1:]
+	}
 	p.colorf(terminal.Bold, "ControlPlaneMachineSet cluster: %s, %s", plan.State, plan.Strategy)
 	p.blank()
 	printRolloutIndexes(p, plan.Indexes)
@@ -19,7 +28,7 @@ func printRollout(p *printer, plan *cpms.Plan) {
 	printRolloutSteps(p, plan.Steps)
 	printRolloutQuorum(p, plan.Quorum)
 	printRolloutStatus(p, plan.Status)
-	for _, f := range plan.Findings {
+	for _, f := range findings {
 		p.blank()
 		p.colorf(terminal.Yellow, "%s: %s [%s]", f.Severity, f.Message, f.Rule)
 		p.linef("  hint: %s", f.Hint)
@@ -123,13 +132,16 @@ func printRolloutQuorum(p *printer, losses []cpms.ZoneLoss) {
 }
 
 func printRolloutStatus(p *printer, status cpms.Status) {
+	if len(status.Conditions) == 0 {
+		return
+	}
 	p.blank()
 	p.linef("Status: %s, %d ready, %d updated, %d unavailable",
 		spelling.Count(int(status.Replicas), "replica"), status.ReadyReplicas, status.UpdatedReplicas, status.UnavailableReplicas)
 	var rows [][]string
 	for _, c := range status.Conditions {
 		reason := c.Reason
-		if *c.Message != "" {
+		if c.Message != nil && *c.Message != "" {
 			reason += ": " + *c.Message
 		}
 		rows = append(rows, []string{"  " + c.Type, string(c.Status), reason})
@@ -142,7 +154,11 @@ func rolloutSummary(plan *cpms.Plan) string {
 		return len(slices.DeleteFunc(slices.Clone(plan.Steps), func(step cpms.Step) bool { return !slices.Contains(actions, step.Action) }))
 	}
 	counts := fmt.Sprintf("Plan: %d to create, %d to delete.", count(cpms.Create), count(cpms.Delete, cpms.ManualDelete))
-	switch {
+	switch lacksInput := slices.ContainsFunc(plan.Findings, isForLackOfMachines); {
+	case lacksInput && len(plan.NeedsUpdate) > 0:
+		return fmt.Sprintf("The set differs from %s. The steps are not known without their status.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
+	case lacksInput:
+		return "What this set would do is not known without the cluster's Machines and their status."
 	case plan.Converges && len(plan.Steps) == 0:
 		return "No changes. The Machines match the set."
 	case plan.State == cpms.Inactive && len(plan.NeedsUpdate) == 0:

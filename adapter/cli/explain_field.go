@@ -29,8 +29,9 @@ type fieldSchema struct {
 	Required    []string                `json:"required,omitempty"`
 	Properties  map[string]*fieldSchema `json:"properties,omitempty"`
 	Items       *fieldSchema            `json:"items,omitempty"`
-	// Then describes a free-form value of the one type that is modelled.
-	Then *fieldSchema `json:"then,omitempty"`
+	// Then is that of a rule. The variants of a free-form value are the types that it may have.
+	Then     *fieldSchema `json:"then,omitempty"`
+	variants []*fieldSchema
 }
 
 // UnmarshalJSON also takes true, the schema of anything.
@@ -42,11 +43,17 @@ func (s *fieldSchema) UnmarshalJSON(data []byte) error {
 	var read struct {
 		plain
 		AnyOf []fieldSchema `json:"anyOf"`
+		AllOf []fieldSchema `json:"allOf"`
 	}
 	if err := json.Unmarshal(data, &read); err != nil {
 		return err
 	}
 	*s = fieldSchema(read.plain)
+	for _, rule := range read.AllOf {
+		if s.Properties == nil && rule.Then != nil && rule.Then.Description != "" {
+			s.variants = append(s.variants, rule.Then)
+		}
+	}
 	// A field that may be left blank has its type in the first alternative.
 	if s.Type == nil && len(read.AnyOf) > 0 {
 		s.Type, s.Enum = read.AnyOf[0].Type, read.AnyOf[0].Enum
@@ -67,7 +74,8 @@ func findField(topic string) (*fieldSchema, error) {
 	}
 	for i, name := range names[1:] {
 		parent := current.element()
-		if current = parent.Properties[name]; current != nil {
+		current = parent.Properties[name]
+		if current != nil {
 			continue
 		}
 		owner := strings.Join(names[:i+1], ".")
@@ -81,8 +89,12 @@ func (s *fieldSchema) element() *fieldSchema {
 	switch {
 	case s.Items != nil:
 		return s.Items.element()
-	case s.Then != nil && s.Properties == nil:
-		return s.Then
+	case s.variants != nil: // Of two fields with one name, the later is shown.
+		all := &fieldSchema{Properties: map[string]*fieldSchema{}}
+		for _, variant := range s.variants {
+			maps.Copy(all.Properties, variant.Properties)
+		}
+		return all
 	}
 	return s
 }
@@ -132,6 +144,11 @@ func (s *fieldSchema) print(p *printer, topic string) {
 	if rows := s.constraints(); len(rows) > 0 {
 		p.blank()
 		p.table(nil, rows)
+	}
+	if s.variants != nil {
+		p.blank()
+		p.paragraph("  ", "Its fields depend on the platform: explain aws-provider-spec, azure-provider-spec and so on list them.")
+		return
 	}
 	element := s.element()
 	for _, name := range element.fieldNames() {

@@ -58,6 +58,10 @@ spec:
             ami:
               id: ami-0123456789abcdef0
             instanceType: m7i.xlarge
+            iamInstanceProfile:
+              id: quay-4mz8d-master-profile
+            blockDevices:
+              - ebs: {volumeType: gp3, volumeSize: 120, encrypted: true}
             placement:
               region: eu-north-1
             credentialsSecret:

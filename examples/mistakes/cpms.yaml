@@ -42,6 +42,8 @@ spec:
             kind: OpenstackProviderSpec
             flavor: m1.xlarge
             image: harbor-7xk2p-rhcos
+            cloudsSecret:
+              name: openstack-cloud-credentials
             rootVolume:
               size: 100
               volumeType: ssd

@@ -84,10 +84,10 @@ func Parse[T any](data []byte, opts Options, validate func(*T) finding.List) (*T
 }
 
 // Convert hands the JSON form of any object to parse.
-func Convert[T any](object any, parse func([]byte) (*T, finding.List)) (*T, finding.List) {
+func Convert[T any](object any, parse func([]byte) (T, finding.List)) (value T, findings finding.List) {
 	data, err := json.Marshal(object)
 	if err != nil {
-		return nil, finding.List{rules.Syntax.At(nil, "the %T has no JSON form: %v", object, err)}
+		return value, finding.List{rules.Syntax.At(nil, "the %T has no JSON form: %v", object, err)}
 	}
 	return parse(data)
 }

@@ -20,6 +20,26 @@ func cpms() []Format {
 			Pattern: `^[a-zA-Z0-9]([a-zA-Z0-9._-]*[a-zA-Z0-9_])?$`,
 		},
 		{
+			Name: "aws-capacity-reservation", Noun: "the id of a capacity reservation",
+			Hint:    `write "cr-" and 17 lower-case hexadecimal digits`,
+			Pattern: `^cr-[0-9a-f]{17}$`,
+		},
+		{
+			Name: "azure-disk-suffix", Noun: "the end of an Azure disk's name",
+			Hint:    `use letters, digits, ".", "_" and "-", with a letter or digit at both ends`,
+			Pattern: `^[a-zA-Z0-9]([a-zA-Z0-9._-]*[a-zA-Z0-9])?$`,
+		},
+		{
+			Name: "vsphere-disk-name", Noun: "a vSphere disk name",
+			Hint:    `use letters, digits, "_" and "-", with a letter or digit at both ends`,
+			Pattern: `^[a-zA-Z0-9]([a-zA-Z0-9_-]*[a-zA-Z0-9])?$`,
+		},
+		{
+			Name: "vsphere-tag", Noun: "the URN of a vSphere tag",
+			Hint:    "write urn:vmomi:InventoryServiceTag:UUID:GLOBAL, and not the tag's name",
+			Pattern: `^urn:vmomi:InventoryServiceTag:[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}:[^:]+$`,
+		},
+		{
 			// The CRD's pattern is not anchored, so one fitting character is enough.
 			Name: "nutanix-domain", Noun: "a Nutanix failure domain name",
 			Hint:    "use lower-case letters, digits and dashes",

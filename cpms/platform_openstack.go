@@ -1,10 +1,65 @@
 package cpms
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+var openStackPlatform = platform{
+	name: OpenStack, kind: "OpenstackProviderSpec", apiVersion: "machine.openshift.io/v1alpha1", list: "openstack",
+	empty: func() TypedSpec { return new(OpenStackProviderSpec) },
+	listed: func(f *FailureDomains) []Domain {
+		return convertEach(f.OpenStack, func(d OpenStackFailureDomain) Domain {
+			volume := valueOr(d.RootVolume, RootVolumeDomain{})
+			return Domain{
+				Platform: OpenStack, Zone: valueOr(d.AvailabilityZone, ""),
+				VolumeZone: valueOr(volume.AvailabilityZone, ""), VolumeType: valueOr(volume.VolumeType, ""),
+			}
+		})
+	},
+	add: func(f *FailureDomains, d Domain) any {
+		entry := OpenStackFailureDomain{AvailabilityZone: nilIfEmpty(d.Zone)}
+		if d.hasVolume() {
+			entry.RootVolume = &RootVolumeDomain{AvailabilityZone: nilIfEmpty(d.VolumeZone), VolumeType: nilIfEmpty(d.VolumeType)}
+		}
+		return push(&f.OpenStack, entry)
+	},
+	validateList: func(f *FailureDomains, path *field.Path) finding.List {
+		return validateEach(f.OpenStack, path, OpenStackFailureDomain.validate)
+	},
+	sortKey: func(d Domain) string {
+		volume := joinSet(", ", labelled("AvailabilityZone:", d.VolumeZone), labelled("VolumeType:", d.VolumeType))
+		return joinSet(", ", labelled("AvailabilityZone:", d.Zone), braced("RootVolume:", volume))
+	},
+	shared: sharedVolume,
+}
+
+// OpenStackFailureDomain overrides the provider spec's fields of the same names.
+// It needs at least one key.
+type OpenStackFailureDomain struct {
+	// AvailabilityZone is the Nova zone of the server. Leave it out for the default zone.
+	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63" format:"nova-zone"`
+	// RootVolume places the boot volume. The provider spec must have a rootVolume too.
+	RootVolume *RootVolumeDomain `json:"rootVolume,omitempty"`
+}
+
+// RootVolumeDomain places a boot volume.
+type RootVolumeDomain struct {
+	// AvailabilityZone is the Cinder zone of the volume. Current OpenShift requires it
+	// when the domain has a compute zone.
+	AvailabilityZone *string `json:"availabilityZone,omitempty" validate:"omitempty,min=1,max=63" format:"cinder-zone"`
+	// VolumeType is the Cinder volume type. Current OpenShift requires it, even when
+	// the provider spec has one.
+	VolumeType *string `json:"volumeType,omitempty" validate:"omitempty,min=1,max=255"`
+}
 
 // OpenStackProviderSpec describes a Nova server. Its kind is OpenstackProviderSpec,
 // with a small s. The operator tells nil from the zero value in its pointers, and, on
 // a Machine, nil from empty in its lists and maps.
+//
+// +kubebuilder:object:root=true
 type OpenStackProviderSpec struct {
 	metav1.TypeMeta `json:",inline"`
 
