@@ -53,7 +53,6 @@ linters:
             - {pkg: crypto/rand, desc: randomness is an argument}
             - {pkg: k8s.io/api/, desc: declare the few fields that are read}
             - {pkg: github.com/spf13/cobra, desc: only the commands use it}
-            - {pkg: github.com/invopop/jsonschema, desc: only the generator uses it}
             - {pkg: github.com/machinespec/machinespec$, desc: imports point one way}
             - {pkg: github.com/machinespec/machinespec/adapter, desc: imports point one way}
             - {pkg: github.com/machinespec/machinespec/machineclass, desc: document packages never import each other}
@@ -62,14 +61,13 @@ linters:
             - {pkg: github.com/machinespec/machinespec/installer, desc: document packages never import each other}
             - {pkg: github.com/machinespec/machinespec/kmetal, desc: document packages never import each other}
         internal:
-          files:
-            - "**/internal/**"
-            - "!**/internal/cli/**"
-            - "!**/internal/report/**"
-            - "!**/internal/generate/**"
-            - "!$test"
+          files: ["**/internal/**", "!$test"]
           deny:
-            - {pkg: github.com/machinespec/machinespec$, desc: only the commands and the generator import the root}
+            - {pkg: github.com/machinespec/machinespec$, desc: internal is the floor}
+        kustomize:
+          files: ["!**/adapter/gitops/**", "!$test"]
+          deny:
+            - {pkg: sigs.k8s.io/kustomize, desc: only package gitops links it}
     forbidigo:
       analyze-types: true
       forbid:

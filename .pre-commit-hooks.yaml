@@ -1,11 +1,11 @@
-# A commit holds any few files of any clusters, so each is checked on its own.
+# An edit of one file can break any cluster that uses it, so the whole repository is checked.
 - id: machinespec
   name: machinespec
-  description: Check machine and cluster manifests. Other kinds are skipped.
-  entry: machinespec check --each
+  description: Check the repository's machine and cluster documents. Other kinds are skipped.
+  entry: machinespec check .
   language: golang
-  files: \.(ya?ml|json)$
-  require_serial: true
+  files: \.(ya?ml|json|env)$|(^|/)Kustomization$
+  pass_filenames: false
 
 - id: machinespec-kmetal-values
   name: machinespec (kMetal chart values)

@@ -1,6 +1,7 @@
 package machinespec
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,24 +16,70 @@ type CheckOptions struct {
 	// Previous holds the objects as they are now. Those that are also in the set
 	// are checked as updates.
 	Previous *Set
-	// Ignore holds the IDs of rules whose findings are left out.
+	// Ignore holds the IDs of rules whose findings are left out, or patterns such as "kmetal/*".
 	Ignore []string
+	// Review, if set, is given all the findings that are not ignored, without excerpts. It may
+	// change their severities, and ignores one by setting that to "". [CheckEach] calls it for
+	// each file, from any goroutine.
+	Review func([]Finding)
 	// ForPlanning checks the input of a planner, which does not guess: an object that
-	// is given twice is an error.
+	// is given twice is an error, as is an unknown value that is needed, and Review can only
+	// ignore warnings and notes.
 	ForPlanning bool
 }
 
 // Check runs every rule. Findings come in the order of files, and then of lines.
 func (s *Set) Check(opts CheckOptions) Report {
-	s = s.orEmpty()
-	return s.report(s.findings(opts), opts)
+	return CheckClusters([]Cluster{{Set: s}}, opts)
+}
+
+// Cluster is one of several sets that may share files, as overlays share a base.
+type Cluster struct {
+	Name string
+	Set  *Set
+	// Previous, if set, takes the place of [CheckOptions.Previous].
+	Previous *Set
+}
+
+// WithLive returns the cluster with objects as they run added to both its sets. An object
+// that either set defines is left out. With no previous set, a live Secret replaces an encrypted one.
+func (c Cluster) WithLive(live *Set) Cluster {
+	if live = live.orEmpty(); c.Previous == nil {
+		c.Set = Join(c.Set)
+		c.Set.documents = slices.DeleteFunc(c.Set.documents, func(d *document) bool {
+			return d.isSealed() && live.find(d.object, (*document).counts) != nil
+		})
+	}
+	kept := &Set{files: live.files, skipped: live.skipped}
+	for _, d := range live.documents {
+		isSame := func(other *document) bool { return len(d.values) > 0 && other.as(d.values[0].row) != nil }
+		if c.Set.orEmpty().find(d.object, isSame) == nil && c.Previous.orEmpty().find(d.object, isSame) == nil {
+			kept.documents = append(kept.documents, d)
+		}
+	}
+	if c.Set = Join(c.Set, kept); c.Previous != nil {
+		c.Previous = Join(c.Previous, kept)
+	}
+	return c
+}
+
+// CheckClusters checks each set by itself. A fault that several have at one place is
+// reported and counted once, with the names of those clusters.
+func CheckClusters(clusters []Cluster, opts CheckOptions) Report {
+	var r reporter
+	for _, c := range clusters {
+		own := opts
+		own.Previous = cmp.Or(c.Previous, opts.Previous)
+		r.add(c.Name, c.Set.orEmpty(), c.Set.orEmpty().findings(own))
+	}
+	return r.report(opts)
 }
 
 // findings returns those of each document.
 func (s *Set) findings(opts CheckOptions) []finding.List {
 	own, elsewhere := make([]finding.List, len(s.documents)), make([][]assigned, len(s.documents))
 	parallel.For(len(s.documents), func(i int) {
-		own[i], elsewhere[i] = s.checkDocument(s.documents[i], opts.Previous)
+		own[i], elsewhere[i] = s.checkDocument(s.documents[i], opts)
 	})
 
 	var byDocument map[*document]finding.List
@@ -56,18 +103,20 @@ type assigned struct {
 	document *document
 }
 
-func (s *Set) checkDocument(d *document, previous *Set) (own finding.List, elsewhere []assigned) {
+func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, elsewhere []assigned) {
 	own = slices.Clone(d.findings)
+	needsUnknown := false
 	for _, t := range d.values {
 		var found finding.List
 		if t.row.validate != nil {
-			found = append(t.row.validate(t.value, s), checkUpdate(d, t, previous)...)
+			found = append(t.row.validate(t.value, s), checkUpdate(d, t, opts.Previous)...)
 		}
 		for i := range found {
 			if found[i].Object == d.object {
 				found[i].Object = finding.Object{}
 			}
 		}
+		needsUnknown = needsUnknown || !t.row.related && t.misfit || slices.ContainsFunc(found, d.restsOnUnknown)
 		for _, f := range t.result.With(found) {
 			var target *document
 			if f.Object != (finding.Object{}) {
@@ -80,7 +129,10 @@ func (s *Set) checkDocument(d *document, previous *Set) (own finding.List, elsew
 			}
 		}
 	}
-	return own, elsewhere
+	if d.unknown() != nil && s.matters(d) {
+		own = append(own, d.noteUnknown(needsUnknown && opts.ForPlanning))
+	}
+	return d.withoutMissing(own), elsewhere
 }
 
 // checkUpdate drops what rests on a value of the old object that could not be decoded.
@@ -123,12 +175,15 @@ func (s *Set) duplicates(opts CheckOptions) []assigned {
 	var found []assigned
 	first, firstPlace := map[identity]*document{}, map[identity]string{}
 	for _, d := range s.documents {
-		if len(d.values) == 0 || d.object.Name == "" {
+		if len(d.values) == 0 || d.object.Name == "" || d.made != nil && d.made.As != "" {
 			continue
 		}
 		id := identity{d.values[0].row, d.object}
 		if first[id] == nil {
 			first[id] = d
+			continue
+		}
+		if !s.matters(d) && (id.row.byName || !opts.ForPlanning) {
 			continue
 		}
 		if firstPlace[id] == "" {

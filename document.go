@@ -5,6 +5,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/input"
 	"github.com/machinespec/machinespec/internal/source"
 )
 
@@ -15,6 +16,10 @@ type document struct {
 	root *source.Node
 	// failedAt is set if the text did not parse.
 	failedAt *source.Span
+	// below is the path of its file below the folder that was given, if one was.
+	below string
+	// made is nil for a document that is written as it stands.
+	made *input.Made
 
 	object finding.Object
 	values []typed
@@ -29,10 +34,15 @@ type typed struct {
 	row    *row
 	value  any
 	result decode.Result
+	// misfit is set if an unknown value did not fit its field.
+	misfit bool
 }
 
 // nodes returns the document's values with their places, or nil if it did not parse.
 func (d *document) nodes() *source.Node {
+	if d.made != nil && d.made.Removals != nil {
+		return d.made.Removals
+	}
 	if d.root != nil || d.failedAt != nil || d.source == nil {
 		return d.root
 	}
@@ -41,6 +51,11 @@ func (d *document) nodes() *source.Node {
 
 // counts reports whether the document is one of the summary's documents.
 func (d *document) counts() bool { return d.failedAt != nil || d.object.Kind != "" }
+
+// isSubject reports whether the document is checked or planned, and not only read.
+func (d *document) isSubject() bool {
+	return slices.ContainsFunc(d.values, func(t typed) bool { return !t.row.related })
+}
 
 // hides reports whether f would only repeat a failure to decode this document.
 func (d *document) hides(f finding.Finding) bool {

@@ -54,6 +54,10 @@ type extras struct {
 	isForeign func(*source.Node) bool
 	// together, if set, finds what only the whole cluster shows. Each finding names its object.
 	together func(*Set) finding.List
+	// byName is set on a related kind of which rules read only the objects that are named.
+	// names, if set, returns those that a value names.
+	byName bool
+	names  func(value any) []finding.Object
 	// gather, if set, is a func(*Set) R that returns the Related struct of the kind's package.
 	gather any
 	// schemaRules adds the errors that no tag says, and schemaOnly is isForeign's opposite.
@@ -102,6 +106,12 @@ func namespaced[T any](apiVersion, name string) Kind {
 
 func clusterScoped[T any](apiVersion, name string) Kind {
 	return NewKind(Definition[T]{APIVersion: apiVersion, Name: name, Related: true, ClusterScoped: true})
+}
+
+// readByName says that of a related kind, rules read only the objects that are named.
+func readByName(kind Kind) Kind {
+	kind.row.byName = true
+	return kind
 }
 
 func (r *row) name() string { return r.gvk.Kind }

@@ -9,8 +9,8 @@ import (
 func kmetalKinds() []Kind {
 	reads := []Kind{
 		clusterScoped[kmetal.Node]("v1", "Node"),
-		namespaced[kmetal.Secret]("v1", "Secret"),
-		clusterScoped[kmetal.StorageClass]("storage.k8s.io/v1", "StorageClass"),
+		readByName(namespaced[kmetal.Secret]("v1", "Secret")),
+		readByName(clusterScoped[kmetal.StorageClass]("storage.k8s.io/v1", "StorageClass")),
 		clusterScoped[kmetal.VolumeSnapshotClass]("snapshot.storage.k8s.io/v1", "VolumeSnapshotClass"),
 		clusterScoped[kmetal.Tenant]("capsule.clastix.io/v1beta2", "Tenant"),
 	}
@@ -21,7 +21,10 @@ func kmetalKinds() []Kind {
 				return kmetal.Validate(platform, cached(cluster, kmetalRelated))
 			},
 			ValidateUpdate: kmetal.ValidateUpdate,
-			extras:         extras{gather: kmetalRelated, schemaRules: kmetalSchema},
+			extras: extras{
+				gather: kmetalRelated, schemaRules: kmetalSchema,
+				names: func(platform any) []finding.Object { return namedByKMetal(&platform.(*kmetal.KMetal).Spec) },
+			},
 		}),
 		NewKind(Definition[kmetal.Values]{
 			Name: "kmetal-values", Reads: reads,
@@ -29,9 +32,29 @@ func kmetalKinds() []Kind {
 				return kmetal.ValidateValues(values, cached(cluster, kmetalRelated))
 			},
 			ValidateUpdate: kmetal.ValidateValuesUpdate,
-			extras:         extras{decoding: decode.Options{Lenient: true, MayBeNull: true}, schemaRules: chartValuesSchema},
+			extras: extras{
+				decoding: decode.Options{Lenient: true, MayBeNull: true}, schemaRules: chartValuesSchema,
+				names: func(values any) []finding.Object { return namedByKMetal(values.(*kmetal.Values).KMetal.Spec) },
+			},
 		}),
 	}
+}
+
+func namedByKMetal(spec *kmetal.Spec) (named []finding.Object) {
+	if spec == nil {
+		return nil
+	}
+	if storage := spec.Storage; storage != nil {
+		for _, name := range []string{storage.UnderclusterClassName, storage.EtcdClassName, storage.TenantClassName} {
+			named = append(named, finding.Object{Kind: "StorageClass", Name: name})
+		}
+	}
+	if registry := spec.Registry; registry != nil {
+		for _, name := range []string{registry.ImagePullSecretName, registry.ChartPullSecretName} {
+			named = append(named, finding.Object{Kind: "Secret", Namespace: kmetal.OperatorNamespace, Name: name})
+		}
+	}
+	return named
 }
 
 func kmetalRelated(s *Set) kmetal.Related {

@@ -12,12 +12,13 @@ import (
 func machineClassKinds() []Kind {
 	return []Kind{NewKind(Definition[machineclass.MachineClass]{
 		APIVersion: machineclass.GroupVersion.String(), Name: "MachineClass", Rules: machineclass.Rules(),
-		Reads: []Kind{namespaced[machineclass.Secret]("v1", "Secret")},
+		Reads: []Kind{readByName(namespaced[machineclass.Secret]("v1", "Secret"))},
 		Validate: func(class *machineclass.MachineClass, cluster *Set) finding.List {
 			return machineclass.Validate(class, cached(cluster, machineClassRelated))
 		},
 		extras: extras{
 			isForeign: isForOtherCloud, gather: machineClassRelated,
+			names:       func(class any) []finding.Object { return secretsOf(class.(*machineclass.MachineClass)) },
 			schemaRules: machineClassSchema, schemaOnly: forSTACKIT(),
 		},
 	})}
@@ -25,6 +26,15 @@ func machineClassKinds() []Kind {
 
 func machineClassRelated(s *Set) machineclass.Related {
 	return machineclass.Related{Secrets: all[machineclass.Secret](s)}
+}
+
+func secretsOf(class *machineclass.MachineClass) (secrets []finding.Object) {
+	for _, ref := range []*machineclass.SecretReference{class.SecretRef, class.CredentialsSecretRef} {
+		if ref != nil {
+			secrets = append(secrets, finding.Object{Kind: "Secret", Namespace: ref.Namespace, Name: ref.Name})
+		}
+	}
+	return secrets
 }
 
 func isForOtherCloud(class *source.Node) bool {

@@ -15,7 +15,7 @@ import (
 
 // builtIn is the one table of kinds. Each document package has its rows in a kind_*.go file.
 var builtIn = sync.OnceValue(func() *table {
-	return newTable(slices.Concat(machineClassKinds(), cpmsKinds(), disruptionKinds(), installerKinds(), kmetalKinds()))
+	return newTable(slices.Concat(machineClassKinds(), cpmsKinds(), disruptionKinds(), installerKinds(), kmetalKinds(), []Kind{projectKind()}))
 })
 
 // table holds kinds, and those that they read.

@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/machinespec/machinespec/internal/files"
+	"github.com/machinespec/machinespec/internal/input"
 	"github.com/machinespec/machinespec/internal/parallel"
 	"github.com/machinespec/machinespec/internal/source"
 )
@@ -42,18 +43,22 @@ type Limits struct {
 // Folders whose names start with a dot are not entered, and a file is read once. It fails only for a path
 // that cannot be read or for wrong options: bad content is a finding of [Set.Check].
 func Load(ctx context.Context, paths []string, opts LoadOptions) (*Set, error) {
+	return Assemble(ctx, opts, func(yield func(input.Part) bool) {
+		for file := range files.Walk(paths, opts.Exclude) {
+			if !input.File(file, opts.Stdin, source.Limits(opts.Limits), yield) {
+				return
+			}
+		}
+	})
+}
+
+// Assemble is how package gitops makes a set. Other modules cannot call it.
+func Assemble(ctx context.Context, opts LoadOptions, parts iter.Seq[input.Part]) (*Set, error) {
 	l, err := newLoader(opts)
 	if err != nil {
 		return nil, err
 	}
-	pieces := func(yield func(piece) bool) {
-		for file := range files.Walk(paths, opts.Exclude) {
-			if !l.splitFile(file, yield) {
-				return
-			}
-		}
-	}
-	set, err := collect(parallel.Map(ctx, pieces, l.read))
+	set, err := collect(parallel.Map(ctx, parts, l.read))
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -66,12 +71,15 @@ func Parse(name string, data []byte, opts LoadOptions) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.inSequence(func(yield func(piece) bool) { l.split(name, bytes.NewReader(data), yield) })
+	return l.inSequence(func(yield func(input.Part) bool) {
+		input.Text(files.File{Path: name}, bytes.NewReader(data), source.Limits(opts.Limits), yield)
+	})
 }
 
 // CheckEach checks every file as a cluster of its own, and yields its report, in the
 // order of [Load]. Its memory does not grow with the number of files. A path that
-// cannot be read yields an error, and the files after it still follow.
+// cannot be read yields an error, and the files after it still follow. A file in a
+// folder is an update only of the previous file with the same path below its folder.
 func CheckEach(ctx context.Context, paths []string, load LoadOptions, check CheckOptions) iter.Seq2[Report, error] {
 	type outcome struct {
 		report Report
@@ -85,11 +93,14 @@ func CheckEach(ctx context.Context, paths []string, load LoadOptions, check Chec
 		}
 		checkFiles := func(batch []files.File) (outcomes []outcome) {
 			for _, file := range batch {
-				if set, err := l.inSequence(func(yield func(piece) bool) { l.splitFile(file, yield) }); err != nil {
+				set, err := l.inSequence(func(yield func(input.Part) bool) { input.File(file, l.Stdin, source.Limits(l.Limits), yield) })
+				if err != nil {
 					outcomes = append(outcomes, outcome{err: err})
-				} else {
-					outcomes = append(outcomes, outcome{report: set.Check(check)})
+					continue
 				}
+				opts := check
+				opts.Previous = check.Previous.earlierVersionOf(file.Below)
+				outcomes = append(outcomes, outcome{report: set.Check(opts)})
 			}
 			return outcomes
 		}
@@ -120,54 +131,23 @@ func newLoader(opts LoadOptions) (l *loader, err error) {
 	return l, err
 }
 
-// piece is the start of a file, one of its documents, or the error that ends it.
+// piece is a part that has been read.
 type piece struct {
-	file  string
-	chunk *source.Chunk
-	err   error
-	read  reader
+	input.Part
+	read reader
 }
 
-func (l *loader) splitFile(file files.File, yield func(piece) bool) bool {
+func (l *loader) read(part input.Part) piece {
+	p := piece{part, l.blank}
 	switch {
-	case file.Err != nil:
-		return yield(piece{err: file.Err})
-	case file.Path == files.Stdin && l.Stdin == nil:
-		return yield(piece{err: errors.New(`the path "-" is given, but no standard input`)})
-	case file.Path == files.Stdin:
-		return l.split(file.Path, l.Stdin, yield)
-	}
-	f, err := file.Open()
-	if err != nil {
-		return yield(piece{err: err})
-	}
-	defer f.Close()
-	return l.split(file.Path, f, yield)
-}
-
-func (l *loader) split(name string, r io.Reader, yield func(piece) bool) bool {
-	if !yield(piece{file: name}) {
-		return false
-	}
-	empty := true
-	for chunk, err := range source.Split(name, r, source.Limits(l.Limits)) {
-		empty = false
-		if !yield(piece{file: name, chunk: &chunk, err: err}) {
-			return false
-		}
-	}
-	return !empty || yield(piece{file: name, chunk: &source.Chunk{}})
-}
-
-func (l *loader) read(p piece) piece {
-	switch {
-	case p.chunk == nil || p.err != nil:
+	case p.Err != nil || p.File != "":
 		return p
-	case p.chunk.Source == nil:
-		p.read.skipped = 1 // An empty file.
-	default:
-		p.read = l.blank
-		p.read.readChunk(*p.chunk, typeMeta{})
+	case p.Made != nil:
+		p.read.readMade(p.Made)
+	case p.Chunk != nil:
+		p.read.readChunk(*p.Chunk, typeMeta{})
+	case p.Skipped:
+		p.read.skipped = 1
 	}
 	if l.Progress != nil {
 		l.Progress()
@@ -175,20 +155,25 @@ func (l *loader) read(p piece) piece {
 	return p
 }
 
-func (l *loader) inSequence(pieces iter.Seq[piece]) (*Set, error) {
+func (l *loader) inSequence(parts iter.Seq[input.Part]) (*Set, error) {
 	return collect(func(yield func(piece) bool) {
-		pieces(func(p piece) bool { return yield(l.read(p)) })
+		parts(func(part input.Part) bool { return yield(l.read(part)) })
 	})
 }
 
 func collect(pieces iter.Seq[piece]) (*Set, error) {
-	set := &Set{}
+	set, below := &Set{}, ""
 	for p := range pieces {
-		if p.err != nil {
-			return nil, p.err
+		if p.Err != nil {
+			return nil, p.Err
 		}
-		if p.chunk == nil {
-			set.files = append(set.files, p.file)
+		if p.Chunk == nil && p.Made == nil && !p.Skipped {
+			set.files, below = append(set.files, p.File), p.Below
+		}
+		for _, d := range p.read.documents {
+			if d.below = below; p.Seen != nil {
+				p.Seen.Any, p.Seen.Subject = true, p.Seen.Subject || d.isSubject()
+			}
 		}
 		set.documents = append(set.documents, p.read.documents...)
 		set.skipped += p.read.skipped

@@ -20,8 +20,10 @@ func Locate(name string, data []byte, findings finding.List) Report {
 			d.failedAt = &parsed.FailedAt
 		}
 	}
-	report := Report{Files: []string{name}, Summary: Summary{Files: 1, Documents: 1}}
-	report.Findings = append([]Finding{}, d.list(report.Summary.sift(d.place(findings), CheckOptions{}))...)
+	r := reporter{keepOrder: true}
+	r.add("", &Set{files: []string{name}, documents: []*document{d}}, []finding.List{findings})
+	report := r.report(CheckOptions{})
+	report.Summary.Documents = 1
 	return report
 }
 

@@ -1,24 +1,15 @@
 package machinespec
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
-	"github.com/machinespec/machinespec/internal/parallel"
 	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/source"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
-
-// A finding becomes part of a report in three steps: place finds its span, sift counts
-// or ignores it, and list gives it lines and an excerpt, if it is among the first hundred.
-
-// maxFindings is how many findings are listed for one document.
-const maxFindings = 100
 
 // placed is a finding with the spans that it concerns.
 type placed struct {
@@ -29,34 +20,12 @@ type placed struct {
 	secret bool
 	// silenced is set if an ignore comment covers it.
 	silenced bool
+	clusters []string
 }
 
 type relatedPlace struct {
 	path string
 	at   source.Place
-}
-
-// report lists the findings of each document, in the order of lines.
-func (s *Set) report(findings []finding.List, opts CheckOptions) Report {
-	report := Report{Files: slices.Clone(s.files), Summary: Summary{Files: len(s.files), Skipped: s.skipped}}
-	places := make([][]placed, len(s.documents))
-	parallel.For(len(s.documents), func(i int) { places[i] = s.documents[i].place(findings[i]) })
-	for i, d := range s.documents {
-		places[i] = report.Summary.sift(places[i], opts)
-		if d.counts() {
-			report.Summary.Documents++
-		}
-	}
-	lists := make([][]Finding, len(s.documents))
-	parallel.For(len(s.documents), func(i int) {
-		lists[i], places[i] = s.documents[i].list(places[i]), nil
-		listed := lists[i][:min(len(lists[i]), maxFindings)] // The count of the rest stays last.
-		slices.SortStableFunc(listed, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column)) })
-	})
-	if report.Findings = slices.Concat(lists...); report.Findings == nil {
-		report.Findings = []Finding{}
-	}
-	return report
 }
 
 // place drops repeats, which arise when several objects share a related one, and adds
@@ -93,7 +62,7 @@ func (d *document) placeOne(f finding.Finding, finder *source.Finder) placed {
 		p.silenced = p.silenced || f.Severity != finding.Error && n.Ignored(f.Rule)
 	}
 	for _, path := range f.Related {
-		if n, found := finder.Find(path); found && path != f.Path {
+		if n, found := finder.Find(path); found && path != f.Path && n.Source != nil {
 			p.related = append(p.related, relatedPlace{path, placeOf(n, false)})
 		}
 	}
@@ -114,45 +83,12 @@ func (d *document) describePlace(path string) string {
 	return fmt.Sprintf("%s:%d", at.Source.File, at.Source.Position(at.Start).Line)
 }
 
-// sift counts findings, and returns those that are not ignored.
-func (s *Summary) sift(findings []placed, opts CheckOptions) []placed {
-	return slices.DeleteFunc(findings, func(p placed) bool {
-		ignored := p.silenced || slices.Contains(opts.Ignore, p.Rule)
-		switch {
-		case ignored && p.Rule == rules.IgnoreComment.ID:
-		case ignored:
-			s.Ignored++
-		case p.Severity == finding.Error:
-			s.Errors++
-		case p.Severity == finding.Warning:
-			s.Warnings++
-		default:
-			s.Notes++
-		}
-		return ignored
-	})
-}
-
-// list returns up to maxFindings, errors first if there are more, and then a count of the rest.
-func (d *document) list(findings []placed) []Finding {
-	if rest := len(findings) - maxFindings; rest > 0 {
-		rank := map[finding.Severity]int{finding.Warning: 1, finding.Note: 2}
-		slices.SortStableFunc(findings, func(a, b placed) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
-		more := rules.TooManyFindings.At(nil, "%s not listed for this document", spelling.Count(rest, "more finding"))
-		findings = append(findings[:maxFindings], d.placeOne(more, &source.Finder{Root: d.nodes()}))
-	}
-	var listed []Finding
-	for _, p := range findings {
-		listed = append(listed, d.describe(p))
-	}
-	return listed
-}
-
+// describe leaves out the excerpt, which takes longest.
 func (d *document) describe(p placed) Finding {
 	if p.Object.Kind == d.object.Kind && p.Object.Name == d.object.Name {
 		p.Object = finding.Object{}
 	}
-	f := Finding{Kind: d.object.Kind, Namespace: d.object.Namespace, Name: d.object.Name, Finding: p.Finding}
+	f := Finding{Kind: d.object.Kind, Namespace: d.object.Namespace, Name: d.object.Name, Clusters: p.clusters, Finding: p.Finding}
 	text := p.at.Source
 	if text == nil {
 		return f
@@ -161,10 +97,11 @@ func (d *document) describe(p placed) Finding {
 	f.File, f.Line, f.Column, f.EndLine, f.EndColumn = text.File, start.Line, start.Column, end.Line, end.Column
 	for _, related := range p.related {
 		at := related.at.Source.Position(related.at.Start)
-		f.RelatedPlaces = append(f.RelatedPlaces, Place{Path: related.path, Line: at.Line, Column: at.Column})
-	}
-	if !p.secret {
-		f.Excerpt.Text, f.Excerpt.Column, f.Excerpt.Width = p.at.Excerpt(rules.AboutKey(p.Rule))
+		place := Place{Path: related.path, Line: at.Line, Column: at.Column}
+		if related.at.Source.File != f.File {
+			place.File = related.at.Source.File
+		}
+		f.RelatedPlaces = append(f.RelatedPlaces, place)
 	}
 	return f
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/input"
 	"github.com/machinespec/machinespec/internal/parallel"
 	"github.com/machinespec/machinespec/internal/source"
 )
@@ -43,6 +44,20 @@ func (r *reader) readChunk(chunk source.Chunk, implied typeMeta) {
 	if len(r.documents) > first && chunk.Ignores() != nil {
 		r.documents[first].commented = append(r.documents[first].commented, chunk.Source)
 	}
+}
+
+func (r *reader) readMade(made *input.Made) {
+	d := document{source: made.Root.Source, root: made.Root, made: made, findings: made.Findings, commented: made.Sources}
+	if made.OnlyFindings {
+		r.keepFindings(d)
+		return
+	}
+	if made.As != "" {
+		r.readAs(r.kinds.byName[made.As], made.Root, d)
+		r.documents[0].object.Namespace, r.documents[0].object.Name = made.Object.Namespace, made.Object.Name
+		return
+	}
+	r.read(made.Root, d, typeMeta{}, nil)
 }
 
 func (r *reader) isList(n *source.Node) bool {
@@ -86,12 +101,15 @@ func (r *reader) read(n *source.Node, d document, implied typeMeta, items []sour
 		r.keepFindings(d)
 		return
 	}
+	d.findings = append(d.findings, mistakes...)
+	r.readAs(rows, n, d)
+}
 
+func (r *reader) readAs(rows []*row, n *source.Node, d document) {
 	d.object = finding.Object{Kind: rows[0].name(), Name: n.StringAt("metadata", "name")}
 	if !rows[0].clusterScoped {
 		d.object.Namespace = n.StringAt("metadata", "namespace")
 	}
-	d.findings = append(d.findings, mistakes...)
 	for _, row := range rows {
 		d.decode(n, row)
 	}
@@ -109,6 +127,9 @@ func (d *document) decode(n *source.Node, r *row) {
 		t.value = reflect.New(r.goType).Interface()
 		t.result = decode.Node(n, t.value, r.decoding)
 		d.findings = t.result.Outside(d.findings)
+	}
+	if unknown := d.unknown(); unknown != nil {
+		t.misfit = !t.result.Unknown(unknown)
 	}
 	if t.value == nil || t.result.Unreadable {
 		d.findings = append(d.findings, t.result.Findings...)

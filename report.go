@@ -65,8 +65,10 @@ type Finding struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
+	// Clusters are the sorted names of those that have the fault, where clusters have names.
+	Clusters []string `json:"clusters,omitempty"`
 	finding.Finding
-	// RelatedPlaces are those of the Related fields that are written in the file.
+	// RelatedPlaces are those of the Related fields that are written.
 	RelatedPlaces []Place `json:"relatedPlaces,omitempty"`
 	// Excerpt is zero where the line may hold something secret.
 	Excerpt Excerpt `json:"-"`
@@ -77,11 +79,13 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d:%d: %s: %s [%s]", f.File, f.Line, f.Column, f.Severity, f.Message, f.Rule)
 }
 
-// Place is where a field is written in the file of a finding.
+// Place is where a field is written.
 type Place struct {
 	Path   string `json:"path"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
+	// File is "" if it is that of the finding.
+	File string `json:"file,omitempty"`
 }
 
 // Excerpt is the line of a finding, or a part of it if it is long.

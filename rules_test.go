@@ -60,6 +60,7 @@ func TestEverySharedRuleIsTripped(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(overlaps), "["+rules.Overlap.ID+"]")
 
-	shared := slices.DeleteFunc(rules.All(), func(rule finding.Rule) bool { return rule == rules.Overlap })
+	// Package gitops trips those about repositories.
+	shared := slices.DeleteFunc(rules.All(), func(rule finding.Rule) bool { return rule == rules.Overlap || rules.Matches("repository/*", rule.ID) })
 	testkit.AssertRulesTripped(t, shared, append(tripped, invalid.Findings...))
 }

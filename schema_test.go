@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
@@ -21,6 +22,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/gitops"
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
@@ -109,6 +111,8 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 		return []jsonObject{spec}
 	}
 	switch kind {
+	case "config":
+		return readDocuments(t, "adapter/gitops/testdata/v1/project.yaml")
 	case "kmetal-values":
 		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
 	case "installer-options":
@@ -154,6 +158,9 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 			return errorOf(installer.ParseFacts(text))
 		case "installer-catalog":
 			return errorOf(installer.ParseCatalog(text))
+		case "config":
+			_, err := gitops.Load(t.Context(), fstest.MapFS{".machinespec.yaml": {Data: text}}, nil, gitops.Options{})
+			return err
 		case "installer-options":
 			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return tags.Tags(o, nil) }))
 		case "kmetal-values":

@@ -24,8 +24,9 @@ type Set struct {
 // type that a document package checks or reads, such as machineclass.MachineClass
 // or machineclass.Secret, or a pointer to one.
 // A value that could not be decoded is left zero, so check
-// the set first. The objects share memory with the set: deep-copy one to change it.
-func Objects[T any](s *Set) []T { return slices.Clone(all[T](s.orEmpty())) }
+// the set first. A Secret whose values are encrypted or sealed is left out.
+// The objects share memory with the set: deep-copy one to change it.
+func Objects[T any](s *Set) []T { return slices.Clone(all[T](s.readable())) }
 
 // Related returns the set's objects as a document package's planners take them. R is
 // that package's Related type, such as cpms.Related; for any other type it is zero.
@@ -33,7 +34,7 @@ func Objects[T any](s *Set) []T { return slices.Clone(all[T](s.orEmpty())) }
 func Related[R any](s *Set) (related R) {
 	for _, r := range builtIn().rows {
 		if gather, ok := r.gather.(func(*Set) R); ok {
-			return cached(s.orEmpty(), gather)
+			return cached(s.readable(), gather)
 		}
 	}
 	return related
@@ -92,6 +93,56 @@ func Join(sets ...*Set) *Set {
 		joined.skipped += s.skipped
 	}
 	return joined
+}
+
+// earlierVersionOf returns the documents of the file with the given path below its folder,
+// and those of files that were named by themselves. A file that was named gets all.
+func (s *Set) earlierVersionOf(below string) *Set {
+	if s == nil || below == "" {
+		return s
+	}
+	byFile := cached(s, func(s *Set) map[string][]*document {
+		byFile := map[string][]*document{}
+		for _, d := range s.documents {
+			byFile[d.below] = append(byFile[d.below], d)
+		}
+		return byFile
+	})
+	if len(byFile[""]) == len(s.documents) {
+		return s
+	}
+	return &Set{documents: slices.Concat(byFile[""], byFile[below])}
+}
+
+// usage is what the rules of a set read.
+type usage struct {
+	rows  map[*row]bool
+	named map[finding.Object]bool
+}
+
+func findUsage(s *Set) usage {
+	u := usage{map[*row]bool{}, map[finding.Object]bool{}}
+	for _, d := range s.documents {
+		for _, t := range d.values {
+			for _, read := range t.row.reads {
+				u.rows[read] = true
+			}
+			if t.row.names != nil {
+				for _, object := range t.row.names(t.value) {
+					u.named[object], u.named[finding.Object{Kind: object.Kind, Name: object.Name}] = true, true
+				}
+			}
+		}
+	}
+	return u
+}
+
+// matters reports whether a document is checked, or a rule reads that very object.
+func (s *Set) matters(d *document) bool {
+	u := cached(s, findUsage)
+	return slices.ContainsFunc(d.values, func(t typed) bool {
+		return !t.row.related || u.rows[t.row] && (!t.row.byName || u.named[d.object])
+	})
 }
 
 // index holds the documents of each object, in the order of the input. Each is also

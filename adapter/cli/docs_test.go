@@ -52,11 +52,16 @@ func eachBlock(t *testing.T, language string, test func(t *testing.T, block stri
 func TestTranscriptsInDocsAreWhatIsPrinted(t *testing.T) {
 	eachBlock(t, "console", func(t *testing.T, block string) {
 		t.Helper()
+		dir := repository
 		for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
 			command, want, _ := strings.Cut(session, "\n")
+			if below, ok := strings.CutPrefix(command, "cd "); ok {
+				dir = filepath.Join(dir, below)
+				continue
+			}
 			args, ok := strings.CutPrefix(strings.Replace(command, "go run ./cmd/", "", 1), "machinespec ")
 			require.True(t, ok, command)
-			got, _ := run(strings.Fields(args)...)
+			got, _ := runIn(dir, strings.Fields(args)...)
 			pattern := ""
 			for line := range strings.Lines(strings.TrimRight(want, "\n") + "\n") {
 				pattern += strings.Replace("\n"+regexp.QuoteMeta(line), "\n"+`\.\.\.`+"\n", "\n(?:.*\n)*", 1)[1:]

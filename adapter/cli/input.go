@@ -4,17 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/gitops"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // input holds the flags of a command that reads PATH arguments.
 type input struct {
-	machinespec.LoadOptions
+	gitops.Options
 }
 
 // addInput gives cmd its PATH arguments, and the flags that say how to read them.
@@ -22,6 +25,9 @@ func addInput(cmd *cobra.Command) *input {
 	in := &input{}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&in.Exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
+	flags.StringVar(&in.Config, "config", "", "use the project file `FILE` in place of the nearest .machinespec.yaml")
+	flags.StringVar(&in.Cluster, "cluster", "", "read only the cluster `NAME`: a kustomization's folder, or one in the project file")
+	flags.StringArrayVar(&in.Live, "live", nil, "add the objects in `PATH` as they run, but for those that the files define (repeatable)")
 	flags.IntVar(&in.Limits.Bytes, "max-bytes", 64<<20, "refuse a document larger than `N` bytes")
 	flags.IntVar(&in.Limits.Depth, "max-depth", 200, "refuse a document nested deeper than `N` levels")
 	flags.IntVar(&in.Limits.AliasExpansion, "max-alias-expansion", 100, "refuse a document that aliases expand more than `N` times")
@@ -38,35 +44,56 @@ func addInput(cmd *cobra.Command) *input {
 	return in
 }
 
-func (in *input) options(cmd *cobra.Command, p *progress) machinespec.LoadOptions {
-	opts := in.LoadOptions
+func (in *input) options(cmd *cobra.Command, p *progress) gitops.Options {
+	opts := in.Options
 	opts.Stdin, opts.Progress = cmd.InOrStdin(), p.tick
 	return opts
 }
 
-// load reads the paths as one cluster, without checking them.
-func (in *input) load(cmd *cobra.Command, paths []string) (*machinespec.Set, error) {
+// open reads the paths, without checking them.
+func (in *input) open(cmd *cobra.Command, paths []string, out *output) (*gitops.Repository, error) {
 	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
-	defer p.stop()
-	return machinespec.Load(cmd.Context(), paths, in.options(cmd, p))
+	repository, err := gitops.Open(cmd.Context(), paths, in.options(cmd, p))
+	p.stop()
+	return repository, explainOpening(cmd, out, err)
+}
+
+// explainOpening prints the mistakes in a project file as findings.
+func explainOpening(cmd *cobra.Command, out *output, err error) error {
+	if invalid, ok := errors.AsType[*gitops.ProjectError](err); ok {
+		if err := out.findings(cmd, invalid.Report); !errors.Is(err, errReported) {
+			return err
+		}
+		return fmt.Errorf("%s has mistakes, so nothing was checked", invalid.Report.Files[0])
+	}
+	if errors.Is(err, gitops.ErrSeveralClusters) {
+		return fmt.Errorf("%w; pick one with --cluster", err)
+	}
+	return err
 }
 
 // loadValid reads and judges a planner's input.
 func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output, ignore ...string) (*machinespec.Set, error) {
-	set, err := in.load(cmd, paths)
+	repository, err := in.open(cmd, paths, out)
 	if err != nil {
 		return nil, err
 	}
-	return set, judgeInput(cmd, out, set.Check(machinespec.CheckOptions{Ignore: ignore, ForPlanning: true}))
+	set, err := repository.Set()
+	if err != nil {
+		return nil, explainOpening(cmd, out, err)
+	}
+	return set, judgeInput(cmd, out, repository.Check(machinespec.CheckOptions{Ignore: ignore, ForPlanning: true}))
 }
 
 // judgeInput prints errors as check prints them, and returns errReported for them.
-// Warnings go to standard error, so that the result can be piped.
+// Warnings, and the notes on what was not read, go to standard error, so that the result can be piped.
 func judgeInput(cmd *cobra.Command, out *output, checked machinespec.Report) error {
 	if checked.Summary.Errors > 0 {
 		return out.findings(cmd, checked)
 	}
-	warnings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f machinespec.Finding) bool { return f.Severity != finding.Warning })
+	warnings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f machinespec.Finding) bool {
+		return f.Severity != finding.Warning && !strings.HasPrefix(f.Rule, "repository/")
+	})
 	return printFindings(cmd.ErrOrStderr(), warnings)
 }
 
@@ -85,11 +112,11 @@ func only[T any](objects []T, kind, advice string) (*T, error) {
 	return nil, failf("the input holds %d objects of kind %s; %s", len(objects), kind, advice)
 }
 
-// knownRules fails for an id that names no rule.
+// knownRules fails for an id or a pattern that fits no rule.
 func knownRules(ids []string) error {
 	known := ruleIDs()
 	for _, id := range ids {
-		if !slices.Contains(known, id) {
+		if !slices.ContainsFunc(known, func(rule string) bool { return rules.Matches(id, rule) }) {
 			return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, known, "machinespec explain lists them"))
 		}
 	}

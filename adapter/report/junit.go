@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
@@ -52,20 +53,27 @@ func (j *junitFormat) start() {
 func (j *junitFormat) add(r machinespec.Report) {
 	j.start()
 	byFile := map[string][]machinespec.Finding{}
+	files, written := slices.Clone(r.Files), map[string]bool{}
 	for _, f := range r.Findings {
-		byFile[f.File] = append(byFile[f.File], f)
+		byFile[f.File], files = append(byFile[f.File], f), append(files, f.File)
 	}
-	for _, file := range r.Files {
+	for _, file := range files {
+		if written[file] {
+			continue
+		}
 		encoded, _ := xml.MarshalIndent(j.suite(terminal.Escape(fileName(file)), byFile[file]), "  ", "  ") // Strings and numbers always encode.
 		fmt.Fprintf(j.out, "%s\n", encoded)
-		delete(byFile, file)
+		written[file] = true
 	}
 }
 
 func (j *junitFormat) suite(file string, findings []machinespec.Finding) junitSuite {
-	suite := junitSuite{Name: file}
+	suite, uses := junitSuite{Name: file}, map[string]int{}
 	for _, f := range findings {
 		c := junitCase{Name: fmt.Sprintf("%s at %d:%d", f.Rule, f.Line, f.Column), Class: file, File: file, Line: f.Line}
+		if uses[c.Name]++; uses[c.Name] > 1 { // GitLab shows only one case of each name.
+			c.Name += fmt.Sprintf(" (%d)", uses[c.Name])
+		}
 		if text := string(f.Severity) + ": " + details(f); f.Severity == finding.Error || f.Severity == finding.Warning && j.strict {
 			c.Failure = &junitFailure{Message: terminal.Escape(f.Message), Type: f.Rule, Text: text}
 			suite.Failures++

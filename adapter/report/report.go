@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
@@ -84,6 +85,9 @@ func details(f machinespec.Finding) string {
 	text := terminal.Escape(f.Message)
 	if f.Path != "" {
 		text += "\nat " + terminal.Escape(f.Path)
+	}
+	if len(f.Clusters) > 0 {
+		text += "\nfor " + terminal.Escape(check.Some(f.Clusters))
 	}
 	if f.Hint != "" {
 		text += "\nhint: " + terminal.Escape(f.Hint)

@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"encoding/xml"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,4 +100,23 @@ func TestJUnitFailsAWarningOnlyIfStrict(t *testing.T) {
 		require.Len(t, got.Suites, 2)
 		assert.Equal(t, failures, got.Suites[0].Failures)
 	}
+}
+
+func TestJUnitCasesHaveDistinctNames(t *testing.T) {
+	r := sample("")
+	r.Findings = append(r.Findings, r.Findings[0], r.Findings[0])
+	r.Findings[2].File = "templates/not-read.yaml"
+	out := write(t, "junit", report.Options{}, r)
+	assert.Equal(t, 2, strings.Count(out, `name="field/dropped at 3:5"`))
+	assert.Contains(t, out, `name="field/dropped at 3:5 (2)"`)
+}
+
+func TestSARIFStopsWhereGitHubDoes(t *testing.T) {
+	r := machinespec.Report{Findings: slices.Repeat([]machinespec.Finding{{File: "a"}}, 25_001)}
+	var log struct {
+		Runs []struct{ Results, Invocations []json.RawMessage }
+	}
+	require.NoError(t, json.Unmarshal([]byte(write(t, "sarif", report.Options{}, r)), &log))
+	assert.Len(t, log.Runs[0].Results, 25_000)
+	assert.Contains(t, string(log.Runs[0].Invocations[0]), "only the first 25000 of 25001")
 }

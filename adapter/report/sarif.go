@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
@@ -17,7 +18,12 @@ type sarifFormat struct {
 	results jsonList
 	version string
 	used    map[string]bool
+	// found counts the findings, of which only the first mostResults are written.
+	found int
 }
+
+// mostResults is what GitHub takes. It refuses a file with more.
+const mostResults = 25_000
 
 type sarifResult struct {
 	RuleID    string          `json:"ruleId"`
@@ -94,6 +100,9 @@ func location(file string, line, column int) sarifLocation {
 
 func (s *sarifFormat) add(r machinespec.Report) {
 	for _, f := range r.Findings {
+		if s.found++; s.found > mostResults {
+			continue
+		}
 		s.used[f.Rule] = true
 		result := sarifResult{
 			RuleID: f.Rule, Level: string(f.Severity), Message: plainText(details(f)),
@@ -102,7 +111,7 @@ func (s *sarifFormat) add(r machinespec.Report) {
 		region := &result.Locations[0].Physical.Region
 		region.EndLine, region.EndColumn = f.EndLine, f.EndColumn
 		for i, place := range f.RelatedPlaces {
-			related := location(f.File, place.Line, place.Column)
+			related := location(cmp.Or(place.File, f.File), place.Line, place.Column)
 			related.ID, related.Message = i+1, plainText(terminal.Escape(place.Path))
 			result.Related = append(result.Related, related)
 		}
@@ -112,6 +121,11 @@ func (s *sarifFormat) add(r machinespec.Report) {
 
 func (s *sarifFormat) end(machinespec.Summary) {
 	s.results.close()
+	if s.found > mostResults {
+		notice := fmt.Sprintf("only the first %d of %d findings are listed, as GitHub takes no more", mostResults, s.found)
+		fmt.Fprintf(s.results.out, `,
+    "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": [{"level": "warning", "message": {"text": %q}}]}]`, notice)
+	}
 	driver := sarifDriver{Name: "machinespec", Version: s.version, Rules: []sarifRule{}}
 	for _, rule := range machinespec.Rules() {
 		if s.used[rule.ID] {

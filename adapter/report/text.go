@@ -10,6 +10,7 @@ import (
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
@@ -49,7 +50,14 @@ func (t textFormat) finding(f machinespec.Finding) {
 		fmt.Fprintf(out, "  at %s\n", terminal.Escape(f.Path))
 	}
 	for _, related := range f.RelatedPlaces {
-		fmt.Fprintf(out, "  see %s (line %d)\n", terminal.Escape(related.Path), related.Line)
+		where := fmt.Sprintf("line %d", related.Line)
+		if related.File != "" {
+			where = fmt.Sprintf("%s:%d", fileName(related.File), related.Line)
+		}
+		fmt.Fprintf(out, "  see %s (%s)\n", terminal.Escape(related.Path), terminal.Escape(where))
+	}
+	if len(f.Clusters) > 0 {
+		fmt.Fprintf(out, "  for %s\n", terminal.Escape(check.Some(f.Clusters)))
 	}
 	if f.Hint != "" {
 		fmt.Fprintf(out, "  %s %s\n", p.Paint(terminal.Green, "hint:"), terminal.Escape(f.Hint))

@@ -83,6 +83,21 @@ func (r Result) Outside(parsing finding.List) finding.List {
 	return slices.DeleteFunc(slices.Clone(parsing), func(f finding.Finding) bool { return r.failed.HasAbove(f.Path) })
 }
 
+// Unknown says that the values at some paths are placeholders, and so treats them as
+// failed, with no finding. It reports whether all of them fitted their fields.
+func (r *Result) Unknown(paths []string) (fitted bool) {
+	var unknown Paths
+	for _, path := range paths {
+		unknown.Add(path)
+		r.failed.Add(path)
+	}
+	before := len(r.Findings)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool {
+		return unknown.Has(f.Path) && !rules.AboutKey(f.Rule) || unknown.HasAbove(f.Path)
+	})
+	return len(r.Findings) == before
+}
+
 // Hides reports whether f, a finding in the decoded value, would only repeat a
 // decoding failure.
 func (r Result) Hides(f finding.Finding) bool {

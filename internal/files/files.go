@@ -21,32 +21,55 @@ const Stdin = "-"
 
 // File is a file to read, or the reason that a path gave none.
 type File struct {
-	Path    string
-	Err     error
+	// Path starts with the path that was given, and Below is the rest of it. Real is
+	// absolute and has no links.
+	Path, Below, Real string
+	Err               error
+	// Skipped says why a file or a folder is not to be read.
+	Skipped string
+
+	system  *System
 	regular bool
 }
 
+// IsRegular reports whether the file was found in a folder, and is no link.
+func (f File) IsRegular() bool { return f.regular }
+
 // Open opens the file for reading.
-func (f File) Open() (*os.File, error) {
-	if f.regular {
+func (f File) Open() (fs.File, error) {
+	if f.regular && f.system.FS == nil {
 		// This means nothing to a regular file, and saves package os four system calls.
 		return os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	}
-	return os.Open(f.Path)
+	return f.system.Open(f.Path)
+}
+
+// Walker finds the files of a run.
+type Walker struct {
+	System  *System
+	Exclude []string
+	// Skip, if set, says why an entry of a folder is left out, or returns "". It gets the
+	// absolute path. What is left out is then yielded too, with the reason.
+	Skip func(path string, isDir bool) string
+}
+
+// Walk is [Walker.Walk] on the operating system.
+func Walk(paths, exclude []string) iter.Seq[File] {
+	return Walker{System: &System{}, Exclude: exclude}.Walk(paths)
 }
 
 // Walk yields each path that is not a folder, and in its place for a folder the
 // .yaml, .yml and .json files below it, sorted by name. A file that several paths lead
 // to is yielded once.
-func Walk(paths, exclude []string) iter.Seq[File] {
+func (options Walker) Walk(paths []string) iter.Seq[File] {
 	return func(yield func(File) bool) {
-		for _, pattern := range exclude {
+		for _, pattern := range options.Exclude {
 			if !doublestar.ValidatePattern(pattern) {
 				yield(File{Err: fmt.Errorf("cannot exclude %q: %w", pattern, doublestar.ErrBadPattern)})
 				return
 			}
 		}
-		w := walker{exclude: exclude, yield: yield, folders: map[string]bool{}, files: map[string]bool{}, left: map[string]bool{}}
+		w := walker{Walker: options, yield: yield, folders: map[string]bool{}, files: map[string]bool{}, left: map[string]bool{}}
 		for _, path := range paths {
 			w.root = path
 			if !w.given(path) {
@@ -57,9 +80,9 @@ func Walk(paths, exclude []string) iter.Seq[File] {
 }
 
 type walker struct {
-	root    string
-	exclude []string
-	yield   func(File) bool
+	Walker
+	root  string
+	yield func(File) bool
 	// folders and files hold real paths. Of files it holds only those that were named or
 	// linked to, so that its size does not follow that of the folders.
 	folders, files map[string]bool
@@ -71,10 +94,10 @@ func (w *walker) given(path string) bool {
 	if path == Stdin {
 		return w.yield(File{Path: path})
 	}
-	info, err := os.Stat(path)
+	info, err := w.System.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return w.folder(path)
+		return w.folder(path, "")
 	case w.excluded(path):
 		return true
 	}
@@ -83,7 +106,8 @@ func (w *walker) given(path string) bool {
 
 // once yields a file that was named or linked to, unless it or its folder has been.
 func (w *walker) once(file File) bool {
-	resolved, err := realPath(file.Path)
+	resolved, err := w.System.Real(file.Path)
+	file.Real, file.system = resolved, w.System
 	if err != nil || file.Err != nil {
 		return w.yield(file)
 	}
@@ -94,26 +118,23 @@ func (w *walker) once(file File) bool {
 	return w.yield(file)
 }
 
-func realPath(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
-}
-
 // IsDocument reports whether a file in a folder is read. An editor's lock file and a
 // macOS side file have the extension of the file that they stand beside.
 func IsDocument(path string) bool {
 	name := filepath.Base(path)
 	extension := strings.ToLower(filepath.Ext(name))
-	return (extension == ".yaml" || extension == ".yml" || extension == ".json") && !strings.HasPrefix(name, ".#") && !strings.HasPrefix(name, "._")
+	isYAML := extension == ".yaml" || extension == ".yml" || extension == ".json" || name == "Kustomization"
+	return isYAML && !strings.HasPrefix(name, ".#") && !strings.HasPrefix(name, "._")
 }
 
 // excluded matches the path as it is printed, the path below the root, and the name.
+// An absolute pattern is tried on the absolute path.
 func (w *walker) excluded(path string) bool {
-	return slices.ContainsFunc(w.exclude, func(pattern string) bool {
+	return slices.ContainsFunc(w.Exclude, func(pattern string) bool {
 		below, _ := filepath.Rel(w.root, path)
+		if filepath.IsAbs(pattern) {
+			below, _ = w.System.Abs(path)
+		}
 		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
 		return slices.ContainsFunc([]string{filepath.Clean(path), below, filepath.Base(path)}, func(name string) bool {
 			return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(name))
@@ -126,8 +147,8 @@ type entry struct {
 	mode fs.FileMode
 }
 
-func (w *walker) folder(path string) bool {
-	resolved, err := realPath(path)
+func (w *walker) folder(path, below string) bool {
+	resolved, err := w.System.Real(path)
 	if err != nil {
 		return w.yield(File{Path: path, Err: err})
 	}
@@ -135,45 +156,57 @@ func (w *walker) folder(path string) bool {
 		return true
 	}
 	w.folders[resolved] = true
-	entries, err := list(path)
+	entries, err := w.list(path)
 	if err != nil {
 		return w.yield(File{Path: path, Err: err})
 	}
 	for _, e := range entries {
-		switch child := filepath.Join(path, e.name); {
-		case len(w.files) > 0 && w.files[filepath.Join(resolved, e.name)]:
-		case w.excluded(child):
-			w.left[filepath.Join(resolved, e.name)] = true
-		case !w.found(child, e):
+		if e.mode.IsRegular() && !IsDocument(e.name) || e.mode.IsDir() && strings.HasPrefix(e.name, ".") {
+			continue
+		}
+		child := File{Path: filepath.Join(path, e.name), Below: filepath.Join(below, e.name), Real: filepath.Join(resolved, e.name), system: w.System}
+		if !w.files[child.Real] && !w.found(child, e) {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *walker) found(path string, e entry) bool {
-	wanted := IsDocument(e.name)
-	if e.mode.IsRegular() {
-		return !wanted || w.yield(File{Path: path, regular: true})
+func (w *walker) found(file File, e entry) bool {
+	if w.excluded(file.Path) {
+		file.Skipped = "it matches --exclude"
+	} else if w.Skip != nil {
+		file.Skipped = w.Skip(file.Real, e.mode.IsDir())
 	}
-	info, err := os.Stat(path)
-	switch {
+	if file.Skipped != "" {
+		w.left[file.Real] = true
+		return w.Skip == nil || w.yield(file)
+	}
+	if file.regular = e.mode.IsRegular(); file.regular {
+		return w.yield(file)
+	}
+	info, err := w.System.Stat(file.Path)
+	switch file.Err = err; {
 	case err == nil && info.IsDir():
-		return strings.HasPrefix(e.name, ".") || w.folder(path)
+		return strings.HasPrefix(e.name, ".") || w.folder(file.Path, file.Below)
 	case err == nil && !info.Mode().IsRegular():
 		// Opening a pipe that nobody named could block for ever.
-		err = fmt.Errorf("%s is not a regular file", path)
+		file.Err = fmt.Errorf("%s is not a regular file", file.Path)
 	}
-	return !wanted || w.once(File{Path: path, Err: err})
+	return !IsDocument(e.name) || w.once(file)
 }
 
 // list is os.ReadDir in a quarter of the memory, which counts in a huge folder.
-func list(path string) ([]entry, error) {
-	dir, err := os.Open(path)
+func (w *walker) list(path string) ([]entry, error) {
+	file, err := w.System.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer dir.Close()
+	defer file.Close()
+	dir, ok := file.(fs.ReadDirFile)
+	if !ok {
+		return nil, fmt.Errorf("%s cannot be listed", path)
+	}
 	var entries []entry
 	for {
 		batch, err := dir.ReadDir(256)

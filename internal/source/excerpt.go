@@ -2,6 +2,7 @@ package source
 
 import (
 	"sort"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/machinespec/machinespec/internal/secrets"
@@ -22,7 +23,7 @@ func (p Place) Excerpt(hideValue bool) (text string, column, width int) {
 	if p.Start >= whole.End || len(line) > maxLine || (Place{s, whole}).MayBeSecret() {
 		return "", 0, 0
 	}
-	characters, start := []rune(line), utf8.RuneCountInString(s.Text[whole.Start:p.Start])
+	characters, start := []rune(strings.Repeat(" ", s.indent)+line), s.indent+utf8.RuneCountInString(s.Text[whole.Start:p.Start])
 	width = utf8.RuneCountInString(s.Text[p.Start:min(p.End, whole.End)])
 	if end := start + width + 1; hideValue && end < len(characters) {
 		characters = append(characters[:end], ' ', '…')

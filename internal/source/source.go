@@ -20,6 +20,10 @@ type Source struct {
 
 	// first is the position of the first byte of Text.
 	first Position
+	// indent is how many columns each line of Text stands further right in the file.
+	indent int
+	// renamed is set if first may be before the file's first line.
+	renamed bool
 	// start is where the document starts in Text. Only comments and markers come before it.
 	start int
 	// onlyJSON is set if YAML would not be accepted in its place.
@@ -124,7 +128,10 @@ func (s *Source) Position(offset int32) Position {
 	if line == 0 {
 		column += max(s.first.Column, 1) - 1
 	}
-	return Position{line + max(s.first.Line, 1), column}
+	if s.renamed {
+		return Position{max(line+s.first.Line, 1), column}
+	}
+	return Position{line + max(s.first.Line, 1), column + s.indent}
 }
 
 // lineSpan returns the line that holds an offset, without its line end.

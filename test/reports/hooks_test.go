@@ -14,14 +14,15 @@ import (
 	"github.com/machinespec/machinespec/internal/source"
 )
 
-// Each hook runs as pre-commit would run it: its entry, and then the files that it matches.
+// Each hook runs as pre-commit would run it: its entry, and then, unless it says otherwise, the files.
 func TestPreCommitHooks(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(repository, ".pre-commit-hooks.yaml"))
 	require.NoError(t, err)
 	var hooks []struct {
-		ID    string `json:"id"`
-		Entry string `json:"entry"`
-		Files string `json:"files"`
+		ID            string `json:"id"`
+		Entry         string `json:"entry"`
+		Files         string `json:"files"`
+		PassFilenames *bool  `json:"pass_filenames"`
 	}
 	require.Empty(t, decode.Document(source.ParseOne(text), &hooks, decode.Options{Open: true}).Findings)
 
@@ -37,11 +38,18 @@ func TestPreCommitHooks(t *testing.T) {
 			assert.Regexp(t, hook.Files, c.bad)
 			assert.NotRegexp(t, hook.Files, "README.md")
 
-			output, status := run(t, repository, slices.Concat(words[1:], []string{c.good})...)
-			assert.Zero(t, status, "%s", output)
-			output, status = run(t, repository, slices.Concat(words[1:], []string{c.good, c.bad})...)
-			assert.Equal(t, 1, status)
-			assert.Contains(t, string(output), c.bad+":")
+			dir := t.TempDir()
+			for want, example := range []string{c.good, c.bad} {
+				text, err := os.ReadFile(filepath.Join(repository, example))
+				require.NoError(t, err)
+				require.NoError(t, os.WriteFile(filepath.Join(dir, "file.yaml"), text, 0o600))
+				args := words[1:]
+				if hook.PassFilenames == nil {
+					args = slices.Concat(args, []string{"file.yaml"})
+				}
+				output, status := run(t, dir, args...)
+				assert.Equal(t, want, status, "%s", output)
+			}
 		})
 	}
 }

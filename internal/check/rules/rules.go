@@ -1,7 +1,12 @@
 // Package rules declares the rules that hold for every kind of document.
 package rules
 
-import "github.com/machinespec/machinespec/finding"
+import (
+	"path"
+	"strings"
+
+	"github.com/machinespec/machinespec/finding"
+)
 
 // All returns every rule of this package.
 func All() []finding.Rule {
@@ -9,6 +14,7 @@ func All() []finding.Rule {
 		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, CutOff, WrongKind, NoKind,
 		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
 		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
+		BuildFailed, LeftOut, ChartTemplate, UnknownValue, StaleReference,
 	}
 }
 
@@ -183,4 +189,10 @@ func AboutKey(id string) bool {
 		return true
 	}
 	return false
+}
+
+// Matches reports whether a rule's ID fits a pattern, in which * stands for any text.
+func Matches(pattern, id string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), strings.ReplaceAll(id, "/", " "))
+	return matched
 }

@@ -1,0 +1,14 @@
+// Package gitops reads a repository as its cluster would get it: kustomize overlays are
+// built, variables are filled in, and the values of the kmetal-operator chart are found in
+// Flux's and Argo CD's objects. Each finding is at the line that set the value.
+//
+//	repository, err := gitops.Open(ctx, []string{"."}, gitops.Options{})
+//	if err != nil {
+//		return err
+//	}
+//	for _, f := range repository.Check(machinespec.CheckOptions{}).Findings {
+//		fmt.Println(f, f.Clusters)
+//	}
+//
+// It uses no network. It starts no program but git, and that only to read [Options.From].
+package gitops

@@ -1,0 +1,214 @@
+package kustomize
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/input"
+	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// Result is the outcome of a build.
+type Result struct {
+	Objects []Object
+	// Remarks say what was left out, or why there are no objects.
+	Remarks []input.Part
+	// Vars are the $(NAME) of the deprecated field vars, which stay as they are written.
+	Vars []string
+}
+
+// build is one attempt at a root.
+type build struct {
+	tree *Tree
+	root *Kustomization
+	// incomplete is set if something was left out. failures are then the errors of earlier attempts.
+	incomplete bool
+	failures   []string
+
+	prepared  map[*Kustomization]bool
+	served    map[string][]byte
+	steps     []step
+	vars      []string
+	hasSchema bool
+
+	used  map[int]bool
+	byKey map[string][]hit
+}
+
+// origin is an entry of a kustomization.
+type origin struct {
+	*Kustomization
+	at *field.Path
+}
+
+type (
+	// placedError names the file that it is about.
+	placedError  struct{ error }
+	libraryError struct{ error }
+)
+
+// Build renders a root whose file has parsed.
+func (k *Kustomization) Build() (result Result) {
+	for _, included := range k.All() {
+		for _, left := range included.leftOut {
+			result.Remarks = append(result.Remarks, input.Remark(included.Root, rules.LeftOut.At(left.at, "%s, and was left out", left.what)))
+		}
+	}
+	var failures []string
+	for {
+		b := &build{
+			tree: k.tree, root: k, incomplete: result.Remarks != nil, failures: failures,
+			prepared: map[*Kustomization]bool{}, served: map[string][]byte{}, used: map[int]bool{},
+		}
+		rendered, f := b.run()
+		if f == nil {
+			for _, root := range rendered {
+				result.Objects = append(result.Objects, b.place(root))
+			}
+			result.Remarks, result.Vars = append(result.Remarks, b.idlePatches()...), b.vars
+			return result
+		}
+		// Each attempt goes without one more step that needs what was left out.
+		if !b.incomplete || slices.Contains(failures, f.err.Error()) {
+			failed := rules.BuildFailed.At(f.at, "the kustomization does not build: %s", b.describe(f.err))
+			return Result{Remarks: append(result.Remarks, input.Remark(k.Root, failed))}
+		}
+		failures = append(failures, f.err.Error())
+	}
+}
+
+// failedAt reports whether the error of an earlier attempt has all of some phrases.
+func (b *build) failedAt(phrases ...string) bool {
+	return slices.ContainsFunc(b.failures, func(failure string) bool {
+		return !slices.ContainsFunc(phrases, func(phrase string) bool { return !strings.Contains(failure, phrase) })
+	})
+}
+
+func (b *build) idlePatches() (remarks []input.Part) {
+	for i, s := range b.steps {
+		if b.incomplete && s.patch != nil && !b.used[i] && s.values.StringAt("$patch") == "" {
+			remarks = append(remarks, input.Remark(s.patch.Root, rules.LeftOut.At(s.patch.at, "this patch has no target in what was built, and was left out too")))
+		}
+	}
+	return remarks
+}
+
+// inclusions counts how often the library would read a kustomization, up to a little past most.
+func inclusions(k *Kustomization, most int, counted map[*Kustomization]int) int {
+	if _, known := counted[k]; !known {
+		counted[k] = 1 // The library reports a cycle.
+		for _, use := range k.Uses {
+			if use.Included != nil && use.Included != k {
+				counted[k] = min(counted[k]+inclusions(use.Included, most, counted), most+1)
+			}
+		}
+	}
+	return counted[k]
+}
+
+// library guards the OpenAPI schema, which the library keeps in a global variable.
+var library sync.Mutex
+
+func (b *build) run() (rendered []*source.Node, f *fault) {
+	const mostInclusions = 10_000
+	if inclusions(b.root, mostInclusions, map[*Kustomization]int{}) > mostInclusions {
+		return nil, &fault{nil, fmt.Errorf("it includes others more than %d times", mostInclusions)}
+	}
+	if f := b.prepare(b.root); f != nil {
+		return nil, f
+	}
+	library.Lock()
+	defer library.Unlock()
+	if b.hasSchema {
+		defer openapi.ResetOpenAPI()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			f = &fault{nil, fmt.Errorf("kustomize crashes on it: %v", cause)}
+		}
+	}()
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone // As in Flux. The tree has a boundary of its own.
+	built, err := krusty.MakeKustomizer(options).Run(servedFiles{filesys.MakeFsInMemory(), b}, b.root.Dir)
+	if err != nil {
+		return nil, &fault{nil, libraryError{err}}
+	}
+	for _, object := range built.Resources() {
+		text, err := object.MarshalJSON()
+		if err != nil {
+			return nil, &fault{nil, fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)}
+		}
+		doc := source.JSON(text).Parse()
+		if doc.Root == nil {
+			return nil, &fault{nil, doc.Findings.Err()}
+		}
+		rendered = append(rendered, doc.Root)
+	}
+	return rendered, nil
+}
+
+var (
+	// wrapping is how the library says which way it came, and noise what only it should see.
+	wrapping = regexp.MustCompile(`(?s)^.*recursed (?:accumulation of|merging from) path '[^']*': `)
+	noise    = regexp.MustCompile("(?s) with config: `.*`|#\\d+|': must build at directory.*|(?:accumulating|merging) \\w+(?: from '[^']*')?: |accumulation err='")
+)
+
+// describe makes one line of the library's error, which may quote any of its input.
+func (b *build) describe(err error) string {
+	text := err.Error()
+	if errors.As(err, new(libraryError)) {
+		text = noise.ReplaceAllString(wrapping.ReplaceAllString(text, ""), "")
+	}
+	text, _, _ = strings.Cut(strings.ReplaceAll(text, ":\n ", ":"), "\n")
+	for k := range b.prepared {
+		text = strings.ReplaceAll(text, "'"+k.Dir+"'", "'"+b.tree.Name(k.Dir)+"'")
+	}
+	for _, s := range b.steps {
+		if s.values == nil || !s.values.IsSecretObject() {
+			continue
+		}
+		for _, entry := range slices.Concat(s.values.Get("data").Entries(), s.values.Get("stringData").Entries()) {
+			if len(entry.Text) > 3 {
+				text = strings.ReplaceAll(text, entry.Text, secrets.Mask)
+			}
+		}
+	}
+	return text
+}
+
+// servedFiles is the file system of a build. The library uses only these two methods of it.
+type servedFiles struct {
+	filesys.FileSystem
+	*build
+}
+
+func (s servedFiles) ReadFile(path string) ([]byte, error) {
+	if data, ok := s.served[filepath.Clean(path)]; ok {
+		return data, nil
+	}
+	if IsFileName(path) {
+		return nil, fs.ErrNotExist
+	}
+	return s.tree.Content(path)
+}
+
+func (s servedFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	if path = filepath.Clean(path); s.served[filepath.Join(path, "kustomization.yaml")] != nil {
+		return filesys.ConfirmedDir(path), "", nil
+	}
+	return filesys.ConfirmedDir(filepath.Dir(path)), filepath.Base(path), nil
+}

@@ -1,0 +1,88 @@
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+func (b *build) generators(k *Kustomization, out *types.Kustomization) *fault {
+	for _, g := range k.generators() {
+		// One that changes an object which was left out, or lacks a file, would make only part of one.
+		if b.failedAt(fmt.Sprintf("Kind:%q", g.kind), fmt.Sprintf("Name:%q", g.Name), "does not exist; cannot merge or replace") && g.Behavior != "" ||
+			slices.Contains(g.FileSources, "") || slices.Contains(g.EnvSources, "") {
+			continue
+		}
+		object, err := b.generated(k, g)
+		if err != nil {
+			return &fault{g.at, err}
+		}
+		args, options := *g.GeneratorArgs, types.GeneratorOptions{}
+		if g.Options != nil {
+			options = *g.Options
+		}
+		options.Annotations = withMarker(options.Annotations, b.add(step{values: object, creates: true, apply: merging(object)}))
+		if args.Options = &options; g.kind == "Secret" {
+			out.SecretGenerator = append(out.SecretGenerator, types.SecretArgs{GeneratorArgs: args, Type: g.secretType})
+		} else {
+			out.ConfigMapGenerator = append(out.ConfigMapGenerator, types.ConfigMapArgs{GeneratorArgs: args})
+		}
+	}
+	return nil
+}
+
+// generated returns the object that a generator describes, with each value at the literal or
+// in the file that gives it.
+func (b *build) generated(k *Kustomization, g generator) (*source.Node, error) {
+	entry := k.node(g.at)
+	text := func(value string, at *source.Node) source.Node {
+		return *(&source.Node{Kind: source.String, Text: value}).PlaceAt(cmp.Or(at, entry))
+	}
+	newMap := func() source.Node { return *(&source.Node{Kind: source.Map}).PlaceAt(entry) }
+	object, metadata, data := newMap(), newMap(), newMap()
+	for _, env := range g.EnvSources {
+		path := filepath.Join(k.Dir, env)
+		content, err := b.tree.Content(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", b.tree.Name(path), err)
+		}
+		whole, start := source.Whole(b.tree.Name(path), string(content)), 0
+		for line := range strings.Lines(whole.Text) {
+			if key, value, ok := strings.Cut(strings.TrimSpace(line), "="); ok && !strings.HasPrefix(key, "#") {
+				data.Set(key, text(value, whole.Part(start, start+len(strings.TrimRight(line, "\r\n")))))
+			}
+			start += len(line)
+		}
+	}
+	for i, literal := range g.LiteralSources {
+		key, value, ok := strings.Cut(literal, "=")
+		if !ok || key == "" {
+			return nil, errors.New("a literal is not of the form KEY=VALUE")
+		}
+		data.Set(key, text(strings.Trim(value, `"'`), k.node(g.at.Child("literals").Index(i))))
+	}
+	for _, file := range g.FileSources {
+		key, relative, _ := strings.Cut(file, "=")
+		path := filepath.Join(k.Dir, relative)
+		content, err := b.tree.Content(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", b.tree.Name(path), err)
+		}
+		whole := source.Whole(b.tree.Name(path), string(content))
+		data.Set(key, text(whole.Text, whole.Part(0, 0)))
+	}
+	metadata.Set("name", text(g.Name, entry.Get("name")))
+	metadata.Set("namespace", text(g.Namespace, entry.Get("namespace")))
+	object.Set("kind", text(g.kind, nil))
+	object.Set("type", text(g.secretType, entry.Get("type")))
+	object.Set("metadata", metadata)
+	object.Set("data", data)
+	return &object, nil
+}

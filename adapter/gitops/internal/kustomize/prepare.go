@@ -1,0 +1,387 @@
+package kustomize
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// This file writes the kustomizations and the marked files that the library gets.
+
+// A marker is a key at the top of an object, or an annotation. With this prefix, the
+// library keeps one through a patch that replaces all annotations.
+const (
+	marker           = "x-machinespec-step-"
+	annotationMarker = "internal.config.kubernetes.io/" + marker
+)
+
+// fault is why a kustomization does not build, at one of its entries.
+type fault struct {
+	at  *field.Path
+	err error
+}
+
+// add records a step, and returns its number.
+func (b *build) add(s step) string {
+	b.steps = append(b.steps, s)
+	return strconv.Itoa(len(b.steps) - 1)
+}
+
+// serve makes a file that only the library sees, and returns its entry.
+func (b *build) serve(k *Kustomization, entry, text string) string {
+	entry += "#" + strconv.Itoa(len(b.served))
+	b.served[filepath.Join(k.Dir, entry)] = []byte(text)
+	return entry
+}
+
+// prepare visits the steps in the library's order. It names each field that the library gets,
+// so that none can be overlooked, and none is a deprecated one, at which it would print a warning.
+//
+//nolint:staticcheck // Repositories still have the deprecated fields.
+func (b *build) prepare(k *Kustomization) *fault {
+	if k.invalid != nil {
+		return &fault{nil, k.invalid}
+	}
+	if b.prepared[k] {
+		return nil
+	}
+	b.prepared[k] = true
+	if i := slices.IndexFunc(k.Uses, func(use *Use) bool { return use.Err != nil }); i >= 0 {
+		return &fault{k.Uses[i].At, k.Uses[i].Err}
+	}
+	s := &k.spec
+	out := &types.Kustomization{
+		TypeMeta: s.TypeMeta, OpenAPI: s.OpenAPI, NamePrefix: s.NamePrefix, NameSuffix: s.NameSuffix, Namespace: s.Namespace,
+		Labels: s.Labels, Replicas: s.Replicas, Images: slices.Concat(s.Images, s.ImageTags), GeneratorOptions: s.GeneratorOptions,
+		Crds: kept(s.Crds), Configurations: kept(s.Configurations), Components: kept(s.Components), Generators: asText(k.builtIn["generators"]),
+	}
+	if len(s.CommonLabels) > 0 {
+		out.Labels = append(slices.Clip(out.Labels), types.Label{Pairs: s.CommonLabels, IncludeSelectors: true})
+	}
+	for _, v := range s.Vars {
+		b.vars = append(b.vars, "$("+v.Name+")")
+	}
+	b.hasSchema = b.hasSchema || s.OpenAPI != nil
+	for _, prepare := range []func(*Kustomization, *types.Kustomization) *fault{
+		b.resources, b.generators, b.components, b.earlyPatches, b.scope, b.latePatches, b.replacements,
+	} {
+		if f := prepare(k, out); f != nil {
+			return f
+		}
+	}
+	out.Transformers = append(out.Transformers, asText(k.builtIn["transformers"])...)
+	b.served[filepath.Join(k.Dir, "kustomization.yaml")] = mustJSON(out)
+	return nil
+}
+
+func kept(entries []string) []string {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return entry == "" })
+}
+
+func asText(configs []*source.Node) (texts []string) {
+	for _, config := range configs {
+		texts = append(texts, string(config.AppendJSON(nil)))
+	}
+	return texts
+}
+
+func mustJSON[T any](value T) []byte {
+	data, _ := json.Marshal(value) //nolint:errchkjson // These values come from JSON.
+	return data
+}
+
+// use returns the use behind an entry that [Kustomization.local] has made.
+func (k *Kustomization) use(entry string) *Use {
+	if k.byPath == nil {
+		k.byPath = map[string]*Use{}
+		for _, use := range slices.Backward(k.Uses) {
+			k.byPath[use.Path] = use
+		}
+	}
+	return k.byPath[filepath.Join(k.Dir, entry)]
+}
+
+func (b *build) include(use *Use) *fault {
+	if use.Included == nil {
+		return &fault{use.At, errors.New("a Component is a folder")}
+	}
+	f := b.prepare(use.Included)
+	switch {
+	case f == nil:
+		return nil
+	case errors.As(f.err, new(placedError)):
+		return &fault{use.At, f.err}
+	case use.Included.Root == nil:
+		return &fault{use.At, placedError{fmt.Errorf("%s: %w", b.tree.Name(use.Included.File), f.err)}}
+	}
+	return &fault{use.At, placedError{fmt.Errorf("%s: %w", where(use.Included.node(f.at).KeyPlace()), f.err)}}
+}
+
+func (b *build) resources(k *Kustomization, out *types.Kustomization) *fault {
+	for _, entry := range kept(slices.Concat(k.spec.Resources, k.spec.Bases)) { //nolint:staticcheck // Repositories still have it.
+		use := k.use(entry)
+		if use.Included != nil {
+			if f := b.include(use); f != nil {
+				return f
+			}
+			out.Resources = append(out.Resources, entry)
+			continue
+		}
+		docs, err := b.tree.documents(use.Path)
+		if err != nil {
+			return &fault{use.At, err}
+		}
+		texts := make([]string, len(docs))
+		for i, doc := range docs {
+			if texts[i], err = b.mark(doc, func(object *source.Node) step { return step{values: object, creates: true, apply: merging(object)} }); err != nil {
+				return &fault{use.At, err}
+			}
+		}
+		out.Resources = append(out.Resources, b.serve(k, entry, joinDocuments(texts)))
+	}
+	return nil
+}
+
+func (b *build) components(k *Kustomization, out *types.Kustomization) *fault {
+	for _, entry := range out.Components {
+		if f := b.include(k.use(entry)); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func joinDocuments(texts []string) string {
+	for i := 0; i+1 < len(texts); i++ {
+		if !strings.HasSuffix(texts[i], "\n") {
+			texts[i] += "\n"
+		}
+	}
+	return strings.Join(texts, "---\n")
+}
+
+// mark returns the text of a document with a marker in each of its objects. The text is
+// otherwise as it was, since the library reads some values otherwise than kubectl does.
+func (b *build) mark(doc source.Document, stepFor func(object *source.Node) step) (string, error) {
+	for _, f := range doc.Findings {
+		if f.Rule == rules.DuplicateKey.ID { // The library would fail late, or end the process.
+			return "", placedError{fmt.Errorf("%s: %s", doc.Source.File, f.Message)}
+		}
+	}
+	text, objects, placed := doc.Source.Text, objectsOf(doc.Root), objectsOf(doc.Placed())
+	var marked strings.Builder
+	from := int(doc.Source.Start().Start)
+	for i, object := range objects {
+		if object.Kind != source.Map || object.StringAt("kind") == "" {
+			return "", placedError{fmt.Errorf("%s: this is no Kubernetes object", where(placed[i].KeyPlace()))}
+		}
+		key, start := marker+b.add(stepFor(placed[i])), int(object.Span.Start)
+		switch column := start - strings.LastIndexByte(text[:start], '\n') - 1; {
+		case start < from: // An alias.
+		case object.Style == source.Flow && text[start] == '{':
+			marked.WriteString(text[from:start] + `{"` + key + `": "x", `)
+			from = start + 1
+		case object.Items[0].KeySpan.Start == object.Span.Start:
+			marked.WriteString(text[from:start] + key + ": x\n" + strings.Repeat(" ", column))
+			from = start
+		}
+	}
+	return marked.String() + text[from:], nil
+}
+
+func objectsOf(root *source.Node) (objects []*source.Node) {
+	switch items := root.Get("items"); {
+	case root.Kind == source.Null:
+	case items == nil || !strings.HasSuffix(root.StringAt("kind"), "List"):
+		return []*source.Node{root}
+	default:
+		for i := range items.List() {
+			objects = append(objects, objectsOf(&items.Items[i])...)
+		}
+	}
+	return objects
+}
+
+func (b *build) earlyPatches(k *Kustomization, out *types.Kustomization) (f *fault) {
+	out.Patches, f = b.patches(k, false)
+	return f
+}
+
+// latePatches go in as transformers, which keeps their place in the order.
+func (b *build) latePatches(k *Kustomization, out *types.Kustomization) *fault {
+	patches, f := b.patches(k, true)
+	for _, p := range patches {
+		b.addTransformer(out, "PatchTransformer", p)
+	}
+	return f
+}
+
+func (b *build) addTransformer(out *types.Kustomization, kind string, fields any) {
+	name := "machinespec-" + strconv.Itoa(len(out.Transformers))
+	head := fmt.Sprintf(`{"apiVersion": "builtin", "kind": %q, "metadata": {"name": %q}, `, kind, name)
+	out.Transformers = append(out.Transformers, head+string(mustJSON(fields)[1:]))
+}
+
+func (b *build) patches(k *Kustomization, late bool) (all []types.Patch, _ *fault) {
+	for _, p := range k.patches {
+		if p.late != late || p.Path == "" && p.Patch.Patch == "" {
+			continue
+		}
+		marked, err := b.patch(k, p)
+		if err != nil {
+			return nil, &fault{p.at, err}
+		}
+		all = append(all, marked...)
+	}
+	return all, nil
+}
+
+func (b *build) patchDocuments(k *Kustomization, p patch) ([]source.Document, error) {
+	if p.Path == "" {
+		entry := k.node(p.at)
+		docs := cmp.Or(entry.Get("patch"), entry).Embedded(b.tree.Limits)
+		return docs, unparsed(docs)
+	}
+	if p.Patch.Patch != "" {
+		return nil, errors.New("a patch has both path and patch")
+	}
+	return b.tree.documents(k.use(p.Path).Path)
+}
+
+func (b *build) patch(k *Kustomization, p patch) ([]types.Patch, error) {
+	docs, err := b.patchDocuments(k, p)
+	if err != nil || len(docs) == 0 {
+		return nil, err
+	}
+	served := func(text string, target *types.Selector) types.Patch {
+		return types.Patch{Path: b.serve(k, cmp.Or(p.Path, "./"+p.at.String()), text), Target: target, Options: p.Options}
+	}
+	entry := &origin{k, p.at}
+	if operations := docs[0].Placed(); operations.Kind == source.List {
+		marked := operations.Clone()
+		add := `{"op": "add", "path": "/` + marker + b.add(step{values: valuesOf(operations), patch: entry, apply: operating(operations)}) + `", "value": "x"}`
+		marked.Items = append(marked.Items, *source.JSON([]byte(add)).Parse().Root)
+		return []types.Patch{served(string(marked.AppendJSON(nil)), p.Target)}, nil
+	}
+	var patches []types.Patch
+	texts := make([]string, len(docs))
+	for i, doc := range docs {
+		texts[i], err = b.mark(doc, func(object *source.Node) step {
+			return step{values: object, patch: entry, apply: merging(withoutIdentity(object, p.Options))}
+		})
+		if err != nil {
+			return nil, err
+		}
+		// The library fails on a patch whose object is missing, unless it has a target.
+		if objects := objectsOf(doc.Root); b.incomplete && p.Target == nil && len(objects) == 1 {
+			patches = append(patches, served(texts[i], targetOf(objects[0])))
+		}
+	}
+	if len(patches) == len(docs) {
+		return patches, nil
+	}
+	return []types.Patch{served(joinDocuments(texts), p.Target)}, nil
+}
+
+func targetOf(patch *source.Node) *types.Selector {
+	group, version := resid.ParseGroupVersion(patch.StringAt("apiVersion"))
+	exactly := regexp.QuoteMeta
+	return &types.Selector{ResId: resid.ResId{
+		Gvk:  resid.Gvk{Group: exactly(group), Version: exactly(version), Kind: exactly(patch.StringAt("kind"))},
+		Name: exactly(patch.StringAt("metadata", "name")), Namespace: exactly(patch.StringAt("metadata", "namespace")),
+	}}
+}
+
+// scope marks every object of a kustomization, for its namespace, names, labels and plugins.
+func (b *build) scope(k *Kustomization, out *types.Kustomization) *fault {
+	values := &source.Node{Kind: source.List, Items: []source.Node{*k.Root}}
+	for _, configs := range k.builtIn {
+		for _, config := range configs {
+			values.Items = append(values.Items, *config)
+		}
+	}
+	for _, use := range k.Uses {
+		if use.Role == Patch && strings.HasPrefix(use.At.String(), "transformers") {
+			docs, err := b.tree.documents(use.Path)
+			if err != nil {
+				return &fault{use.At, err}
+			}
+			for _, doc := range docs {
+				values.Items = append(values.Items, *valuesOf(doc.Root))
+			}
+		}
+	}
+	out.CommonAnnotations = withMarker(k.spec.CommonAnnotations, b.add(step{values: values, apply: renaming(k.Root)}))
+	return nil
+}
+
+func withMarker(annotations map[string]string, step string) map[string]string {
+	marked := map[string]string{annotationMarker + step: "x"}
+	maps.Copy(marked, annotations)
+	return marked
+}
+
+// LeftOutValue is what a replacement copies if its source was left out.
+const LeftOutValue = "<path:left-out>"
+
+func (b *build) replacements(k *Kustomization, out *types.Kustomization) *fault {
+	var all []types.ReplacementField
+	for i, entry := range k.spec.Replacements {
+		at := field.NewPath("replacements").Index(i)
+		written := []source.Node{*k.node(at)}
+		if entry.Path != "" {
+			docs, err := b.tree.documents(k.use(entry.Path).Path)
+			if err != nil || len(docs) == 0 {
+				return &fault{at, cmp.Or(err, errors.New("the file is empty"))}
+			}
+			if written = docs[0].Root.List(); written == nil {
+				written = []source.Node{*docs[0].Root}
+			}
+		} else if entry.Source == nil && entry.SourceValue == nil && entry.Targets == nil {
+			continue // Its file is remote.
+		}
+		for j := range written {
+			var r types.Replacement
+			if err := json.Unmarshal(written[j].AppendJSON(nil), &r); err != nil {
+				return &fault{at, err}
+			}
+			all = append(all, b.replacement(r, &written[j])...)
+		}
+	}
+	if out.Transformers == nil {
+		out.Replacements = all
+	} else if all != nil {
+		b.addTransformer(out, "ReplacementTransformer", types.Kustomization{Replacements: all})
+	}
+	return nil
+}
+
+// replacement puts before r one that marks the objects of each of its targets.
+func (b *build) replacement(r types.Replacement, written *source.Node) (all []types.ReplacementField) {
+	if r.Source != nil && b.failedAt("nothing selected by "+r.Source.String()) {
+		r.Source, r.SourceValue = nil, new(LeftOutValue)
+	}
+	for _, target := range r.Targets {
+		if target == nil {
+			continue
+		}
+		number := b.add(step{source: r.Source, apply: replacing(target.FieldPaths, written, len(b.steps))})
+		marking := types.TargetSelector{Select: target.Select, Reject: target.Reject, FieldPaths: []string{marker + number}, Options: &types.FieldOptions{Create: true}}
+		all = append(all, types.ReplacementField{Replacement: types.Replacement{SourceValue: new("x"), Targets: []*types.TargetSelector{&marking}}})
+	}
+	return append(all, types.ReplacementField{Replacement: r})
+}

@@ -1,0 +1,210 @@
+package gitops
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/machinespec/machinespec/internal/files"
+)
+
+// openRevision returns the work tree as it was at r.From. A path need only exist on one side.
+func (r *run) openRevision(ctx context.Context, paths []string) (_ *files.System, done func(), _ error) {
+	top := r.system.Above(cmp.Or(append(slices.Clip(r.named), r.dir)...), ".git")
+	switch {
+	case r.system.FS != nil || top == "":
+		return nil, nil, fmt.Errorf("cannot read the revision %q: this is no git work tree", r.From)
+	case slices.Contains(paths, files.Stdin):
+		return nil, nil, errors.New("standard input has no revision; give it as live objects")
+	}
+	rev, err := readRevision(ctx, top, r.From)
+	if err != nil {
+		return nil, nil, err
+	}
+	system := &files.System{FS: rev, Mount: top, Dir: r.dir}
+	for i, resolved := range r.named {
+		if !files.Within(top, resolved) {
+			err = fmt.Errorf("%s is outside the git work tree, and so has no revision", paths[i])
+		} else if _, missing := r.system.Stat(resolved); missing != nil && !system.Exists(resolved) {
+			err = fmt.Errorf("%s is neither in the work tree nor in %s", paths[i], r.From)
+		} else if missing != nil {
+			r.mayLack = true
+		}
+	}
+	if err != nil {
+		rev.close()
+		return nil, nil, err
+	}
+	return system, rev.close, nil
+}
+
+// revision is a commit as a file system. It reads a file when it is opened, through one git cat-file.
+type revision struct {
+	entries map[string]*entry
+
+	mu       sync.Mutex
+	process  *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+func git(ctx context.Context, top string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", top}, args...)...) //nolint:gosec // A user's text only follows --end-of-options.
+	// A partial clone would fetch what it lacks.
+	cmd.Env = append(cmd.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=none")
+	return cmd
+}
+
+func gitOutput(ctx context.Context, top string, args ...string) (string, error) {
+	out, err := git(ctx, top, args...).Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
+		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(failed.Stderr))
+	}
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func findCommit(ctx context.Context, top, name string) (string, error) {
+	commit, err := gitOutput(ctx, top, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	if _, unknown := errors.AsType[*exec.ExitError](err); !unknown && !strings.HasPrefix(commit, "^") {
+		return commit, err
+	}
+	if shallow, _ := gitOutput(ctx, top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		return "", fmt.Errorf("this shallow clone has no revision %q; fetch it, or clone with the whole history (fetch-depth: 0 on GitHub)", name)
+	}
+	return "", fmt.Errorf("git knows no revision %q", name)
+}
+
+func readRevision(ctx context.Context, top, name string) (*revision, error) {
+	commit, err := findCommit(ctx, top, name)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := gitOutput(ctx, top, "ls-tree", "-r", "-t", "-l", "-z", "--full-tree", commit)
+	if err != nil {
+		return nil, err
+	}
+	// With a .git, it is a work tree to those who look for one.
+	rev := &revision{entries: map[string]*entry{".": {name: ".", mode: fs.ModeDir}, ".git": {name: ".git", mode: fs.ModeDir}}}
+	for line := range strings.SplitSeq(listing, "\x00") {
+		facts, file, _ := strings.Cut(line, "\t")
+		fields, parent := strings.Fields(facts), rev.entries[path.Dir(file)]
+		if len(fields) != 4 || parent == nil || !fs.ValidPath(file) {
+			continue
+		}
+		e := &entry{name: path.Base(file), object: fields[2]}
+		e.size, _ = strconv.ParseInt(fields[3], 10, 64) // A folder has "-".
+		switch fields[0] {
+		case "120000":
+			e.mode = fs.ModeSymlink
+		case "040000", "160000": // A submodule reads as an empty folder.
+			e.mode = fs.ModeDir
+		}
+		rev.entries[file], parent.children = e, append(parent.children, fs.FileInfoToDirEntry(e))
+	}
+	rev.process = git(ctx, top, "cat-file", "--batch")
+	if rev.requests, err = rev.process.StdinPipe(); err != nil {
+		return nil, err
+	}
+	replies, err := rev.process.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	rev.replies = bufio.NewReader(replies)
+	return rev, rev.process.Start()
+}
+
+func (rev *revision) close() {
+	rev.mu.Lock()
+	defer rev.mu.Unlock()
+	_ = rev.requests.Close() // All that was wanted has been read.
+	_ = rev.process.Wait()
+}
+
+func (rev *revision) content(e *entry) ([]byte, error) {
+	rev.mu.Lock()
+	defer rev.mu.Unlock()
+	if _, err := fmt.Fprintln(rev.requests, e.object); err != nil {
+		return nil, err
+	}
+	if header, err := rev.replies.ReadString('\n'); err != nil || !strings.HasSuffix(header, fmt.Sprintf(" blob %d\n", e.size)) {
+		return nil, fmt.Errorf("this clone lacks the content of %s; fetch it in full", e.name)
+	}
+	data := make([]byte, e.size+1)
+	_, err := io.ReadFull(rev.replies, data)
+	return data[:e.size], err
+}
+
+func (rev *revision) Lstat(name string) (fs.FileInfo, error) {
+	if e := rev.entries[name]; e != nil {
+		return e, nil
+	}
+	return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+}
+
+// Stat follows no link, as [files.System] has done that.
+func (rev *revision) Stat(name string) (fs.FileInfo, error) { return rev.Lstat(name) }
+
+func (rev *revision) ReadLink(name string) (string, error) {
+	target, err := fs.ReadFile(rev, name)
+	return string(target), err
+}
+
+func (rev *revision) Open(name string) (fs.File, error) {
+	e := rev.entries[name]
+	if e == nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	if e.IsDir() {
+		return &openEntry{entry: e, unlisted: e.children}, nil
+	}
+	data, err := rev.content(e)
+	return &openEntry{entry: e, Reader: *bytes.NewReader(data)}, err
+}
+
+// entry is a file or a folder of a revision, and its own [fs.FileInfo].
+type entry struct {
+	name, object string
+	mode         fs.FileMode
+	size         int64
+	children     []fs.DirEntry
+}
+
+func (e *entry) Name() string       { return e.name }
+func (e *entry) Size() int64        { return e.size }
+func (e *entry) Mode() fs.FileMode  { return e.mode }
+func (e *entry) ModTime() time.Time { return time.Time{} }
+func (e *entry) IsDir() bool        { return e.mode.IsDir() }
+func (e *entry) Sys() any           { return nil }
+
+type openEntry struct {
+	entry *entry
+	bytes.Reader
+	unlisted []fs.DirEntry
+}
+
+func (o *openEntry) Stat() (fs.FileInfo, error) { return o.entry, nil }
+func (o *openEntry) Close() error               { return nil }
+
+func (o *openEntry) ReadDir(n int) ([]fs.DirEntry, error) {
+	if n > 0 && len(o.unlisted) == 0 {
+		return nil, io.EOF
+	}
+	if n <= 0 || n > len(o.unlisted) {
+		n = len(o.unlisted)
+	}
+	listed := o.unlisted[:n]
+	o.unlisted = o.unlisted[n:]
+	return listed, nil
+}

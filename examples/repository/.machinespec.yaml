@@ -1,0 +1,3 @@
+rules:
+  - paths: ["clusters/*/stackit-secret.yaml"]
+    ignore: [repository/unknown-value]

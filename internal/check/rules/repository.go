@@ -1,0 +1,35 @@
+package rules
+
+import "github.com/machinespec/machinespec/finding"
+
+// Rules about reading a repository.
+var (
+	BuildFailed = finding.Rule{
+		ID: "repository/build-failed", Severity: finding.Error,
+		Summary:     "A kustomization that uses one of our kinds does not build.",
+		Explanation: "Nothing in its cluster could be checked. It is built offline, and may reach no file outside the git work tree.",
+	}
+	LeftOut = finding.Rule{
+		ID: "repository/left-out", Severity: finding.Note,
+		Summary: "Part of a kustomization was left out of the check.",
+		Explanation: "machinespec downloads nothing and runs nothing, so it builds without remote entries, Helm charts and plugins. " +
+			"To check those too, run `kustomize build FOLDER | machinespec check -`.",
+	}
+	ChartTemplate = finding.Rule{
+		ID: "repository/chart-template", Severity: finding.Note,
+		Summary:     "A chart's template holds one of our kinds, and was not checked.",
+		Explanation: "Check what Helm renders: `helm template CHART | machinespec check -`.",
+	}
+	UnknownValue = finding.Rule{
+		ID: "repository/unknown-value", Severity: finding.Note,
+		Summary: "A document has values that are filled in or decrypted later.",
+		Explanation: "The rules that need them are skipped, and a planner that needs them fails. " +
+			"A ${VAR} can get its value from vars in .machinespec.yaml.",
+	}
+	StaleReference = finding.Rule{
+		ID: "repository/stale-secret-ref", Severity: finding.Note,
+		Summary: "kustomize moved or renamed objects, but not a MachineClass's reference to its Secret.",
+		Explanation: "It does not know that secretRef names a Secret. Patch the reference, or declare it with nameReference " +
+			"in a file under configurations.",
+	}
+)

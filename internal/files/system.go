@@ -1,0 +1,131 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// System is where paths lead. The zero value is the operating system.
+type System struct {
+	// FS, if set, stands in for the absolute folder Mount. Nothing else exists.
+	FS    fs.FS
+	Mount string
+	// Dir is the absolute working folder, if FS is set.
+	Dir string
+}
+
+// Within reports whether path is dir or below it. Both are absolute and clean.
+func Within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// Abs returns the absolute path, with its links.
+func (s *System) Abs(path string) (string, error) {
+	if s.FS != nil && !filepath.IsAbs(path) {
+		return filepath.Join(s.Dir, path), nil
+	}
+	return filepath.Abs(path)
+}
+
+// Real returns the absolute path, without links.
+func (s *System) Real(path string) (string, error) {
+	absolute, err := s.Abs(path)
+	switch {
+	case err != nil:
+		return "", err
+	case s.FS == nil:
+		return filepath.EvalSymlinks(absolute)
+	}
+	if absolute, err = s.follow(absolute, new(int)); err != nil {
+		return "", &fs.PathError{Op: "open", Path: path, Err: Cause(err)}
+	}
+	return absolute, nil
+}
+
+func (s *System) follow(path string, links *int) (string, error) {
+	const mostLinks = 40
+	if path == s.Mount {
+		return path, nil
+	}
+	if !Within(s.Mount, path) {
+		return "", fs.ErrNotExist
+	}
+	dir, err := s.follow(filepath.Dir(path), links)
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, filepath.Base(path))
+	if info, err := fs.Lstat(s.FS, s.name(path)); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return path, err
+	}
+	if *links++; *links > mostLinks {
+		return "", syscall.ELOOP
+	}
+	target, err := fs.ReadLink(s.FS, s.name(path))
+	if err != nil {
+		return "", err
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return s.follow(filepath.Clean(target), links)
+}
+
+func (s *System) name(path string) string {
+	name, _ := filepath.Rel(s.Mount, path)
+	return filepath.ToSlash(name)
+}
+
+// Stat follows links.
+func (s *System) Stat(path string) (fs.FileInfo, error) { return through(s, path, os.Stat, fs.Stat) }
+
+// ReadFile returns a file's content.
+func (s *System) ReadFile(path string) ([]byte, error) {
+	return through(s, path, os.ReadFile, fs.ReadFile)
+}
+
+// Open opens a file or a folder.
+func (s *System) Open(path string) (fs.File, error) {
+	return through(s, path, func(path string) (fs.File, error) { return os.Open(path) }, fs.FS.Open)
+}
+
+// Exists reports whether there is a file or a folder at path.
+func (s *System) Exists(path string) bool {
+	_, err := s.Stat(path)
+	return err == nil
+}
+
+func through[T any](s *System, path string, onDisk func(string) (T, error), inFS func(fs.FS, string) (T, error)) (none T, _ error) {
+	if s.FS == nil {
+		return onDisk(path)
+	}
+	resolved, err := s.Real(path)
+	if err != nil {
+		return none, err
+	}
+	return inFS(s.FS, s.name(resolved))
+}
+
+// Above returns the nearest folder, from the absolute dir upwards, that holds name. It is "" if none does.
+func (s *System) Above(dir, name string) string {
+	for !s.Exists(filepath.Join(dir, name)) {
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// Cause returns an error without the operation and the path.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

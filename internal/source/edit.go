@@ -1,0 +1,53 @@
+package source
+
+import "slices"
+
+// Set gives a map's key a value, in the place of the one that it has, and returns the entry.
+func (n *Node) Set(key string, value Node) *Node {
+	value.Key = key
+	i := indexOfKey(n.Items, key)
+	if i < 0 {
+		i, n.Items = len(n.Items), append(n.Items, Node{})
+	}
+	n.Items[i] = value
+	return &n.Items[i]
+}
+
+// Delete removes a key from a map, if it has it.
+func (n *Node) Delete(key string) {
+	if n != nil && n.Kind == Map {
+		n.Items = slices.DeleteFunc(n.Items, func(entry Node) bool { return entry.Key == key })
+	}
+}
+
+// Merge lays a copy of patch over n: maps are merged, and anything else is replaced.
+// replaces, if set, picks out the maps that are replaced too.
+func (n *Node) Merge(patch *Node, replaces func(*Node) bool) {
+	if n.Kind != Map || patch.Kind != Map || replaces != nil && replaces(patch) {
+		*n = *patch.Clone()
+		return
+	}
+	for i := range patch.Items {
+		if entry := &patch.Items[i]; n.Get(entry.Key) == nil {
+			n.Set(entry.Key, *entry.Clone())
+		} else {
+			n.Get(entry.Key).Merge(entry, replaces)
+		}
+	}
+}
+
+// List returns the items of a list, and none for anything else or for nil.
+func (n *Node) List() []Node {
+	if n == nil || n.Kind != List {
+		return nil
+	}
+	return n.Items
+}
+
+// Entries returns those of a map, and none for anything else or for nil.
+func (n *Node) Entries() []Node {
+	if n == nil || n.Kind != Map {
+		return nil
+	}
+	return n.Items
+}

@@ -1,0 +1,207 @@
+package machinespec
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/parallel"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// maxFindings is how many findings are listed for one document.
+const maxFindings = 100
+
+// reporter makes one report of the findings of some sets. A finding is placed, merged with
+// its like in other clusters, reviewed, counted, and then listed if it is among the first hundred.
+type reporter struct {
+	// keepOrder leaves a document's findings unsorted.
+	keepOrder bool
+
+	files   []string
+	summary Summary
+	sets    int
+	// faulty holds the documents that have findings.
+	faulty []faulty
+	// scattered is set if a document's findings may lie in several files.
+	scattered bool
+}
+
+type faulty struct {
+	*document
+	findings []placed
+	// set counts the calls of add.
+	set int
+}
+
+// report is the report of one set, given the findings of each document.
+func (s *Set) report(findings []finding.List, opts CheckOptions) Report {
+	var r reporter
+	r.add("", s, findings)
+	return r.report(opts)
+}
+
+func (r *reporter) add(cluster string, s *Set, findings []finding.List) {
+	r.files, r.sets = append(r.files, s.files...), r.sets+1
+	r.summary.Skipped += s.skipped
+	places := make([][]placed, len(s.documents))
+	parallel.For(len(s.documents), func(i int) { places[i] = s.documents[i].place(findings[i]) })
+	for i, d := range s.documents {
+		if d.counts() {
+			r.summary.Documents++
+		}
+		for j := 0; j < len(places[i]) && cluster != ""; j++ {
+			places[i][j].clusters = []string{cluster}
+		}
+		if len(places[i]) > 0 {
+			r.faulty, r.scattered = append(r.faulty, faulty{d, places[i], r.sets}), r.scattered || d.made != nil
+		}
+	}
+}
+
+func (r *reporter) report(opts CheckOptions) Report {
+	var rank map[string]int
+	if r.sets > 1 || r.scattered {
+		rank = r.mergeFiles()
+		r.mergeFindings()
+	}
+	r.review(opts)
+	lists := make([][]Finding, len(r.faulty))
+	parallel.For(len(r.faulty), func(i int) { lists[i], r.faulty[i].findings = r.faulty[i].list(r.keepOrder), nil })
+	findings := slices.Concat(lists...)
+	if findings == nil {
+		findings = []Finding{}
+	}
+	if rank != nil {
+		slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(rank[a.File], rank[b.File]), byLine(a, b)) })
+	}
+	r.summary.Files = len(r.files)
+	return Report{Findings: findings, Summary: r.summary, Files: r.files}
+}
+
+func byLine(a, b Finding) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+// mergeFiles keeps each file once, and returns their order.
+func (r *reporter) mergeFiles() map[string]int {
+	rank := map[string]int{}
+	r.files = slices.DeleteFunc(r.files, func(file string) bool {
+		_, seen := rank[file]
+		if !seen {
+			rank[file] = len(rank)
+		}
+		return seen
+	})
+	return rank
+}
+
+// mergeFindings keeps the first of the findings that differ only in their cluster. One
+// patch may harm two objects of a cluster, and these stay two findings.
+func (r *reporter) mergeFindings() {
+	type fault struct {
+		file          string
+		at            source.Position
+		rule, message string
+	}
+	type occurrence struct {
+		fault
+		set int
+	}
+	first, seen := map[fault][]*placed{}, map[occurrence]int{}
+	for i := range r.faulty {
+		d := &r.faulty[i]
+		kept := d.findings[:0]
+		for _, p := range d.findings {
+			key := fault{rule: p.Rule, message: p.Message}
+			if p.at.Source != nil {
+				key.file, key.at = p.at.Source.File, p.at.Source.Position(p.at.Start)
+			}
+			n := seen[occurrence{key, d.set}]
+			if p.Rule != rules.IgnoreComment.ID {
+				seen[occurrence{key, d.set}]++
+			}
+			if n == len(first[key]) {
+				kept = append(kept, p)
+				first[key] = append(first[key], &kept[len(kept)-1])
+			} else {
+				first[key][n].clusters = append(first[key][n].clusters, p.clusters...)
+				first[key][n].silenced = first[key][n].silenced && p.silenced
+			}
+		}
+		d.findings = kept
+	}
+}
+
+// review counts the findings, and drops those that are ignored.
+func (r *reporter) review(opts CheckOptions) {
+	var open []*placed
+	var described []Finding
+	for _, d := range r.faulty {
+		for i := range d.findings {
+			p := &d.findings[i]
+			slices.Sort(p.clusters)
+			p.clusters = slices.Compact(p.clusters)
+			p.silenced = p.silenced || slices.ContainsFunc(opts.Ignore, func(pattern string) bool { return rules.Matches(pattern, p.Rule) })
+			if !p.silenced && opts.Review != nil {
+				open, described = append(open, p), append(described, d.describe(*p))
+			}
+		}
+	}
+	if opts.Review != nil {
+		opts.Review(described)
+	}
+	for i, p := range open {
+		switch severity := described[i].Severity; {
+		case opts.ForPlanning && (severity != "" || p.Severity == finding.Error):
+		case severity == "":
+			p.silenced = true
+		default:
+			p.Severity = severity
+		}
+	}
+	for i := range r.faulty {
+		r.faulty[i].findings = slices.DeleteFunc(r.faulty[i].findings, r.summary.count)
+	}
+}
+
+// count reports whether the finding is ignored.
+func (s *Summary) count(p placed) bool {
+	switch {
+	case p.silenced && p.Rule == rules.IgnoreComment.ID:
+	case p.silenced:
+		s.Ignored++
+	case p.Severity == finding.Error:
+		s.Errors++
+	case p.Severity == finding.Warning:
+		s.Warnings++
+	default:
+		s.Notes++
+	}
+	return p.silenced
+}
+
+// list returns up to maxFindings, errors first if there are more, and then a count of the rest.
+func (d faulty) list(keepOrder bool) []Finding {
+	findings := d.findings
+	if rest := len(findings) - maxFindings; rest > 0 {
+		rank := map[finding.Severity]int{finding.Warning: 1, finding.Note: 2}
+		slices.SortStableFunc(findings, func(a, b placed) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
+		more := rules.TooManyFindings.At(nil, "%s not listed for this document", spelling.Count(rest, "more finding"))
+		findings = append(findings[:maxFindings], d.placeOne(more, &source.Finder{Root: d.nodes()}))
+	}
+	var listed []Finding
+	for _, p := range findings {
+		f := d.describe(p)
+		if !p.secret && p.at.Source != nil {
+			f.Excerpt.Text, f.Excerpt.Column, f.Excerpt.Width = p.at.Excerpt(rules.AboutKey(p.Rule))
+		}
+		listed = append(listed, f)
+	}
+	if !keepOrder {
+		slices.SortStableFunc(listed[:min(len(listed), maxFindings)], byLine)
+	}
+	return listed
+}
