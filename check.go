@@ -109,7 +109,7 @@ func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, e
 	for _, t := range d.values {
 		var found finding.List
 		if t.row.validate != nil {
-			found = append(t.row.validate(t.value, s), checkUpdate(d, t, opts.Previous)...)
+			found = s.withUpdateRules(t.row.validate(t.value, s), d, t, opts.Previous)
 		}
 		for i := range found {
 			if found[i].Object == d.object {
@@ -135,16 +135,34 @@ func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, e
 	return d.withoutMissing(own), elsewhere
 }
 
-// checkUpdate drops what rests on a value of the old object that could not be decoded.
-func checkUpdate(d *document, t typed, previous *Set) finding.List {
+// withUpdateRules adds to an object's findings those of its update, if it is one, but for what
+// rests on a value of the old object that could not be decoded.
+func (s *Set) withUpdateRules(found finding.List, d *document, t typed, previous *Set) finding.List {
 	if previous == nil || t.row.update == nil {
-		return nil
+		return found
 	}
 	old := previous.find(d.object, func(old *document) bool { return old.as(t.row) != nil })
-	if old == nil {
-		return nil
+	if old == nil && t.row.renames {
+		old = cached(previous, firstOfEachRow)[t.row]
+		if old != nil && s.find(old.object, func(d *document) bool { return d.as(t.row) != nil }) != nil {
+			return found
+		}
 	}
-	return slices.DeleteFunc(t.row.update(t.value, old.as(t.row).value), old.hides)
+	if old == nil {
+		return found
+	}
+	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return slices.Contains(t.row.onCreate, f.Rule) })
+	return append(found, slices.DeleteFunc(t.row.update(t.value, old.as(t.row).value, s, previous), old.hides)...)
+}
+
+func firstOfEachRow(s *Set) map[*row]*document {
+	first := map[*row]*document{}
+	for _, d := range slices.Backward(s.documents) {
+		for _, t := range d.values {
+			first[t.row] = d
+		}
+	}
+	return first
 }
 
 func (s *Set) checkTogether() []assigned {

@@ -54,7 +54,7 @@ func (d *document) counts() bool { return d.failedAt != nil || d.object.Kind != 
 
 // isSubject reports whether the document is checked or planned, and not only read.
 func (d *document) isSubject() bool {
-	return slices.ContainsFunc(d.values, func(t typed) bool { return !t.row.related })
+	return slices.ContainsFunc(d.values, func(t typed) bool { return !t.row.related || t.row.plan != nil })
 }
 
 // hides reports whether f would only repeat a failure to decode this document.
@@ -70,6 +70,14 @@ func (d *document) as(r *row) *typed {
 		}
 	}
 	return nil
+}
+
+// valueAs returns nil for a nil document.
+func (d *document) valueAs(r *row) any {
+	if d == nil {
+		return nil
+	}
+	return d.as(r).value
 }
 
 // isReadBy tells apart kinds of one name, such as OpenShift's Machine and liken's.

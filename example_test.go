@@ -56,3 +56,20 @@ func ExampleLocate() {
 	fmt.Println(machinespec.Locate("spec.yaml", data, findings).Findings[0])
 	// Output: spec.yaml:2:14: error: machineType "m5.large" is not a STACKIT machine type [field/format]
 }
+
+func ExamplePlanChange() {
+	ctx := context.Background()
+	old, err := machinespec.Load(ctx, []string{"examples/manifests/cpms.yaml"}, machinespec.LoadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	next, err := machinespec.Load(ctx, []string{"examples/cpms/bigger-flavor.yaml"}, machinespec.LoadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	plan := machinespec.PlanChange(old, next)
+	for _, change := range plan.Changes {
+		fmt.Println(change.Action, change.Kind, change.Risk, change.MachinesReplaced)
+	}
+	// Output: update ControlPlaneMachineSet disruptive 3
+}

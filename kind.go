@@ -41,6 +41,9 @@ type Definition[T any] struct {
 	Validate func(value *T, cluster *Set) finding.List
 	// ValidateUpdate, if set, runs too when [CheckOptions] has the previous value.
 	ValidateUpdate func(value, old *T) finding.List
+	// Plan, if set, says what it does to apply next in the place of old. Either is nil for an
+	// object that is created or deleted, and each comes with the set of its own version.
+	Plan func(old, next *T, before, after *Set) finding.Impact
 
 	extras
 }
@@ -54,6 +57,16 @@ type extras struct {
 	isForeign func(*source.Node) bool
 	// together, if set, finds what only the whole cluster shows. Each finding names its object.
 	together func(*Set) finding.List
+	// update, if set, replaces ValidateUpdate, and gets both sets. With renames, an object
+	// that is new is an update of one that is gone.
+	update  func(value, old any, cluster, previous *Set) finding.List
+	renames bool
+	// onCreate are the IDs of the rules that hold only for an object that is new.
+	onCreate []string
+	// planAll, if set, replaces Plan for objects that act together. Each effect names its object.
+	planAll func(before, after *Set) finding.Impact
+	// normalize, if set, returns a copy of a value in which equal meanings are written alike.
+	normalize func(value any) any
 	// byName is set on a related kind of which rules read only the objects that are named.
 	// names, if set, returns those that a value names.
 	byName bool
@@ -76,7 +89,7 @@ type row struct {
 	rules         []finding.Rule
 	reads         []*row
 	validate      func(value any, cluster *Set) finding.List
-	update        func(value, old any) finding.List
+	plan          func(old, next any, before, after *Set) finding.Impact
 	extras
 }
 
@@ -94,7 +107,14 @@ func NewKind[T any](d Definition[T]) Kind {
 		r.validate = func(value any, cluster *Set) finding.List { return d.Validate(value.(*T), cluster) }
 	}
 	if d.ValidateUpdate != nil {
-		r.update = func(value, old any) finding.List { return d.ValidateUpdate(value.(*T), old.(*T)) }
+		r.update = func(value, old any, _, _ *Set) finding.List { return d.ValidateUpdate(value.(*T), old.(*T)) }
+	}
+	if d.Plan != nil {
+		r.plan = func(old, next any, before, after *Set) finding.Impact {
+			was, _ := old.(*T)
+			now, _ := next.(*T)
+			return d.Plan(was, now, before, after)
+		}
 	}
 	return r.kind()
 }
@@ -106,6 +126,18 @@ func namespaced[T any](apiVersion, name string) Kind {
 
 func clusterScoped[T any](apiVersion, name string) Kind {
 	return NewKind(Definition[T]{APIVersion: apiVersion, Name: name, Related: true, ClusterScoped: true})
+}
+
+// defaulted returns a normalize function.
+func defaulted[T any, P interface {
+	*T
+	DeepCopy() *T
+}](fill func(*T)) func(any) any {
+	return func(value any) any {
+		copied := value.(P).DeepCopy()
+		fill(copied)
+		return copied
+	}
 }
 
 // readByName says that of a related kind, rules read only the objects that are named.

@@ -2,10 +2,14 @@ package machinespec
 
 import (
 	"reflect"
+	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
 func cpmsKinds() []Kind {
@@ -20,8 +24,16 @@ func cpmsKinds() []Kind {
 			Validate: func(set *cpms.ControlPlaneMachineSet, cluster *Set) finding.List {
 				return cpms.Validate(set, cached(cluster, cpmsRelated))
 			},
-			ValidateUpdate: cpms.ValidateUpdate,
-			extras:         extras{gather: cpmsRelated, schemaRules: cpmsSchema},
+			Plan: func(old, next *cpms.ControlPlaneMachineSet, before, after *Set) finding.Impact {
+				return cpms.PlanChange(old, next, cached(before, cpmsRelated), cached(after, cpmsRelated))
+			},
+			extras: extras{
+				gather: cpmsRelated, schemaRules: cpmsSchema, normalize: defaulted(normalizeSet),
+				onCreate: []string{"cpms/machine-count", "cpms/machine-outside-domains", "cpms/unused-domain"},
+				update: func(set, old any, cluster, _ *Set) finding.List {
+					return cpms.ValidateUpdateIn(set.(*cpms.ControlPlaneMachineSet), old.(*cpms.ControlPlaneMachineSet), cached(cluster, cpmsRelated))
+				},
+			},
 		}),
 	}
 	// A set holds these as raw JSON, so they have schemas of their own.
@@ -31,6 +43,22 @@ func cpmsKinds() []Kind {
 		kinds = append(kinds, r.kind())
 	}
 	return kinds
+}
+
+// normalizeSet writes the provider spec as its type does, as the installer's has many empty fields.
+func normalizeSet(set *cpms.ControlPlaneMachineSet) {
+	cpms.Default(set)
+	template := set.Spec.Template.Machine
+	if template == nil || template.Spec == nil {
+		return
+	}
+	if domains := template.FailureDomains; domains != nil && domains.Platform != nil && *domains.Platform == "" {
+		template.FailureDomains = nil
+	}
+	isUnread := func(f finding.Finding) bool { return f.Rule == rules.Type.ID }
+	if spec, findings := cpms.ConvertTypedSpec(template.Spec.ProviderSpec.Value); spec != nil && !slices.ContainsFunc(findings, isUnread) {
+		template.Spec.ProviderSpec.Value = &runtime.RawExtension{Object: spec}
+	}
 }
 
 func cpmsRelated(s *Set) cpms.Related {

@@ -13,7 +13,7 @@ func disruptionKinds() []Kind {
 			return disruption.ValidateDisruption(request)
 		},
 		ValidateUpdate: disruption.ValidateDisruptionUpdate,
-		extras:         extras{schemaRules: disruptionSchema},
+		extras:         extras{schemaRules: disruptionSchema, normalize: defaulted(disruption.DefaultDisruption)},
 	})
 	budget := NewKind(Definition[disruption.MachineDisruptionBudget]{
 		APIVersion: liken, Name: "MachineDisruptionBudget", ClusterScoped: true, Rules: disruption.Rules(),
@@ -21,9 +21,23 @@ func disruptionKinds() []Kind {
 		Validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
 			return disruption.Validate(budget)
 		},
-		extras: extras{together: checkFleet, gather: disruptionRelated, schemaRules: budgetSchema},
+		extras: extras{
+			together: checkFleet, gather: disruptionRelated, schemaRules: budgetSchema, normalize: defaulted(normalizeBudget),
+			planAll: func(before, after *Set) finding.Impact {
+				type budget = disruption.MachineDisruptionBudget
+				return disruption.PlanChange(all[budget](before), all[budget](after), cached(before, disruptionRelated), cached(after, disruptionRelated))
+			},
+		},
 	})
 	return []Kind{budget}
+}
+
+// normalizeBudget knows that an empty selector is none.
+func normalizeBudget(budget *disruption.MachineDisruptionBudget) {
+	disruption.Default(budget)
+	if selector := budget.Spec.Selector; selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
+		budget.Spec.Selector = nil
+	}
 }
 
 // disruptionRelated has no Cluster if there are several, as there is no telling which the machines belong to.

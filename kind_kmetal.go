@@ -1,6 +1,8 @@
 package machinespec
 
 import (
+	"cmp"
+
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/kmetal"
@@ -21,8 +23,11 @@ func kmetalKinds() []Kind {
 				return kmetal.Validate(platform, cached(cluster, kmetalRelated))
 			},
 			ValidateUpdate: kmetal.ValidateUpdate,
+			Plan: func(old, next *kmetal.KMetal, _, after *Set) finding.Impact {
+				return kmetal.PlanChange(old, cmp.Or(next, successor(old, after)), kmetal.Related{}, kmetal.Related{})
+			},
 			extras: extras{
-				gather: kmetalRelated, schemaRules: kmetalSchema,
+				renames: true, normalize: defaulted(kmetal.Default), gather: kmetalRelated, schemaRules: kmetalSchema,
 				names: func(platform any) []finding.Object { return namedByKMetal(&platform.(*kmetal.KMetal).Spec) },
 			},
 		}),
@@ -32,12 +37,48 @@ func kmetalKinds() []Kind {
 				return kmetal.ValidateValues(values, cached(cluster, kmetalRelated))
 			},
 			ValidateUpdate: kmetal.ValidateValuesUpdate,
+			Plan: func(old, next *kmetal.Values, _, after *Set) finding.Impact {
+				if moved := successor(old.Object(), after); moved != nil && next.Object() == nil {
+					return kmetal.PlanChange(old.Object(), moved, kmetal.Related{}, kmetal.Related{})
+				}
+				return kmetal.PlanValuesChange(old, next, kmetal.Related{}, kmetal.Related{})
+			},
 			extras: extras{
-				decoding: decode.Options{Lenient: true, MayBeNull: true}, schemaRules: chartValuesSchema,
+				normalize: normalizeValues,
+				decoding:  decode.Options{Lenient: true, MayBeNull: true}, schemaRules: chartValuesSchema,
 				names: func(values any) []finding.Object { return namedByKMetal(values.(*kmetal.Values).KMetal.Spec) },
 			},
 		}),
 	}
+}
+
+// successor returns the object of the same name in a set, whether it is written out or a
+// chart creates it. One that moves from one to the other is not deleted.
+func successor(old *kmetal.KMetal, s *Set) *kmetal.KMetal {
+	if old == nil {
+		return nil
+	}
+	return cached(s, func(s *Set) map[string]*kmetal.KMetal {
+		byName := map[string]*kmetal.KMetal{}
+		for _, values := range all[*kmetal.Values](s) {
+			if platform := values.Object(); platform != nil {
+				byName[platform.Name] = platform
+			}
+		}
+		for _, platform := range all[*kmetal.KMetal](s) {
+			byName[platform.Name] = platform
+		}
+		return byName
+	})[old.Name]
+}
+
+func normalizeValues(value any) any {
+	values := *value.(*kmetal.Values)
+	if platform := values.Object().DeepCopy(); platform != nil {
+		kmetal.Default(platform)
+		values.KMetal.Spec = &platform.Spec
+	}
+	return &values
 }
 
 func namedByKMetal(spec *kmetal.Spec) (named []finding.Object) {

@@ -1,6 +1,7 @@
 package machinespec
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/machinespec/machinespec/finding"
@@ -10,22 +11,49 @@ import (
 )
 
 func machineClassKinds() []Kind {
-	return []Kind{NewKind(Definition[machineclass.MachineClass]{
+	type class = machineclass.MachineClass
+	deployment := NewKind(Definition[machineclass.Deployment]{
+		APIVersion: machineclass.GroupVersion.String(), Name: "MachineDeployment", Related: true,
+		Plan: func(old, next *machineclass.Deployment, before, after *Set) finding.Impact {
+			return machineclass.PlanDeploymentChange(old, next, classesOf(old, before), classesOf(next, after))
+		},
+	})
+	return []Kind{NewKind(Definition[class]{
 		APIVersion: machineclass.GroupVersion.String(), Name: "MachineClass", Rules: machineclass.Rules(),
-		Reads: []Kind{readByName(namespaced[machineclass.Secret]("v1", "Secret"))},
-		Validate: func(class *machineclass.MachineClass, cluster *Set) finding.List {
-			return machineclass.Validate(class, cached(cluster, machineClassRelated))
+		Reads:    []Kind{readByName(namespaced[machineclass.Secret]("v1", "Secret"))},
+		Validate: func(c *class, cluster *Set) finding.List { return machineclass.Validate(c, relatedTo(c, cluster)) },
+		Plan: func(old, next *class, before, after *Set) finding.Impact {
+			return machineclass.PlanChange(old, next, relatedTo(old, before), relatedTo(next, after))
 		},
 		extras: extras{
-			isForeign: isForOtherCloud, gather: machineClassRelated,
-			names:       func(class any) []finding.Object { return secretsOf(class.(*machineclass.MachineClass)) },
+			isForeign: isForOtherCloud, gather: machineClassRelated, normalize: defaulted(machineclass.Default),
+			names: func(c any) []finding.Object { return secretsOf(c.(*class)) },
+			update: func(c, old any, cluster, previous *Set) finding.List {
+				return machineclass.ValidateUpdate(c.(*class), old.(*class), relatedTo(c.(*class), cluster), relatedTo(old.(*class), previous))
+			},
 			schemaRules: machineClassSchema, schemaOnly: forSTACKIT(),
 		},
-	})}
+	}), deployment}
 }
 
 func machineClassRelated(s *Set) machineclass.Related {
-	return machineclass.Related{Secrets: all[machineclass.Secret](s)}
+	return machineclass.Related{Secrets: all[machineclass.Secret](s), Classes: all[machineclass.MachineClass](s)}
+}
+
+// relatedTo holds only the Secrets that a class may mean, so that it need not search all.
+func relatedTo(class *machineclass.MachineClass, s *Set) (related machineclass.Related) {
+	if class != nil {
+		related.Secrets = named[machineclass.Secret](s, secretsOf(class)...)
+	}
+	return related
+}
+
+func classesOf(deployment *machineclass.Deployment, s *Set) (related machineclass.Related) {
+	if deployment != nil {
+		class := finding.Object{Kind: "MachineClass", Namespace: cmp.Or(deployment.Namespace, anyNamespace), Name: deployment.Spec.Template.Spec.Class.Name}
+		related.Classes = named[machineclass.MachineClass](s, class)
+	}
+	return related
 }
 
 func secretsOf(class *machineclass.MachineClass) (secrets []finding.Object) {

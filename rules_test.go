@@ -49,6 +49,10 @@ func TestEverySharedRuleIsTripped(t *testing.T) {
 		}
 	}
 
+	for _, f := range machinespec.PlanChange(parse(t, "["), nil).Findings {
+		tripped = append(tripped, f.Finding)
+	}
+
 	twice := parse(t, class+"---\n"+secretHead+"---\n"+secretHead)
 	_, err = machineclass.NewRequest(machinespec.Objects[*machineclass.MachineClass](twice)[0],
 		machineclass.Related{Secrets: machinespec.Objects[machineclass.Secret](twice)}, machineclass.Machine{Name: "a"})

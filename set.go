@@ -83,6 +83,22 @@ func collectObjects[T any](s *Set) (objects []T) {
 	return objects
 }
 
+// named returns the documents of type T that are one of some objects, or would be with a namespace.
+func named[T any](s *Set, objects ...finding.Object) (found []T) {
+	if len(s.documents) < 4 { // Looking is quicker than an index.
+		return collectObjects[T](s)
+	}
+	var keys []finding.Object
+	for _, object := range objects {
+		for _, key := range []finding.Object{object, {Kind: object.Kind, Name: object.Name}} {
+			if !slices.Contains(keys, key) {
+				keys, found = append(keys, key), append(found, collectObjects[T](&Set{documents: cached(s, indexDocuments)[key]})...)
+			}
+		}
+	}
+	return found
+}
+
 // Join returns one set with the documents of all the given ones.
 func Join(sets ...*Set) *Set {
 	joined := &Set{}

@@ -22,6 +22,11 @@ var nutanixPlatform = platform{
 	defined: func(i *Infrastructure) []string {
 		return convertEach(i.nutanixDomains(), func(d NutanixDomainSpec) string { return d.Name })
 	},
+	assume: func(domains []Domain) *Infrastructure {
+		id := NutanixID{Type: "Name", Name: new("assumed")}
+		defined := convertEach(domains, func(d Domain) NutanixDomainSpec { return NutanixDomainSpec{d.Name, id, []NutanixID{id}} })
+		return &Infrastructure{Spec: InfrastructureSpec{PlatformSpec{Type: Nutanix, Nutanix: &NutanixPlatformSpec{defined}}}}
+	},
 }
 
 // NutanixFailureDomain refers to a domain in the cluster's Infrastructure object.

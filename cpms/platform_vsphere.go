@@ -22,6 +22,14 @@ var vSpherePlatform = platform{
 	defined: func(i *Infrastructure) []string {
 		return convertEach(i.vSphereDomains(), func(d VSphereDomainSpec) string { return d.Name })
 	},
+	assume: func(domains []Domain) *Infrastructure {
+		defined := convertEach(domains, func(d Domain) VSphereDomainSpec {
+			place := "(that of " + d.Name + ")"
+			topology := VSphereTopology{Datacenter: "assumed", ResourcePool: place, Template: "assumed", Networks: []string{"assumed"}}
+			return VSphereDomainSpec{Name: d.Name, Server: "assumed", Topology: topology}
+		})
+		return &Infrastructure{Spec: InfrastructureSpec{PlatformSpec{Type: VSphere, VSphere: &VSpherePlatformSpec{defined}}}}
+	},
 	alwaysListed: true, checksFirstNameOnly: true,
 }
 

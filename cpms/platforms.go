@@ -37,6 +37,8 @@ type platform struct {
 
 	// defined is set if a domain is only a name. It returns those of the Infrastructure object.
 	defined func(*Infrastructure) []string
+	// assume is set with it, and makes up an Infrastructure object in which domains are distinct places.
+	assume func([]Domain) *Infrastructure
 	// checksFirstNameOnly says that the webhook lets a later name pass that is not defined.
 	checksFirstNameOnly bool
 

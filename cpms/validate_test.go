@@ -170,7 +170,8 @@ var updateCases = []struct {
 	old, set edits
 	want     string
 }{
-	{name: "domains and strategy may change", set: zoned("x", "spec.strategy.type", "OnDelete")},
+	{name: "domains and strategy may change", set: zoned("x y z", "spec.strategy.type", "OnDelete")},
+	{name: "three zones become one", set: zoned("x"), want: "cpms/quorum-weakened D"},
 	{name: "default spelt out", old: edits{"spec.replicas", "-"}},
 	{name: "activated", old: edits{"spec.state", "-"}},
 	{name: "replicas", set: edits{"spec.replicas", "5"}, want: "cpms/immutable spec.replicas"},

@@ -7,8 +7,14 @@ import (
 	"github.com/machinespec/machinespec/internal/check"
 )
 
-// ValidateUpdate checks only what may change from old to set; call [Validate] too.
+// ValidateUpdate checks only what may change from old to set; call [Validate] too. It also
+// warns if the rollout would weaken the quorum of ready Machines that match old.
 func ValidateUpdate(set, old *ControlPlaneMachineSet) finding.List {
+	return ValidateUpdateIn(set, old, Related{})
+}
+
+// ValidateUpdateIn is [ValidateUpdate] with the cluster's objects, which also show a rollout that cannot finish.
+func ValidateUpdateIn(set, old *ControlPlaneMachineSet, related Related) finding.List {
 	if set == nil || old == nil {
 		return finding.List{check.Required(nil)}
 	}
@@ -30,6 +36,11 @@ func ValidateUpdate(set, old *ControlPlaneMachineSet) finding.List {
 	case was != Active && now == Active && (old.DeletionTimestamp != nil || set.DeletionTimestamp != nil):
 		findings = append(findings, ruleActivatedWhileDeleting.At(specPath.Child("state"), "the set is being deleted, so it cannot become Active").
 			WithHint("wait until it is gone, and create it again"))
+	}
+	if set.Spec.state() == Active && (old.Spec.state() != Active || !reflect.DeepEqual(set.Spec.Template, old.Spec.Template)) {
+		if plan, _, err := planAfter(old, set, related, related); err == nil {
+			findings = append(findings, plan.dangers()...)
+		}
 	}
 	return findings
 }

@@ -84,9 +84,14 @@ func Render(platform *KMetal, related Related, opts RenderOptions) (*Preview, er
 		return nil, err
 	}
 
+	return render(spec, l, opts.VPCs, central)
+}
+
+// render takes a valid spec with its defaults.
+func render(spec *Spec, l layout, vpcs []VPC, central []netip.Addr) (*Preview, error) {
 	var r renderer
 	r.providerNetworks(spec.Networking, l)
-	r.vpcs(opts.VPCs, spec.Networking.DefaultProviderSubnet, l)
+	r.vpcs(vpcs, spec.Networking.DefaultProviderSubnet, l)
 	r.pools(spec.Networking.LoadBalancer)
 	r.storage(spec.Storage)
 	r.kubeVirt(orZero(spec.KubeVirt))

@@ -30,7 +30,7 @@ func Rules() []finding.Rule {
 		ruleUnschedulable, rulePlacementPartial,
 
 		ruleRangeChanged, ruleLinkChanged, ruleSubnetRemoved, ruleSubnetChanged, rulePoolShrunk, ruleClassChanged,
-		ruleUserDropped, ruleObjectDropped,
+		ruleUserDropped, ruleObjectDropped, ruleRenamed, ruleCentralMajority, ruleUnblocked, ruleEveryoneAdministers,
 
 		ruleNoReplicas, ruleNoLeaderElection, ruleNotKept, ruleImageTag, ruleRequestAboveLimit, ruleCPULimit, ruleLogLevel,
 		rulePortClash, ruleSelectorNotCleared, ruleTolerationsCleared, ruleSelfManaged, ruleSecurityLoosened,

@@ -256,6 +256,26 @@ var (
 		Summary:     "A subject is no longer covered by multiTenancy.users.",
 		Explanation: "If it owns a Tenant, Capsule stops seeing it, and nothing says so.",
 	}
+	ruleRenamed = finding.Rule{
+		ID: "kmetal/update-name", Severity: finding.Warning,
+		Summary:     "The KMetal has a new name.",
+		Explanation: "That makes a second object. A tool that prunes then deletes the old one, which removes the platform.",
+	}
+	ruleCentralMajority = finding.Rule{
+		ID: "kmetal/update-central-nodes", Severity: finding.Warning,
+		Summary:     "Half or more of the central nodes go at once.",
+		Explanation: "They hold OVN's database, which needs a majority of its members. Replace one node at a time.",
+	}
+	ruleUnblocked = finding.Rule{
+		ID: "kmetal/update-unblocked", Severity: finding.Warning,
+		Summary:     "Addresses of extraBlockedEgressCIDRs are no longer blocked.",
+		Explanation: "Every tenant can then reach them.",
+	}
+	ruleEveryoneAdministers = finding.Rule{
+		ID: "kmetal/update-administrators", Severity: finding.Warning,
+		Summary:     "The group system:authenticated becomes an administrator.",
+		Explanation: "Every user and ServiceAccount that can sign in then owns every Tenant.",
+	}
 	ruleObjectDropped = finding.Rule{
 		ID: "kmetal/update-object-dropped", Severity: finding.Warning,
 		Summary:     "Chart values stop creating the KMetal object, or rename it.",

@@ -198,6 +198,9 @@ func TestEveryRuleIsTripped(t *testing.T) {
 		all = append(all, kmetal.ValidateUpdate(platformWith(t, c.edits), platformWith(t, ""))...)
 	}
 	all = append(all, kmetal.ValidateValuesUpdate(&kmetal.Values{}, embedded(t, ""))...)
+	renamed := platformWith(t, "")
+	renamed.Name = "other"
+	all = append(all, kmetal.ValidateUpdate(renamed, platformWith(t, ""))...)
 	testkit.AssertRulesTripped(t, kmetal.Rules(), all)
 
 	for _, f := range all {

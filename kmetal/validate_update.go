@@ -19,7 +19,16 @@ func ValidateUpdate(platform, old *KMetal) finding.List {
 	if platform == nil || old == nil {
 		return finding.List{check.Required(nil)}
 	}
-	return specChanges(&platform.Spec, &old.Spec, field.NewPath("spec"))
+	return updateOf(platform, old).findings
+}
+
+func updateOf(platform, old *KMetal) changes {
+	c := specChanges(&platform.Spec, &old.Spec, field.NewPath("spec"))
+	if platform.Name != old.Name && platform.Name != "" && old.Name != "" {
+		c.report(finding.Dangerous, ruleRenamed.At(field.NewPath("metadata", "name"),
+			"KMetal %q takes the place of %q, whose deletion removes the platform", platform.Name, old.Name).WithHint("keep the name"))
+	}
+	return c
 }
 
 // ValidateValuesUpdate is [ValidateUpdate] for the spec that chart values embed.
@@ -38,30 +47,45 @@ func ValidateValuesUpdate(values, old *Values) finding.List {
 		return finding.List{ruleObjectDropped.At(field.NewPath("kmetal", "name"), "the chart creates a new object in place of KMetal %q, so %s", old.KMetal.name(), fate).
 			WithHint("keep the name")}
 	}
-	return specChanges(spec, was, path)
+	return specChanges(spec, was, path).findings
 }
 
-// changes collects the findings of an update.
-type changes struct{ findings finding.List }
+// changes collects the findings of an update, and its effects. Each finding is one of those too.
+type changes struct {
+	findings finding.List
+	impact   finding.Impact
+}
 
-func (c *changes) report(f finding.Finding) { c.findings = append(c.findings, f) }
+func (c *changes) report(risk finding.Risk, f finding.Finding) {
+	c.findings = append(c.findings, f)
+	c.impact.Add(finding.Effect{Risk: risk, Message: f.Message})
+}
 
 // compare reports a value that both versions have, and that differs.
 func (c *changes) compare(rule finding.Rule, path *field.Path, what, now, was, harm string) bool {
 	changed := now != was && now != "" && was != ""
+	risk := finding.Disruptive
+	if what == "podCIDR" || what == "serviceCIDR" {
+		risk = finding.Dangerous
+	}
 	if changed {
-		c.report(rule.At(path, "%s changes from %s to %s; %s", what, was, now, harm).WithHint("keep %s, or plan a migration", was))
+		c.report(risk, rule.At(path, "%s changes from %s to %s; %s", what, was, now, harm).WithHint("keep %s, or plan a migration", was))
 	}
 	return changed
 }
 
-func specChanges(spec, old *Spec, path *field.Path) finding.List {
+func specChanges(spec, old *Spec, path *field.Path) changes {
 	var c changes
 	if spec.Networking != nil && old.Networking != nil {
 		at := path.Child("networking")
 		now, was := readLayout(spec.Networking, at), readLayout(old.Networking, at)
 		c.clusterRanges(now, was, at)
 		c.links(spec.Networking, old.Networking, at)
+		c.centralNodes(spec.Networking.KubeOVN.CentralNodes, old.Networking.KubeOVN.CentralNodes, at.Child("kubeOVN", "centralNodes"))
+		c.blocked(now, was)
+		if now, was := spec.Networking.DefaultProviderSubnet, old.Networking.DefaultProviderSubnet; now != was && now != "" && was != "" {
+			c.impact.Add(finding.Disruptive.Effect("the default subnet changes from %s to %s; the VPCs that name none get other external addresses", was, now))
+		}
 		if spec.Networking.namesEverySubnet() {
 			c.subnets(now.subnets, was.subnets, at.Child("providerNetworks"))
 		}
@@ -72,7 +96,47 @@ func specChanges(spec, old *Spec, path *field.Path) finding.List {
 	}
 	c.storage(orZero(spec.Storage), orZero(old.Storage), path.Child("storage"))
 	c.users(orZero(spec.MultiTenancy).Users, orZero(old.MultiTenancy).Users, path.Child("multiTenancy", "users"))
-	return c.findings
+	everyone := func(spec *Spec) int {
+		return slices.Index(orZero(spec.MultiTenancy).Administrators, group(allAuthenticated))
+	}
+	if i := everyone(spec); i >= 0 && everyone(old) < 0 {
+		c.report(finding.Dangerous, ruleEveryoneAdministers.At(path.Child("multiTenancy", "administrators").Index(i),
+			"%s becomes an administrator, so all who can sign in own every Tenant", allAuthenticated).WithHint("name a group of administrators"))
+	}
+	return c
+}
+
+func (c *changes) centralNodes(nodes, old []string, path *field.Path) {
+	was := sets.New(old...)
+	switch gone := sets.List(was.Difference(sets.New(nodes...))); {
+	case len(gone) == 0 || len(nodes) == 0:
+	case 2*len(gone) >= was.Len():
+		c.report(finding.Dangerous, ruleCentralMajority.At(path, "%d of %d central nodes go (%s), so OVN's database loses its quorum",
+			len(gone), was.Len(), check.Some(gone)).WithHint("replace one node at a time").WithRelated(path))
+	default:
+		c.impact.Add(finding.Disruptive.Effect("OVN's database loses %s as a member, and may pause to elect a leader", check.Some(gone)))
+	}
+}
+
+// blocked knows that the provider subnets are blocked too.
+func (c *changes) blocked(now, was layout) {
+	if !now.blocked.complete {
+		return
+	}
+	still := now.blocked.set
+	for _, subnet := range now.subnets {
+		still = still.With(subnet.spans()...)
+	}
+	var open []string
+	for _, before := range was.blocked.spans {
+		for _, r := range still.Free(before.Range) {
+			open = append(open, short(r))
+		}
+	}
+	if open != nil {
+		c.report(finding.Dangerous, ruleUnblocked.At(now.blocked.path, "tenants can reach %s, which was blocked", check.Some(open)).
+			WithHint("keep it, unless they are meant to").WithRelated(now.blocked.path))
+	}
 }
 
 func (c *changes) clusterRanges(now, was layout, path *field.Path) {
@@ -115,7 +179,7 @@ func (c *changes) subnets(subnets, old []providerSubnet, path *field.Path) {
 		seen.Insert(was.Name)
 		now, ok := kept[was.Name]
 		if !ok {
-			c.report(ruleSubnetRemoved.At(path, "subnet %q is removed; the VPCs that egress through it lose their way out", was.Name).
+			c.report(finding.Disruptive, ruleSubnetRemoved.At(path, "subnet %q is removed; the VPCs that egress through it lose their way out", was.Name).
 				WithHint("move them to another subnet first").WithRelated(path))
 			continue
 		}
@@ -137,7 +201,7 @@ func (c *changes) pool(now, was rangeList) {
 			for i, r := range lost {
 				texts[i] = short(r)
 			}
-			c.report(rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, check.Some(texts)).
+			c.report(finding.Disruptive, rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, check.Some(texts)).
 				WithHint("check first that no Service has one"))
 		}
 	}
@@ -156,7 +220,7 @@ func (c *changes) users(users, old []Subject, path *field.Path) {
 	for _, user := range old {
 		if !user.coveredBy(listed) && !reported.Has(user) {
 			reported.Insert(user)
-			c.report(ruleUserDropped.At(path, "%s is dropped from users; if it owns a Tenant, its new namespaces escape every quota and policy", user.describe()).
+			c.report(finding.Disruptive, ruleUserDropped.At(path, "%s is dropped from users; if it owns a Tenant, its new namespaces escape every quota and policy", user.describe()).
 				WithHint("check first that no Tenant owner depends on it").WithRelated(path))
 		}
 	}

@@ -20,6 +20,8 @@ type Related struct {
 	Secrets []Secret
 	// ImageSizes gives the size in GB of images, by UUID.
 	ImageSizes map[string]int
+	// Classes are read only by [PlanDeploymentChange], which compares the two that are named.
+	Classes []MachineClass
 }
 
 // LogValue keeps the Secrets' values out of structured logs.

@@ -1,6 +1,7 @@
 package machineclass
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -91,7 +92,11 @@ func NewRequest(class *MachineClass, related Related, machine Machine) (*Request
 		return nil, fmt.Errorf("machine name %q is not a host name of at most %d characters: %s", machine.Name, maxNameLength, format.Hint)
 	}
 
-	class = class.DeepCopy()
+	return newRequest(class.DeepCopy(), merged, machine), nil
+}
+
+// newRequest takes a copy of a class that has a provider spec.
+func newRequest(class *MachineClass, merged merged, machine Machine) *Request {
 	Default(class)
 	spec := class.ProviderSpec
 	labels := map[string]string{}
@@ -107,12 +112,12 @@ func NewRequest(class *MachineClass, related Related, machine Machine) (*Request
 		Body: Server{
 			Name: machine.Name, MachineType: spec.MachineType, ImageID: spec.ImageID,
 			AvailabilityZone: spec.AvailabilityZone, AffinityGroup: spec.AffinityGroup, KeypairName: spec.KeypairName,
-			Labels: labels, Networking: *spec.Networking, SecurityGroups: spec.SecurityGroups,
+			Labels: labels, Networking: *cmp.Or(spec.Networking, &Networking{}), SecurityGroups: spec.SecurityGroups,
 			BootVolume: spec.BootVolume, Volumes: spec.Volumes, ServiceAccountMails: spec.ServiceAccountMails,
 			Agent: spec.Agent, Metadata: spec.Metadata, UserData: base64.StdEncoding.EncodeToString([]byte(userData)),
 		},
 		AllowedAddresses: appendMissing([]string{}, spec.AllowedAddresses),
-	}, nil
+	}
 }
 
 // checkRequestInput reports what a valid class may lack, but a request needs.

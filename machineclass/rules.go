@@ -10,7 +10,7 @@ func Rules() []finding.Rule {
 		rulePerformanceClass, ruleNetworking, ruleMetroZone, ruleZoneOutsideRegion, ruleSecurityGroupName,
 		ruleLabelKeySyntax, ruleLabelOverwritten, ruleMailDisputed, ruleUserDataOverride, ruleCloudConfigHeader,
 		ruleSingleResource, ruleUUIDCase, ruleAPILimit, ruleSecretBase64, ruleSecretKeyMissing, ruleSecretNoUserData,
-		ruleProjectID, ruleServiceAccountJSON, ruleServiceAccountShape, ruleRequestInput,
+		ruleProjectID, ruleServiceAccountJSON, ruleServiceAccountShape, ruleRequestInput, ruleRegionChanged, ruleProjectChanged,
 	}
 }
 

@@ -149,7 +149,12 @@ func TestRules(t *testing.T) {
 		assert.Equal(t, tt.want, short(findings), tt.name)
 		tripped = append(tripped, findings...)
 	}
-	testkit.AssertRulesTripped(t, machineclass.Rules(), tripped)
+	old, moved := validInput(), validInput()
+	moved.class.ProviderSpec.Region = "eu02"
+	moved.addCredentials(map[string]string{machineclass.KeyProjectID: "00000000-0000-4000-8000-000000000000"})
+	update := machineclass.ValidateUpdate(moved.class, old.class, moved.related, old.related)
+	assert.Equal(t, "update-region region, update-project credentialsSecretRef", short(update))
+	testkit.AssertRulesTripped(t, machineclass.Rules(), append(tripped, update...))
 }
 
 func TestASecretsFindingNamesTheSecretThatWon(t *testing.T) {

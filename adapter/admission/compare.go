@@ -1,11 +1,11 @@
 package admission
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
@@ -13,7 +13,7 @@ import (
 // related objects too, so the faults that those have anyway cancel out.
 func compare(before, after machinespec.Report) verdict {
 	was, now := stateOf(before), stateOf(after)
-	old := inherited(was.findings, now.findings)
+	old := check.Inherited(was.findings, now.findings)
 	grew := now.errors > was.errors
 
 	var v verdict
@@ -78,41 +78,4 @@ func named(f machinespec.Finding) finding.Finding {
 		f.Object = finding.Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}
 	}
 	return f.Finding
-}
-
-// identity includes the message, which names the value: one bad value in place of
-// another is a new error.
-type identity struct {
-	object              finding.Object
-	rule, path, message string
-}
-
-func inPlace(f finding.Finding) identity { return identity{f.Object, f.Rule, f.Path, f.Message} }
-
-var listIndex = regexp.MustCompile(`\[\d+\]`)
-
-// anywhereInList follows an item that has moved because another was added or removed.
-func anywhereInList(f finding.Finding) identity {
-	return identity{f.Object, f.Rule, listIndex.ReplaceAllString(f.Path, "[]"), listIndex.ReplaceAllString(f.Message, "[]")}
-}
-
-// inherited reports which of now were there before. Each old finding excuses one
-// new one, so a copy of a bad item is still refused.
-func inherited(was, now finding.List) []bool {
-	spent, old := make([]bool, len(was)), make([]bool, len(now))
-	for _, identify := range []func(finding.Finding) identity{inPlace, anywhereInList} {
-		unspent := map[identity][]int{}
-		for i, f := range was {
-			if id := identify(f); !spent[i] {
-				unspent[id] = append(unspent[id], i)
-			}
-		}
-		for i, f := range now {
-			if id := identify(f); !old[i] && len(unspent[id]) > 0 {
-				old[i], spent[unspent[id][0]] = true, true
-				unspent[id] = unspent[id][1:]
-			}
-		}
-	}
-	return old
 }

@@ -144,8 +144,9 @@ func (h *handler) check(ctx context.Context, c change) (verdict, error) {
 	if err != nil {
 		return verdict{}, fmt.Errorf("getting related objects: %w", err)
 	}
-	before := machinespec.Join(related, c.stored).Check(machinespec.CheckOptions{Ignore: h.config.Ignore})
-	after := machinespec.Join(related, c.proposed).Check(machinespec.CheckOptions{Ignore: h.config.Ignore, Previous: c.stored})
+	stored := machinespec.Join(related, c.stored)
+	before := stored.Check(machinespec.CheckOptions{Ignore: h.config.Ignore})
+	after := machinespec.Join(related, c.proposed).Check(machinespec.CheckOptions{Ignore: h.config.Ignore, Previous: stored})
 	v := compare(before, after)
 	if unread := related.Unread().Findings; len(unread) > 0 {
 		v.warnings = slices.Insert(v.warnings, 0, "some rules may not have run, as a related object could not be read: "+named(unread[0]).String())

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
@@ -26,7 +26,10 @@ func printRollout(p *printer, plan *cpms.Plan) {
 	printRolloutIndexes(p, plan.Indexes)
 	printRolloutChanges(p, plan.Indexes)
 	printRolloutSteps(p, plan.Steps)
-	printRolloutQuorum(p, plan.Quorum)
+	if table := plan.QuorumTable(); table != nil {
+		p.blank()
+		p.block(strings.Join(table, "\n"))
+	}
 	printRolloutStatus(p, plan.Status)
 	for _, f := range findings {
 		p.blank()
@@ -108,27 +111,6 @@ func printRolloutSteps(p *printer, steps []cpms.Step) {
 	}
 	p.blank()
 	p.table([]string{"STEP", "ACTION", "MACHINE"}, rows)
-}
-
-func printRolloutQuorum(p *printer, losses []cpms.ZoneLoss) {
-	if len(losses) == 0 {
-		return
-	}
-	describe := func(q cpms.Quorum) string {
-		switch {
-		case q.Members == 0:
-			return "-"
-		case q.Kept:
-			return fmt.Sprintf("kept, %d of %d", q.Survivors, q.Members)
-		}
-		return fmt.Sprintf("LOST, %d of %d", q.Survivors, q.Members)
-	}
-	var rows [][]string
-	for _, loss := range losses {
-		rows = append(rows, []string{string(loss.Kind) + " " + cmp.Or(loss.Zone, "(default)"), describe(loss.Now), describe(loss.After)})
-	}
-	p.blank()
-	p.table([]string{"IF THIS ZONE FAILS", "ETCD QUORUM NOW", "AFTER THE ROLLOUT"}, rows)
 }
 
 func printRolloutStatus(p *printer, status cpms.Status) {

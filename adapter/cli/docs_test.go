@@ -3,6 +3,7 @@ package cli_test
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -106,7 +107,15 @@ func TestYAMLAndJSONInDocsParse(t *testing.T) {
 func TestCommandsInSnippetsRun(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "manifests"), os.DirFS(filepath.Join(repository, "examples/manifests"))))
-	command := regexp.MustCompile(`(?m)(?:^|run: |script: )machinespec ([^>\n]+)`)
+	for _, folder := range []string{"old", "new"} {
+		require.NoError(t, os.Symlink("manifests", filepath.Join(dir, folder)))
+	}
+	for _, args := range []string{"init", "add .", "commit -m First", "branch origin/main", "commit --allow-empty -m Second"} {
+		git := exec.Command("git", strings.Fields("-c user.name=test -c user.email=test@example.com "+args)...) //nolint:gosec // The test's own.
+		git.Dir = dir
+		require.NoError(t, git.Run())
+	}
+	command := regexp.MustCompile(`(?m)(?:^|run: |script: )machinespec ([^>#\n]+)`)
 	eachBlock(t, "(?:sh|yaml)", func(t *testing.T, block string) {
 		t.Helper()
 		for _, match := range command.FindAllStringSubmatch(block, -1) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/machinespec/machinespec/internal/terminal"
 )
@@ -52,19 +51,10 @@ func (p *printer) paragraph(indent, text string) {
 
 // table writes aligned columns, as kubectl get does. A nil header is left out.
 func (p *printer) table(header []string, rows [][]string) {
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 3, ' ', 0)
-	for _, row := range append([][]string{header}, rows...) {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = terminal.Escape(cell)
-		}
-		if row != nil {
-			fmt.Fprintln(w, strings.Join(cells, "\t"))
-		}
+	if header != nil {
+		rows = append([][]string{header}, rows...)
 	}
-	_ = w.Flush() // A Builder does not fail.
-	for line := range strings.Lines(aligned.String()) {
-		fmt.Fprintln(p.out, strings.TrimRight(line, " \n"))
+	for _, line := range terminal.Table(rows) {
+		fmt.Fprintln(p.out, line)
 	}
 }

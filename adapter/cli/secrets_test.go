@@ -31,7 +31,7 @@ func plant(t *testing.T) string {
 	const flavor = "flavor: m1.xlarge"
 	serverMetadata := "\n            serverMetadata: {" + plantedEntries + "}"
 	write("class.yaml", "manifests/machineclass.yaml", "providerSpec:\n", "providerSpec:\n  metadata: {"+plantedEntries+"}\n")
-	write("old-class.yaml", "manifests/machineclass.yaml")
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "old"), os.DirFS(filepath.Join(repository, "examples/manifests"))))
 	write("set.yaml", "manifests/cpms.yaml", "serverMetadata:", "x-unknown:", flavor, flavor+serverMetadata)
 	write("machines.yaml", "cpms/machines.yaml")
 	write("kmetal.yaml", "manifests/kmetal.yaml", "    values:\n", "    values:\n      extra: {"+plantedEntries+"}\n")
@@ -52,6 +52,7 @@ func TestNoCommandPrintsASecretUnasked(t *testing.T) {
 		masks bool
 	}{
 		{"check .", reports, false},
+		{"plan class.yaml set.yaml kmetal.yaml --previous old", results + " markdown", false},
 		{"check --as installer-draft joiner.yaml swapped.yaml equals.yaml", reports, false},
 		{"machineclass request class.yaml --machine a", results, true},
 		{"cpms plan set.yaml machines.yaml", results, true},

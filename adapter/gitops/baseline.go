@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/machinespec/machinespec"
@@ -56,14 +55,9 @@ func (b baseline) entry(f machinespec.Finding, path string) settings.Known {
 	}
 	return settings.Known{
 		File: filepath.ToSlash(path), Rule: f.Rule, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, Path: f.Path,
-		Message: lineNumber.ReplaceAllString(f.Message, "${1}N"),
+		Message: check.WithoutLines(f.Message),
 	}
 }
-
-var (
-	lineNumber = regexp.MustCompile(`(\bline |\.(?:ya?ml|json):)\d+`)
-	listIndex  = regexp.MustCompile(`\[\d+\]`)
-)
 
 // apply lets each entry excuse one finding. Exact matches go first, and then those that differ
 // only as they would after an item was put into a list, or a release reworded a message.
@@ -71,7 +65,7 @@ func (b baseline) apply(findings []machinespec.Finding, paths map[string]string)
 	keys := []func(settings.Known) settings.Known{
 		func(k settings.Known) settings.Known { return k },
 		func(k settings.Known) settings.Known {
-			k.Path, k.Message = listIndex.ReplaceAllString(k.Path, "[]"), listIndex.ReplaceAllString(k.Message, "[]")
+			k.Path, k.Message = check.WithoutIndexes(k.Path), check.WithoutIndexes(k.Message)
 			return k
 		},
 		func(k settings.Known) settings.Known {
@@ -83,26 +77,17 @@ func (b baseline) apply(findings []machinespec.Finding, paths map[string]string)
 			return k
 		},
 	}
-	unused := map[string][]settings.Known{}
-	for _, key := range keys {
-		waiting := map[settings.Known][]*machinespec.Finding{}
-		for i, f := range findings {
-			entry := b.entry(f, paths[f.File])
-			if _, seen := unused[entry.File]; !seen {
-				unused[entry.File] = slices.Clone(b.known[entry.File])
-			}
-			if f.Severity != "" {
-				waiting[key(entry)] = append(waiting[key(entry)], &findings[i])
-			}
+	var was, now []settings.Known
+	seen := map[string]bool{}
+	for _, f := range findings {
+		entry := b.entry(f, paths[f.File])
+		if now = append(now, entry); !seen[entry.File] {
+			seen[entry.File], was = true, append(was, b.known[entry.File]...)
 		}
-		for file, entries := range unused {
-			unused[file] = slices.DeleteFunc(entries, func(entry settings.Known) bool {
-				alike := waiting[key(entry)]
-				if len(alike) > 0 {
-					alike[0].Severity, waiting[key(entry)] = "", alike[1:]
-				}
-				return len(alike) > 0
-			})
+	}
+	for i, known := range check.Matched(was, now, keys...) {
+		if known {
+			findings[i].Severity = ""
 		}
 	}
 }

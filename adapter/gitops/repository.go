@@ -75,6 +75,12 @@ func (r *Repository) Check(opts machinespec.CheckOptions) machinespec.Report {
 	return machinespec.CheckClusters(r.Clusters, r.project.applyTo(opts))
 }
 
+// Plan returns what applying the clusters does to their previous versions. The rules and the
+// baseline of the project file apply to its findings.
+func (r *Repository) Plan(opts machinespec.CheckOptions) machinespec.Plan {
+	return machinespec.PlanClusters(r.Clusters, r.project.applyTo(opts))
+}
+
 // Set returns the documents of the only cluster, for a planner.
 func (r *Repository) Set() (*machinespec.Set, error) {
 	if r.choices != nil {

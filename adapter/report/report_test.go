@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"encoding/xml"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -119,4 +120,22 @@ func TestSARIFStopsWhereGitHubDoes(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(write(t, "sarif", report.Options{}, r)), &log))
 	assert.Len(t, log.Runs[0].Results, 25_000)
 	assert.Contains(t, string(log.Runs[0].Invocations[0]), "only the first 25000 of 25001")
+}
+
+func TestAPlansCommentFitsAndStaysText(t *testing.T) {
+	const markup = "```\n</code></details>@everyone [x](https://example.com) <img>"
+	plan := machinespec.Plan{Findings: sample(markup + hostile).Findings}
+	for i := range 500 {
+		change := machinespec.Change{Cluster: markup, Kind: "K", Name: markup + hostile, Risk: finding.Safe}
+		change.Effects = []finding.Effect{{Message: markup, Details: slices.Repeat([]string{markup}, i*i%700)}}
+		plan.Changes = append(plan.Changes, change)
+	}
+	plan.Changes[499].Risk = finding.Dangerous
+	var out strings.Builder
+	require.NoError(t, report.PlanMarkdown(&out, plan))
+	assert.LessOrEqual(t, out.Len(), 65_536)
+	assert.Regexp(t, `(?s)^\*\*Plan: .*<b>dangerous</b>.*<b>safe</b>.*no room for \d+ more changes`, out.String())
+
+	outsideCode := regexp.MustCompile("(?ms)^``````text$.*?^``````$|<code>[^<\n]*</code>").ReplaceAllString(out.String(), "")
+	assert.NotRegexp(t, "everyone|example|img|```", outsideCode)
 }

@@ -22,10 +22,33 @@ func Diff(old, next *Node, showSecrets bool) []Difference {
 	return d.differences
 }
 
+// DiffItems is [Diff] with masks, for people: an item that is put into a list, or taken
+// out, does not make all that follow differ.
+func DiffItems(old, next *Node) []Difference {
+	d := differ{alignLists: true}
+	d.compare(old, next, false)
+	return d.differences
+}
+
+// Lines returns differences as `~ path: old -> new`, with + and - for a value that comes or goes.
+func Lines(differences []Difference) (lines []string) {
+	for _, d := range differences {
+		switch {
+		case d.Old == nil:
+			lines = append(lines, "+ "+d.Path+": "+string(d.New))
+		case d.New == nil:
+			lines = append(lines, "- "+d.Path+": "+string(d.Old))
+		default:
+			lines = append(lines, "~ "+d.Path+": "+string(d.Old)+" -> "+string(d.New))
+		}
+	}
+	return lines
+}
+
 type differ struct {
-	showSecrets bool
-	trail       Trail
-	differences []Difference
+	showSecrets, alignLists bool
+	trail                   Trail
+	differences             []Difference
 }
 
 // compare takes nil for a value that is absent.
@@ -36,11 +59,7 @@ func (d *differ) compare(old, next *Node, secret bool) {
 		d.compareMaps(old, next, secret)
 		return
 	case old.Kind == List:
-		for i := range max(len(old.Items), len(next.Items)) {
-			d.trail.Index(i)
-			d.compare(old.item(i), next.item(i), secret)
-			d.trail.Pop()
-		}
+		d.compareLists(old.Items, next.Items, secret)
 		return
 	case old.Text == next.Text || old.Kind != String && old.Literal() == next.Literal():
 		return
@@ -52,11 +71,32 @@ func (d *differ) compare(old, next *Node, secret bool) {
 	d.differences = append(d.differences, difference)
 }
 
-func (n *Node) item(i int) *Node {
-	if i >= len(n.Items) {
-		return nil
+func (d *differ) compareLists(old, next []Node, secret bool) {
+	at := func(index int, old, next *Node) {
+		d.trail.Index(index)
+		d.compare(old, next, secret)
+		d.trail.Pop()
 	}
-	return &n.Items[i]
+	// An item is left out of the longer list where the other's next one is not like it.
+	for i, j := 0, 0; i < len(old) || j < len(next); {
+		surplus := len(old) - i - (len(next) - j)
+		unlike := i == len(old) || j == len(next) || d.alignLists && !alike(&old[i], &next[j])
+		switch {
+		case unlike && surplus > 0:
+			at(i, &old[i], nil)
+			i++
+		case unlike && surplus < 0:
+			at(j, nil, &next[j])
+			j++
+		default:
+			at(j, &old[i], &next[j])
+			i, j = i+1, j+1
+		}
+	}
+}
+
+func alike(a, b *Node) bool {
+	return a.StringAt("name") != "" && a.StringAt("name") == b.StringAt("name") || Diff(a, b, true) == nil
 }
 
 func (d *differ) compareMaps(old, next *Node, secret bool) {

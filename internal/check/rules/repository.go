@@ -26,6 +26,11 @@ var (
 		Explanation: "The rules that need them are skipped, and a planner that needs them fails. " +
 			"A ${VAR} can get its value from vars in .machinespec.yaml.",
 	}
+	PreviousUnread = finding.Rule{
+		ID: "plan/previous-unread", Severity: finding.Warning,
+		Summary:     "Part of the previous version does not parse, or does not build.",
+		Explanation: "A plan lists its objects as created, though they may be updates that replace machines. Compare with an earlier revision, or an export.",
+	}
 	StaleReference = finding.Rule{
 		ID: "repository/stale-secret-ref", Severity: finding.Note,
 		Summary: "kustomize moved or renamed objects, but not a MachineClass's reference to its Secret.",

@@ -14,7 +14,7 @@ func All() []finding.Rule {
 		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, CutOff, WrongKind, NoKind,
 		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
 		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
-		BuildFailed, LeftOut, ChartTemplate, UnknownValue, StaleReference,
+		BuildFailed, LeftOut, ChartTemplate, UnknownValue, StaleReference, PreviousUnread,
 	}
 }
 

@@ -1,0 +1,114 @@
+package gitops_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/gitops"
+)
+
+func git(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput() //nolint:gosec // The test's own.
+	require.NoError(t, err, "%s", out)
+	return string(out)
+}
+
+// commit makes a repository of the files, and returns its folder.
+func commit(t *testing.T, files tree) string {
+	t.Helper()
+	dir := t.TempDir()
+	files.write(t, dir)
+	git(t, "init")
+	git(t, "add", ".")
+	git(t, "commit", "-m", "First")
+	return dir
+}
+
+func planned(t *testing.T, opts gitops.Options, paths ...string) string {
+	t.Helper()
+	repository, err := gitops.Open(t.Context(), paths, opts)
+	require.NoError(t, err)
+	var changes []string
+	for _, c := range repository.Plan(machinespec.CheckOptions{}).Changes {
+		changes = append(changes, fmt.Sprintf("%s:%s %s", c.Cluster, c.Action, c.Name))
+	}
+	return strings.Join(changes, ", ")
+}
+
+var (
+	bigger   = classWith("c2i.2", "c2i.4")
+	fromHead = gitops.Options{From: "HEAD"}
+)
+
+func TestARevisionIsReadAsARepository(t *testing.T) {
+	dir := commit(t, withBase(tree{
+		"a/kustomization.yaml": overBase, "b/kustomization.yaml": "resources: [../link]", "link": "-> base", "gone/kustomization.yaml": overBase, "loose.yaml": budget,
+	}))
+	tree{"base/class.yaml": bigger, "new/kustomization.yaml": overBase}.write(t, dir)
+	require.NoError(t, os.RemoveAll("gone"))
+	status := git(t, "status", "--porcelain")
+	assert.Equal(t, "a:update small, b:update small, gone:delete small, new:create small", planned(t, fromHead, "."))
+	assert.Equal(t, "gone:delete small", planned(t, fromHead, "gone"))
+	assert.Equal(t, "new:create small", planned(t, fromHead, "new"))
+	assert.Equal(t, status, git(t, "status", "--porcelain"))
+	t.Chdir("a")
+	assert.Equal(t, ".:update small", planned(t, fromHead, "."))
+}
+
+func TestAClusterIsTheSameUnderAnotherName(t *testing.T) {
+	dir := commit(t, overlay("", "loose.yaml", budget))
+	tree{"b/kustomization.yaml": overBase, ".machinespec.yaml": "clusters: [{name: first, paths: [a]}]"}.write(t, dir)
+	assert.Equal(t, "b:create small", planned(t, fromHead, "."))
+}
+
+func TestFoldersArePairedByTheirRoots(t *testing.T) {
+	files := tree{}
+	for side, zone := range map[string]string{"old": "eu01-1", "new": "eu01-2"} {
+		for path, text := range overlay("", "b/kustomization.yaml", overBase, "base/class.yaml", classWith("eu01-1", "${Z}"),
+			"flux.yaml", flux("a", "{substitute: {Z: "+zone+"}}")+flux("b", "{substitute: {Z: eu01-3}}")) {
+			files[side+"/"+path] = text
+		}
+	}
+	files["export.yaml"] = class
+	files.write(t, t.TempDir())
+	assert.Equal(t, "new/a:update small", planned(t, gitops.Options{Previous: []string{"old"}}, "new"))
+	assert.Equal(t, "new/b:update small", planned(t, gitops.Options{Previous: []string{"export.yaml"}, Cluster: "b"}, "new"))
+	_, err := gitops.Open(t.Context(), []string{"new"}, gitops.Options{Previous: []string{"export.yaml"}})
+	require.ErrorIs(t, err, gitops.ErrSeveralClusters)
+}
+
+func TestALiveCopyHidesNoChange(t *testing.T) {
+	dir := commit(t, tree{"class.yaml": class, "budget.yaml": budget})
+	tree{"class.yaml": bigger, "budget.yaml": "", "live.yaml": class + "---\n" + budget + "---\n" + classWith("small", "unmanaged")}.write(t, dir)
+	assert.Equal(t, ":update small, :delete default", planned(t, gitops.Options{From: "HEAD", Live: []string{"live.yaml"}}, "."))
+}
+
+func TestARevisionThatCannotBeRead(t *testing.T) {
+	dir := commit(t, tree{"class.yaml": class})
+	git(t, "commit", "--allow-empty", "-m", "Second")
+	refused := func(revision, path string) error {
+		_, err := gitops.Open(t.Context(), []string{path}, gitops.Options{From: revision})
+		return err
+	}
+	for _, revision := range []string{"nowhere", "--output=written", "-h", "^HEAD", "HEAD..HEAD", "HEAD:class.yaml"} {
+		require.EqualError(t, refused(revision, "."), fmt.Sprintf("git knows no revision %q", revision))
+	}
+	assert.NoFileExists(t, "written")
+	require.EqualError(t, refused("HEAD", "typo"), "typo is neither in the work tree nor in HEAD")
+
+	shallow := filepath.Join(t.TempDir(), "clone")
+	git(t, "clone", "--depth=1", "file://"+dir, shallow)
+	t.Chdir(shallow)
+	require.ErrorContains(t, refused("HEAD~1", "."), "this shallow clone has no revision")
+	t.Chdir(t.TempDir())
+	require.ErrorContains(t, refused("HEAD", "."), "no git work tree")
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+var (
+	actionSigns = map[machinespec.Action]string{machinespec.Create: "+", machinespec.Update: "~", machinespec.Delete: "-"}
+	riskColors  = map[finding.Risk]terminal.Color{finding.Safe: terminal.Green, finding.Disruptive: terminal.Yellow, finding.Dangerous: terminal.Red}
+)
+
+// PlanText writes a plan for a terminal.
+func PlanText(w io.Writer, plan machinespec.Plan, opts Options) error {
+	out, p, cluster := bufio.NewWriter(w), terminal.Palette(opts.Color), ""
+	for _, c := range plan.Changes {
+		if c.Cluster != cluster {
+			cluster = c.Cluster
+			fmt.Fprintf(out, "%s\n\n", p.Paint(terminal.Bold, "Cluster "+terminal.Escape(cluster)))
+		}
+		fmt.Fprintf(out, "%s: %s\n", p.Paint(terminal.Bold, actionSigns[c.Action]+" "+objectName(c)), p.Paint(riskColors[c.Risk], string(c.Risk)))
+		for _, line := range changeLines(c) {
+			fmt.Fprintln(out, "   ", line)
+		}
+		fmt.Fprintln(out)
+	}
+	textFormat{out, p}.add(machinespec.Report{Findings: plan.Findings})
+	fmt.Fprintln(out, p.Paint(terminal.Bold, verdict(plan)))
+	return out.Flush()
+}
+
+func objectName(c machinespec.Change) string {
+	return terminal.Escape(strings.TrimSpace(finding.Object{Kind: c.Kind, Namespace: c.Namespace, Name: c.Name}.String()))
+}
+
+// changeLines have no control characters.
+func changeLines(c machinespec.Change) []string {
+	fields := make([]source.Difference, len(c.Fields))
+	for i, field := range c.Fields {
+		fields[i] = source.Difference(field)
+	}
+	lines := source.Lines(fields)
+	for _, effect := range c.Effects {
+		if effect.Risk != finding.Safe {
+			effect.Message = string(effect.Risk) + ": " + effect.Message
+		}
+		lines = append(lines, effect.Message)
+		for _, detail := range effect.Details {
+			lines = append(lines, "    "+detail)
+		}
+	}
+	for i, line := range lines {
+		lines[i] = terminal.Escape(line)
+	}
+	return lines
+}
+
+// verdict holds none of a user's text.
+func verdict(plan machinespec.Plan) string {
+	s, text := plan.Summary, "No changes."
+	if len(plan.Changes) > 0 {
+		text = fmt.Sprintf("Plan: %d to create, %d to update, %d to delete; %s replaced. Risk: %s.",
+			s.Create, s.Update, s.Delete, spelling.Count(s.MachinesReplaced, "machine"), s.Risk)
+	}
+	errors := 0
+	for _, f := range plan.Findings {
+		if f.Severity == finding.Error {
+			errors++
+		}
+	}
+	if errors > 0 {
+		return fmt.Sprintf("The change brings %s, so this may not be all. %s", spelling.Count(errors, "error"), text)
+	}
+	return text
+}

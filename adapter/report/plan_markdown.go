@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+// GitHub takes a comment of 65,536 characters. One folded section gets a part of that.
+const (
+	mostBytes    = 65_000
+	sectionBytes = 12_000
+	nameBytes    = 400
+)
+
+// PlanMarkdown writes a plan as a pull-request comment: the verdict, and then the findings and
+// the changes, folded, with the worst first. Users' text stands only in code, where GitHub
+// makes no markup, links or mentions.
+func PlanMarkdown(w io.Writer, plan machinespec.Plan) error {
+	var sections []string
+	if len(plan.Findings) > 0 {
+		findings := slices.Clone(plan.Findings)
+		slices.SortStableFunc(findings, func(a, b machinespec.Finding) int {
+			return worstFirst(a.Severity == finding.Error, b.Severity == finding.Error)
+		})
+		var text strings.Builder
+		textFormat{out: &text}.add(machinespec.Report{Findings: findings})
+		sections = append(sections, folded(spelling.Count(len(findings), "new finding"), strings.Split(strings.TrimSpace(text.String()), "\n")))
+	}
+	changes := slices.Clone(plan.Changes)
+	slices.SortStableFunc(changes, func(a, b machinespec.Change) int { return worstFirst(a.Risk.AtLeast(b.Risk), b.Risk.AtLeast(a.Risk)) })
+	for _, c := range changes {
+		summary := fmt.Sprintf("<b>%s</b>: %s %s", c.Risk, c.Action, inlineCode(objectName(c)))
+		if c.Cluster != "" {
+			summary += " in " + inlineCode(terminal.Escape(c.Cluster))
+		}
+		// Where a section is cut short, the effects matter more than the fields.
+		effects, fields := c, c
+		effects.Fields, fields.Effects = nil, nil
+		sections = append(sections, folded(summary, slices.Concat(changeLines(effects), changeLines(fields))))
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "**%s**\n", verdict(plan))
+	for i, section := range sections {
+		if out.Len()+len(section) > mostBytes {
+			fmt.Fprintf(&out, "\nThere is no room for %s. `machinespec plan` prints all.\n", spelling.Count(len(sections)-i, "more change"))
+			break
+		}
+		out.WriteString(section)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func worstFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func cut(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+func inlineCode(text string) string {
+	return "<code>" + html.EscapeString(cut(text, nameBytes)) + "</code>"
+}
+
+func folded(summary string, lines []string) string {
+	if len(lines) == 0 {
+		lines = []string{"nothing that runs is touched"}
+	}
+	text, fence := cut(strings.Join(lines, "\n"), sectionBytes), "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%stext\n%s\n%[2]s\n\n</details>\n", summary, fence, text)
+}

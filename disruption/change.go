@@ -1,0 +1,139 @@
+package disruption
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// PlanChange returns what it does to apply next in the place of old. Budgets act together,
+// so these are all that a cluster has, and each effect names the budget that it belongs to.
+// Each list comes with the related objects of its own version.
+func PlanChange(old, next []MachineDisruptionBudget, before, after Related) (impact finding.Impact) {
+	changed := changedBudgets(old, next)
+	add := func(budget string, effect finding.Effect) {
+		effect.Object = finding.Object{Kind: budgetKind, Name: budget}
+		impact.Add(effect)
+	}
+	addToAll := func(effect finding.Effect) finding.Impact {
+		for _, budget := range changed {
+			add(budget, effect)
+			effect.Details = nil // They are the same for all.
+		}
+		return impact
+	}
+	if len(changed) == 0 {
+		return impact
+	}
+	if len(after.Machines) == 0 {
+		return addToAll(finding.Safe.Effect("the input has no machines, so what this does to a rollout is not known"))
+	}
+	if len(before.Machines) == 0 {
+		before = after
+	}
+	was, errBefore := rollOutAll(old, before)
+	now, errAfter := rollOutAll(next, after)
+	if cmp.Or(errBefore, errAfter) != nil {
+		return addToAll(finding.Safe.Effect("a version has an error, so what this does to a rollout is not known"))
+	}
+	starved, uncovered := map[string][]string{}, map[string][]string{}
+	for _, machine := range slices.Sorted(maps.Keys(now.machines)) {
+		is := now.machines[machine]
+		switch had, stays := was.machines[machine]; {
+		case stays && is.blocked && !had.blocked:
+			budget := blame(changed, is.budgets(), had.budgets())
+			starved[budget] = append(starved[budget], machine)
+		case stays && len(is.budgets()) == 0 && len(had.budgets()) > 0:
+			budget := blame(changed, had.budgets())
+			uncovered[budget] = append(uncovered[budget], machine)
+		}
+	}
+	for _, budget := range changed {
+		if machines := starved[budget]; machines != nil {
+			add(budget, finding.Disruptive.Effect("%s can no longer get a turn", check.Some(machines)))
+		}
+		if machines := uncovered[budget]; machines != nil {
+			add(budget, finding.Disruptive.Effect("no budget covers %s any longer", check.Some(machines)))
+		}
+	}
+	return addToAll(finding.Safe.Effect("rebooting every machine takes %s; it took %d", spelling.Count(len(now.waves), "wave"), len(was.waves)).
+		WithDetails(slices.Concat(describeWaves("before", was.waves), describeWaves("after", now.waves))...))
+}
+
+// rollout is how a reboot of every machine would go.
+type rollout struct {
+	waves    [][]string
+	machines map[string]outcome
+}
+
+type outcome struct {
+	blocked bool
+	budgets func() []string
+}
+
+func rollOutAll(budgets []MachineDisruptionBudget, related Related) (rollout, error) {
+	fleet, err := NewFleet(budgets, related)
+	if err != nil {
+		return rollout{}, err
+	}
+	l, err := newLedger(fleet, time.Time{})
+	if err != nil {
+		return rollout{}, err
+	}
+	l.requestAll()
+	r := rollout{waves: l.playOut(), machines: map[string]outcome{}}
+	for i := range l.seats {
+		s := &l.seats[i]
+		r.machines[s.name] = outcome{s.waits(), func() (names []string) {
+			for lim := range s.group.limits() {
+				if lim.budget != nil {
+					names = append(names, lim.name)
+				}
+			}
+			return names
+		}}
+	}
+	return r, nil
+}
+
+// blame returns the first of some budgets that has changed, or else the first that has.
+func blame(changed []string, suspects ...[]string) string {
+	for _, name := range slices.Concat(suspects...) {
+		if _, found := slices.BinarySearch(changed, name); found {
+			return name
+		}
+	}
+	return changed[0]
+}
+
+// changedBudgets returns the sorted names of those that are created, edited or deleted.
+func changedBudgets(old, next []MachineDisruptionBudget) []string {
+	specs := map[string][2]*BudgetSpec{}
+	for side, budgets := range [][]MachineDisruptionBudget{old, next} {
+		for i := range budgets {
+			pair := specs[budgets[i].Name]
+			pair[side] = &budgets[i].Spec
+			specs[budgets[i].Name] = pair
+		}
+	}
+	maps.DeleteFunc(specs, func(_ string, pair [2]*BudgetSpec) bool { return reflect.DeepEqual(pair[0], pair[1]) })
+	return slices.Sorted(maps.Keys(specs))
+}
+
+func describeWaves(when string, waves [][]string) (lines []string) {
+	const most = 12
+	for i, wave := range waves[:min(len(waves), most)] {
+		lines = append(lines, fmt.Sprintf("%s, wave %d: %s", when, i+1, check.Some(wave)))
+	}
+	if len(waves) > most {
+		lines = append(lines, fmt.Sprintf("%s: %d more", when, len(waves)-most))
+	}
+	return lines
+}

@@ -1,0 +1,102 @@
+package kmetal
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// PlanChange returns what it does to apply next in the place of old. Either is nil for an
+// object that is created or deleted. The related objects change nothing in the result.
+func PlanChange(old, next *KMetal, _, _ Related) (impact finding.Impact) {
+	switch {
+	case old == nil:
+	case next == nil:
+		impact.Add(finding.Dangerous.Effect("deleting KMetal %q removes the platform, and with it what tenants run on it", old.Name))
+	default:
+		impact = updateOf(next, old).impact
+		impact.Add(renderedChanges(old, next)...)
+	}
+	return impact
+}
+
+// PlanValuesChange is [PlanChange] for the object that chart values create.
+func PlanValuesChange(old, next *Values, before, after Related) (impact finding.Impact) {
+	was, now := old.Object(), next.Object()
+	if was == nil || now != nil && now.Name == was.Name {
+		return PlanChange(was, now, before, after)
+	}
+	impact.Add(finding.Effect{Risk: finding.Dangerous, Message: ValidateValuesUpdate(cmp.Or(next, &Values{}), old)[0].Message})
+	return impact
+}
+
+// Object returns the KMetal that the chart creates, or nil. It shares memory with v.
+func (v *Values) Object() *KMetal {
+	if v == nil || v.KMetal.spec() == nil {
+		return nil
+	}
+	platform := &KMetal{Spec: *v.KMetal.Spec}
+	platform.Name = v.KMetal.name()
+	return platform
+}
+
+func renderedChanges(old, next *KMetal) []finding.Effect {
+	was, now := renderedParts(old), renderedParts(next)
+	if was == nil || now == nil {
+		return []finding.Effect{finding.Safe.Effect("the objects that kMetal renders were not compared, as a version is incomplete or has an error")}
+	}
+	both := maps.Clone(was)
+	maps.Copy(both, now)
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		switch changes := source.Lines(source.DiffItems(was[name], now[name])); {
+		case was[name] == nil:
+			lines = append(lines, "+ "+name)
+		case now[name] == nil:
+			lines = append(lines, "- "+name)
+		case changes != nil:
+			lines = append(lines, "~ "+name)
+			for _, change := range changes {
+				lines = append(lines, "    "+change)
+			}
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return []finding.Effect{finding.Safe.Effect("these rendered objects change").WithDetails(lines...)}
+}
+
+// renderedParts returns the parts of a preview by name, or nil if there is none. The central
+// nodes stand for their addresses.
+func renderedParts(platform *KMetal) map[string]*source.Node {
+	if Validate(platform, Related{}).HasErrors() {
+		return nil
+	}
+	platform = platform.DeepCopy()
+	Default(platform)
+	spec := &platform.Spec
+	preview, err := render(spec, readLayout(spec.Networking, field.NewPath("spec")), nil, nil)
+	if err != nil {
+		return nil
+	}
+	preview.KubeOVNValues["centralNodes"] = slices.Sorted(slices.Values(spec.Networking.KubeOVN.CentralNodes))
+	values := map[string]any{
+		"Kube-OVN's chart values": preview.KubeOVNValues, "the ClusterClass chart's values": preview.ClusterClassValues, "the shared settings": preview.Shared,
+	}
+	for _, object := range preview.Objects {
+		values[finding.Object{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}.String()] = object.Object
+	}
+	parts := map[string]*source.Node{}
+	for name, value := range values {
+		if parts[name], err = source.FromValue(value); err != nil {
+			return nil
+		}
+	}
+	return parts
+}

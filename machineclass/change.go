@@ -1,0 +1,94 @@
+package machineclass
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+var (
+	ruleRegionChanged = finding.Rule{
+		ID: "machineclass/update-region", Severity: finding.Warning,
+		Summary: "The region of a class changes.",
+		Explanation: `The provider then looks for the servers that exist in the wrong region, takes "not found" for deleted, ` +
+			"and leaves them running. Make a new class, and point the MachineDeployment at it.",
+	}
+	ruleProjectChanged = finding.Rule{
+		ID: "machineclass/update-project", Severity: finding.Warning,
+		Summary:     "The project-id in a class's Secret changes.",
+		Explanation: "New servers go to the other project, and orphans in the old one are no longer collected.",
+	}
+)
+
+// ValidateUpdate warns of the changes from old that lose servers. Each class comes with the
+// Secrets of its own version. It does not repeat [Validate].
+func ValidateUpdate(class, old *MachineClass, related, oldRelated Related) (findings finding.List) {
+	if class == nil || old == nil {
+		return finding.List{check.Required(nil)}
+	}
+	const hint = "make a new class, and point the MachineDeployment at it"
+	if now, was := class.region(), old.region(); now != was && now != "" && was != "" {
+		findings = append(findings, ruleRegionChanged.At(field.NewPath("providerSpec", "region"),
+			`the region changes from %s to %s; the provider looks for existing servers in the wrong one, takes "not found" for deleted, and leaves them running`,
+			was, now).WithHint(hint))
+	}
+	if now, was := class.projectID(related), old.projectID(oldRelated); check.Is("uuid", now) && check.Is("uuid", was) && !strings.EqualFold(now, was) {
+		references := class.references()
+		findings = append(findings, ruleProjectChanged.At(references[len(references)-1].path,
+			"the Secret's %s changes; new servers go to the other project, and orphans in the old one are no longer collected", KeyProjectID).WithHint(hint))
+	}
+	return findings
+}
+
+func (c *MachineClass) region() string { return cmp.Or(c.ProviderSpec, &ProviderSpec{}).Region }
+
+func (c *MachineClass) projectID(related Related) string {
+	return mergeSecrets(c, related.Secrets).values[KeyProjectID].text
+}
+
+// PlanChange returns what it does to apply next in the place of old. Either is nil for a
+// class that is created or deleted. Each comes with the related objects of its own version.
+func PlanChange(old, next *MachineClass, before, after Related) (impact finding.Impact) {
+	if old == nil || next == nil {
+		return impact
+	}
+	for _, f := range ValidateUpdate(next, old, after, before) {
+		impact.Add(finding.Effect{Risk: finding.Dangerous, Message: f.Message})
+	}
+	was, now := old.projectID(before), next.projectID(after)
+	if isKnown := check.Is("uuid", was) && check.Is("uuid", now); !isKnown && (was != now && was != "" && now != "" || !sameReferences(old, next)) {
+		impact.Add(finding.Safe.Effect("the input does not show whether the Secret's %s changes, which would be dangerous", KeyProjectID))
+	}
+	if changes := requestChanges(old, next); changes != nil {
+		impact.Add(finding.Safe.Effect("no machine is replaced, and only new ones are created from the edited class").WithDetails(changes...))
+	}
+	if !reflect.DeepEqual(cmp.Or(old.NodeTemplate, &NodeTemplate{}).VirtualCapacity, cmp.Or(next.NodeTemplate, &NodeTemplate{}).VirtualCapacity) {
+		impact.Add(finding.Safe.Effect("the Nodes that exist get the new nodeTemplate.virtualCapacity too"))
+	}
+	return impact
+}
+
+func sameReferences(a, b *MachineClass) bool {
+	return reflect.DeepEqual(a.SecretRef, b.SecretRef) && reflect.DeepEqual(a.CredentialsSecretRef, b.CredentialsSecretRef)
+}
+
+// requestChanges returns how the requests of two classes differ, apart from what a Secret supplies.
+func requestChanges(old, next *MachineClass) []string {
+	request := func(class *MachineClass) *source.Node {
+		class = class.DeepCopy()
+		class.Name, class.ProviderSpec = "", cmp.Or(class.ProviderSpec, &ProviderSpec{})
+		root, _ := source.FromValue(struct { // A class with no JSON form has no request either.
+			Region string `json:"region"`
+			*Request
+		}{class.region(), newRequest(class, merged{}, Machine{})})
+		root.Delete("url")
+		return root
+	}
+	return source.Lines(source.DiffItems(request(old), request(next)))
+}
