@@ -123,14 +123,14 @@ func (m typeMeta) mistakes(r *row) finding.List {
 	var findings finding.List
 	if path := field.NewPath("apiVersion"); m.apiVersion == "" {
 		findings = append(findings, rules.WrongKind.At(path, "apiVersion is missing, so kubectl refuses the %s", r.name()).
-			WithHint("add apiVersion: %s", r.apiVersion))
+			WithFix(finding.Set(r.apiVersion).SafeIf(true), "add apiVersion: VALUE"))
 	} else if !m.isServedBy(r) {
 		findings = append(findings, rules.WrongKind.At(path, "apiVersion %q has no %s", m.apiVersion, r.name()).
-			WithHint("write apiVersion: %s", r.apiVersion))
+			WithFix(finding.Set(r.apiVersion).SafeIf(true), "write apiVersion: VALUE"))
 	}
 	if m.kind != r.name() {
 		findings = append(findings, rules.WrongKind.At(field.NewPath("kind"), "kind %q is not exactly %s, so the API server refuses it", m.kind, r.name()).
-			WithHint("write kind: %s", r.name()))
+			WithFix(finding.Set(r.name()).SafeIf(strings.EqualFold(plain(m.kind), r.name())), "write kind: VALUE"))
 	}
 	return findings
 }

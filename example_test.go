@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"log"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/machineclass"
 )
 
@@ -72,4 +75,18 @@ func ExamplePlanChange() {
 		fmt.Println(change.Action, change.Kind, change.Risk, change.MachinesReplaced)
 	}
 	// Output: update ControlPlaneMachineSet disruptive 3
+}
+
+func ExampleEditFile() {
+	text := []byte("metadata: {name: default}\nspec:\n  maxUnavailable: 1 # Agreed with the storage team.\n")
+	edited, err := machinespec.EditFile(text, finding.Object{Name: "default"},
+		finding.Set(3).At(field.NewPath("spec", "maxUnavailable")))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s", edited)
+	// Output:
+	// metadata: {name: default}
+	// spec:
+	//   maxUnavailable: 3 # Agreed with the storage team.
 }

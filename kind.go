@@ -28,6 +28,8 @@ type Kind struct {
 type Definition[T any] struct {
 	// Name and APIVersion are as in [Kind].
 	Name, APIVersion string
+	// ShortName, if set, stands for Name on the command line.
+	ShortName string
 	// ClusterScoped says that its objects have no namespace.
 	ClusterScoped bool
 	// Related says that the kind is only read, for the rules of others. It then matches
@@ -81,15 +83,15 @@ type extras struct {
 // row is a Definition without its type parameter. Several rows may read one Kubernetes
 // kind, each into a type of its own.
 type row struct {
-	gvk           k8sschema.GroupVersionKind
-	apiVersion    string
-	goType        reflect.Type
-	clusterScoped bool
-	related       bool
-	rules         []finding.Rule
-	reads         []*row
-	validate      func(value any, cluster *Set) finding.List
-	plan          func(old, next any, before, after *Set) finding.Impact
+	gvk                   k8sschema.GroupVersionKind
+	apiVersion, shortName string
+	goType                reflect.Type
+	clusterScoped         bool
+	related               bool
+	rules                 []finding.Rule
+	reads                 []*row
+	validate              func(value any, cluster *Set) finding.List
+	plan                  func(old, next any, before, after *Set) finding.Impact
 	extras
 }
 
@@ -97,7 +99,7 @@ type row struct {
 func NewKind[T any](d Definition[T]) Kind {
 	r := &row{
 		gvk: k8sschema.FromAPIVersionAndKind(d.APIVersion, d.Name), apiVersion: d.APIVersion, goType: reflect.TypeFor[T](),
-		clusterScoped: d.ClusterScoped, related: d.Related, rules: d.Rules, extras: d.extras,
+		clusterScoped: d.ClusterScoped, related: d.Related, shortName: d.ShortName, rules: d.Rules, extras: d.extras,
 	}
 	r.decoding.Open = d.Related
 	for _, read := range d.Reads {

@@ -15,7 +15,7 @@ import (
 func cpmsKinds() []Kind {
 	kinds := []Kind{
 		NewKind(Definition[cpms.ControlPlaneMachineSet]{
-			APIVersion: cpms.GroupVersion.String(), Name: "ControlPlaneMachineSet", Rules: cpms.Rules(),
+			APIVersion: cpms.GroupVersion.String(), Name: "ControlPlaneMachineSet", ShortName: "cpms", Rules: cpms.Rules(),
 			Reads: []Kind{
 				namespaced[cpms.Machine]("machine.openshift.io/v1beta1", "Machine"),
 				clusterScoped[cpms.Node]("v1", "Node"),

@@ -16,7 +16,7 @@ func disruptionKinds() []Kind {
 		extras:         extras{schemaRules: disruptionSchema, normalize: defaulted(disruption.DefaultDisruption)},
 	})
 	budget := NewKind(Definition[disruption.MachineDisruptionBudget]{
-		APIVersion: liken, Name: "MachineDisruptionBudget", ClusterScoped: true, Rules: disruption.Rules(),
+		APIVersion: liken, Name: "MachineDisruptionBudget", ShortName: "mdb", ClusterScoped: true, Rules: disruption.Rules(),
 		Reads: []Kind{request, clusterScoped[disruption.Machine](liken, "Machine"), clusterScoped[disruption.Cluster](liken, "Cluster")},
 		Validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
 			return disruption.Validate(budget)

@@ -19,7 +19,7 @@ func machineClassKinds() []Kind {
 		},
 	})
 	return []Kind{NewKind(Definition[class]{
-		APIVersion: machineclass.GroupVersion.String(), Name: "MachineClass", Rules: machineclass.Rules(),
+		APIVersion: machineclass.GroupVersion.String(), Name: "MachineClass", ShortName: "mcc", Rules: machineclass.Rules(),
 		Reads:    []Kind{readByName(namespaced[machineclass.Secret]("v1", "Secret"))},
 		Validate: func(c *class, cluster *Set) finding.List { return machineclass.Validate(c, relatedTo(c, cluster)) },
 		Plan: func(old, next *class, before, after *Set) finding.Impact {

@@ -83,6 +83,17 @@ func Kinds() []Kind {
 	return kinds
 }
 
+// LookupKind returns one of the [Kinds] by its name, in any letter case, or by a short name such as cpms.
+func LookupKind(name string) (Kind, error) {
+	var names []string
+	for _, k := range Kinds() {
+		if names = append(names, k.Name); strings.EqualFold(k.Name, name) || name != "" && strings.EqualFold(k.row.shortName, name) {
+			return k, nil
+		}
+	}
+	return Kind{}, fmt.Errorf("there is no schema for %q; use %s", name, spelling.Or(names))
+}
+
 // Rules returns every rule of every package, sorted by ID.
 func Rules() []finding.Rule {
 	all := rules.All()

@@ -64,7 +64,8 @@ items: [{metadata: {name: a}, status: {phase: Ready}}, {metadata: {name: b, labe
 
 func TestPlans(t *testing.T) {
 	set, withSecret, platform := example(t, "manifests/cpms"), example(t, "manifests/machineclass"), example(t, "manifests/kmetal")
-	live, values := "---\n"+example(t, "cpms/machines"), "kmetal:\n  "+strings.ReplaceAll(platform[strings.Index(platform, "spec:"):], "\n", "\n  ")
+	_, spec, _ := strings.Cut(platform, "spec:")
+	live, values := "---\n"+example(t, "cpms/machines"), "kmetal:\n  spec:"+strings.ReplaceAll(spec, "\n", "\n  ")
 	vSphere, _, _ := strings.Cut(example(t, "cpms/vsphere"), "---")
 	nutanix, _, _ := strings.Cut(example(t, "cpms/nutanix"), "---")
 	const aSet, aClass, aPool, aPlatform = "update ControlPlaneMachineSet ", "update MachineClass ", "update MachineDeployment ", "update KMetal "
@@ -137,7 +138,8 @@ func reformat(t *rapid.T, value any) string {
 		}
 		return "{" + strings.Join(parts, rapid.SampledFrom([]string{", ", ", # A comment.\n  "}).Draw(t, "comma")) + "}"
 	}
-	text, _ := json.Marshal(value)
+	text, err := json.Marshal(value)
+	require.NoError(t, err)
 	return string(text)
 }
 

@@ -40,6 +40,8 @@ type Summary struct {
 	Notes    int `json:"notes"`
 	// Ignored findings were silenced by a comment or by [CheckOptions].
 	Ignored int `json:"ignored"`
+	// Fixed counts the fixes that were made before the check.
+	Fixed int `json:"fixed"`
 }
 
 // Plus returns the sum of two summaries.
@@ -47,7 +49,7 @@ func (s Summary) Plus(other Summary) Summary {
 	return Summary{
 		Files: s.Files + other.Files, Documents: s.Documents + other.Documents, Skipped: s.Skipped + other.Skipped,
 		Errors: s.Errors + other.Errors, Warnings: s.Warnings + other.Warnings, Notes: s.Notes + other.Notes,
-		Ignored: s.Ignored + other.Ignored,
+		Ignored: s.Ignored + other.Ignored, Fixed: s.Fixed + other.Fixed,
 	}
 }
 
@@ -70,6 +72,9 @@ type Finding struct {
 	finding.Finding
 	// RelatedPlaces are those of the Related fields that are written.
 	RelatedPlaces []Place `json:"relatedPlaces,omitempty"`
+	// Edits make the finding's Fix in File, for [ApplyEdits]. If it has a fix and no edits, NotFixed says why.
+	Edits    []Edit `json:"edits,omitempty"`
+	NotFixed string `json:"notFixed,omitempty"`
 	// Excerpt is zero where the line may hold something secret.
 	Excerpt Excerpt `json:"-"`
 }

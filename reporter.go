@@ -193,11 +193,13 @@ func (d faulty) list(keepOrder bool) []Finding {
 		findings = append(findings[:maxFindings], d.placeOne(more, &source.Finder{Root: d.nodes()}))
 	}
 	var listed []Finding
+	editor := editor{document: d.document}
 	for _, p := range findings {
 		f := d.describe(p)
 		if !p.secret && p.at.Source != nil {
 			f.Excerpt.Text, f.Excerpt.Column, f.Excerpt.Width = p.at.Excerpt(rules.AboutKey(p.Rule))
 		}
+		editor.addEdits(&f)
 		listed = append(listed, f)
 	}
 	if !keepOrder {

@@ -92,7 +92,7 @@ func (c *specChecker) warnIfUnder(path string, isUnder bool, least string) {
 
 func (c *specChecker) spot(path string) {
 	c.Add(ruleSpot.At(c.at(path), "%s lets the cloud take control-plane machines away, several at once, and etcd can lose its quorum", path).
-		WithHint("remove it"))
+		WithFix(finding.Remove(), "remove it"))
 }
 
 // leaveOpen records that a field's default is not known.
@@ -102,7 +102,7 @@ func (c *specChecker) apiVersion(given, oldGroup string) {
 	group, version, _ := strings.Cut(given, "/")
 	if group != GroupVersion.Group && group != oldGroup+".openshift.io" || version != "v1beta1" && version != "v1" {
 		c.Add(ruleAdmissionWarning.At(c.at("apiVersion"), "apiVersion is %q, which Machine admission does not expect here", given).
-			WithHint("write apiVersion: %s; the Machines that have another are then replaced", machineV1Beta1))
+			WithFix(finding.Set(machineV1Beta1), "write apiVersion: VALUE; the Machines that have another are then replaced"))
 	}
 }
 
@@ -118,7 +118,7 @@ func (c *specChecker) defaultSize(size *string, path, fallback string) {
 func (c *specChecker) workerUserData() string {
 	const name = "worker-user-data"
 	c.Add(ruleWorkerUserData.At(c.at("userDataSecret"), "userDataSecret is not set, so Machine admission makes it %s, and a new master boots as a worker", name).
-		WithHint("add userDataSecret: {name: %s}", masterUserData).WithRelated(c.at("userDataSecret")))
+		WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}").WithRelated(c.at("userDataSecret")))
 	return name
 }
 

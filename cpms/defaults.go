@@ -1,5 +1,11 @@
 package cpms
 
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
 // Default sets apiVersion and kind, and fills in what the API server would: three replicas,
 // the Inactive state and the RollingUpdate strategy. It does nothing to nil.
 func Default(set *ControlPlaneMachineSet) {
@@ -27,4 +33,23 @@ func nilIfEmpty(text string) *string {
 		return nil
 	}
 	return &text
+}
+
+// New returns an Inactive set of three Machines for the cluster with the given infrastructure
+// name. It fills in the name, the labels, the selector, and the kinds of the set and its provider spec.
+// A domain's Platform may be left out.
+func New(cluster string, spec TypedSpec, domains ...Domain) *ControlPlaneMachineSet {
+	if spec == nil || spec.DeepCopyObject() == nil {
+		return newSet(cluster, nil, nil)
+	}
+	p, spec := platformNamed(spec.Platform()), copySpec(spec)
+	if spec.GetObjectKind().GroupVersionKind().Kind == "" {
+		spec.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(p.apiVersion, p.kind))
+	}
+	var list *FailureDomains
+	for _, domain := range domains {
+		list, domain.Platform = cmp.Or(list, &FailureDomains{}), cmp.Or(domain.Platform, p.name)
+		list.add(domain)
+	}
+	return newSet(cluster, list.DeepCopy(), treeOf(spec).AppendJSON(nil))
 }

@@ -362,7 +362,7 @@ func (d AWSFailureDomain) validate(path *field.Path) finding.List {
 		switch key := strings.ToLower(way); {
 		case given[way] && way != subnet.Type:
 			findings = append(findings, ruleUnion.At(path.Child("subnet", key), "%s is given, but type is %s", key, subnet.Type).
-				WithHint("set type to %s, or remove %s", way, key).WithRelated(path.Child("subnet", "type")))
+				WithFix(finding.Set(way).At(path.Child("subnet", "type")), "set type to VALUE, or remove "+key).WithRelated(path.Child("subnet", "type")))
 		case !given[way] && way == subnet.Type:
 			findings = append(findings, ruleUnion.At(path.Child("subnet", key), "%s is required, as type is %s", key, way))
 		}

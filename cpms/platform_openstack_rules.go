@@ -59,7 +59,7 @@ func (s *OpenStackProviderSpec) validate(c *specChecker) {
 	}
 	if s.UserDataSecret == nil {
 		c.Add(ruleIncompleteProviderSpec.At(c.at("userDataSecret"), "userDataSecret is missing, so the server boots with no Ignition config and never joins").
-			WithHint("add userDataSecret: {name: %s}", masterUserData))
+			WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}"))
 	}
 	for i := range s.Ports {
 		if s.Ports[i].NetworkID == "" {
@@ -83,7 +83,7 @@ func (d BlockDevice) validate(path *field.Path) finding.List {
 	switch {
 	case d.Name == etcdDevice && d.SizeGiB < etcdMinimumGiB:
 		findings = append(findings, ruleEtcdDisk.At(path.Child("sizeGiB"), "the etcd disk has %d GiB, but needs at least %d", d.SizeGiB, etcdMinimumGiB).
-			WithHint("set sizeGiB to %d or more", etcdMinimumGiB))
+			WithFix(finding.Set(etcdMinimumGiB), "set sizeGiB to VALUE or more"))
 	case d.SizeGiB <= 0:
 		findings = append(findings, ruleIncompleteProviderSpec.At(path.Child("sizeGiB"), "sizeGiB is %d, so the disk cannot be created", d.SizeGiB))
 	}
@@ -127,14 +127,13 @@ func (s *OpenStackProviderSpec) validateVolumes(domains []OpenStackFailureDomain
 		}
 		placed = true
 		if volume.VolumeType == nil {
-			findings = append(findings, ruleVolumeTypeMissing.At(path.Child("volumeType"),
-				"current OpenShift refuses a failure domain whose rootVolume has no volumeType").
-				WithHint("add volumeType: %s", cmp.Or(template.VolumeType, "<a Cinder volume type>")))
+			findings = append(findings, adding(ruleVolumeTypeMissing.At(path.Child("volumeType"),
+				"current OpenShift refuses a failure domain whose rootVolume has no volumeType"), "volumeType", template.VolumeType, "a Cinder volume type"))
 		}
 		if volume.AvailabilityZone == nil && domain.AvailabilityZone != nil {
-			findings = append(findings, ruleVolumeZoneMissing.At(path.Child("availabilityZone"),
-				"current OpenShift refuses a failure domain that has a compute zone and a rootVolume with no availabilityZone").
-				WithHint("add availabilityZone: %s", cmp.Or(template.VolumeZone, "<the Cinder zone for "+*domain.AvailabilityZone+">")))
+			findings = append(findings, adding(ruleVolumeZoneMissing.At(path.Child("availabilityZone"),
+				"current OpenShift refuses a failure domain that has a compute zone and a rootVolume with no availabilityZone"),
+				"availabilityZone", template.VolumeZone, "the Cinder zone for "+*domain.AvailabilityZone))
 		}
 	}
 	if unzoned && s.RootVolume != nil && template.VolumeZone == "" {
@@ -143,6 +142,14 @@ func (s *OpenStackProviderSpec) validateVolumes(domains []OpenStackFailureDomain
 			WithHint("give each failure domain a rootVolume with its Cinder zone, or set one zone here").WithRelated(domainsPath.Child("openstack")))
 	}
 	return findings
+}
+
+// adding gives f the template's value as a fix or, if that has none, says what is wanted.
+func adding(f finding.Finding, key, value, wanted string) finding.Finding {
+	if value == "" {
+		return f.WithHint("add %s: <%s>", key, wanted)
+	}
+	return f.WithFix(finding.Set(value), "add "+key+": VALUE")
 }
 
 // validateVolumeLeak finds where the operator, which injects into a root volume that its

@@ -287,7 +287,7 @@ func (s *VSphereProviderSpec) crash(i *Infrastructure, path *field.Path) finding
 	}
 	return finding.List{ruleOperatorCrash.At(path.Child("workspace"),
 		"the operator crashes on a provider spec with no workspace, as the Infrastructure object has failure domains").
-		WithHint("write workspace: {}")}
+		WithFix(finding.Set(struct{}{}), "write workspace: VALUE")}
 }
 
 func (s *VSphereProviderSpec) validate(c *specChecker) {
@@ -298,7 +298,7 @@ func (s *VSphereProviderSpec) validate(c *specChecker) {
 	}
 	overridden := func(rule finding.Rule, path, value string) {
 		if value != "" {
-			c.Add(rule.At(c.at(path), "%s is %q, but with failure domains it comes from the Infrastructure object", path, value).WithHint("remove it"))
+			c.Add(rule.At(c.at(path), "%s is %q, but with failure domains it comes from the Infrastructure object", path, value).WithFix(finding.Remove(), "remove it"))
 		}
 	}
 	if len(c.domains) > 0 || len(c.infrastructure.vSphereDomains()) > 0 {

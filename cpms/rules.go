@@ -24,12 +24,12 @@ func Rules() []finding.Rule {
 // Rules on the set and its template.
 var (
 	ruleName = finding.Rule{
-		ID: "cpms/name", Severity: finding.Error,
+		ID: "cpms/name", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The set is not named cluster.",
 		Explanation: "A cluster has one ControlPlaneMachineSet, and the webhook refuses any other name.",
 	}
 	ruleNamespace = finding.Rule{
-		ID: "cpms/namespace", Severity: finding.Warning,
+		ID: "cpms/namespace", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The set is not in the openshift-machine-api namespace.",
 		Explanation: "The API server stores it, but the operator looks nowhere else, so it has no effect.",
 	}
@@ -39,7 +39,7 @@ var (
 		Explanation: "The set would not recognise the Machines that it creates, so the webhook refuses it. The template may have more labels than the selector names.",
 	}
 	ruleTemplateLabel = finding.Rule{
-		ID: "cpms/template-label", Severity: finding.Error,
+		ID: "cpms/template-label", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The template lacks a label that every control-plane Machine has.",
 		Explanation: "The API server requires machine.openshift.io/cluster-api-cluster, and the value master under machine.openshift.io/cluster-api-machine-role and -machine-type.",
 	}
@@ -54,7 +54,7 @@ var (
 		Explanation: "The API server keys hooks and vSphere and Nutanix domains by name, owner references by uid and conditions by type, and refuses a repeat.",
 	}
 	rulePreviewField = finding.Rule{
-		ID: "cpms/preview-field", Severity: finding.Warning,
+		ID: "cpms/preview-field", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A field exists only in clusters with preview features.",
 		Explanation: "With the default feature set the CRD has no authoritativeAPI, and kubectl refuses it as unknown.",
 	}
@@ -63,7 +63,7 @@ var (
 // Rules on failure domains.
 var (
 	ruleUnion = finding.Rule{
-		ID: "cpms/union", Severity: finding.Error,
+		ID: "cpms/union", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The keys that are given are not the one that platform or type names.",
 		Explanation: "failureDomains takes exactly the list of its platform, and an AWS subnet exactly the key of its type.",
 	}
@@ -107,17 +107,17 @@ var (
 // Rules on the provider spec.
 var (
 	ruleProviderKind = finding.Rule{
-		ID: "cpms/provider-kind", Severity: finding.Warning,
+		ID: "cpms/provider-kind", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "The provider spec's kind is missing, or nearly that of a known platform.",
 		Explanation: "The operator then treats the spec as opaque: it has no failure domains, and any difference at all replaces a Machine. OpenstackProviderSpec has a small s.",
 	}
 	ruleIncompleteProviderSpec = finding.Rule{
-		ID: "cpms/provider-spec-incomplete", Severity: finding.Warning,
+		ID: "cpms/provider-spec-incomplete", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "An OpenStack provider spec lacks something that a server needs.",
 		Explanation: "The set's webhook does not check the flavor, the image, cloudsSecret, userDataSecret, a port's networkID, or a block device's name, size and storage type (Local or Volume). The new Machine fails instead.",
 	}
 	ruleEtcdDisk = finding.Rule{
-		ID: "cpms/etcd-disk-size", Severity: finding.Error,
+		ID: "cpms/etcd-disk-size", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The block device named etcd has less than 10 GiB.",
 		Explanation: "The webhook refuses it. Set sizeGiB to 10 or more.",
 	}
@@ -132,7 +132,7 @@ var (
 		Explanation: "New Machines would not serve the cluster's public API address. That is right only for a private cluster.",
 	}
 	ruleVSphereOverride = finding.Rule{
-		ID: "cpms/vsphere-domain-field", Severity: finding.Error,
+		ID: "cpms/vsphere-domain-field", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "A vSphere provider spec sets a field that its failure domains supply.",
 		Explanation: "With failure domains, the network name, server, datacenter and datastore come from the cluster's Infrastructure object, and the webhook refuses them here.",
 	}
@@ -160,12 +160,12 @@ var (
 // Rules on updates.
 var (
 	ruleImmutable = finding.Rule{
-		ID: "cpms/immutable", Severity: finding.Error,
+		ID: "cpms/immutable", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "An update changes replicas or the selector.",
 		Explanation: "The API server refuses it. Delete the set, which leaves its Machines running, and create it again.",
 	}
 	ruleDeactivated = finding.Rule{
-		ID: "cpms/deactivated", Severity: finding.Error,
+		ID: "cpms/deactivated", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "An update makes an Active set Inactive.",
 		Explanation: "The API server refuses it, also when state is merely left out. To stop the operator, delete the set, which leaves its Machines running.",
 	}

@@ -18,7 +18,7 @@ var (
 		Explanation: "The webhook of a set tries its provider spec, in the first failure domain, as a Machine. If that is refused, so is the set.",
 	}
 	ruleAdmissionWarning = finding.Rule{
-		ID: "cpms/admission-warning", Severity: finding.Warning,
+		ID: "cpms/admission-warning", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "Machine admission warns of the provider spec.",
 		Explanation: "The webhook of a set does not pass these warnings on, so nobody sees them until a new Machine fails to join.",
 	}
@@ -28,12 +28,12 @@ var (
 		Explanation: "Machine admission fills in a small one that is meant for workers, and Machines of any other are replaced.",
 	}
 	ruleSpot = finding.Rule{
-		ID: "cpms/spot", Severity: finding.Warning,
+		ID: "cpms/spot", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The control plane runs on spot or preemptible instances.",
 		Explanation: "The cloud may take several away at once, and etcd does not survive the loss of two members in three.",
 	}
 	ruleWorkerUserData = finding.Rule{
-		ID: "cpms/worker-user-data", Severity: finding.Warning,
+		ID: "cpms/worker-user-data", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The provider spec has no userDataSecret.",
 		Explanation: "Machine admission fills in that of the workers. The new Machine then joins as a worker, and the rollout waits for a master for ever.",
 	}
@@ -53,7 +53,7 @@ var (
 		Explanation: "It tells them by server, datacenter, datastore, VM group and resource pool, as the Infrastructure object spells them. If a Machine seems to be elsewhere, it is replaced, possibly without end.",
 	}
 	ruleOperatorCrash = finding.Rule{
-		ID: "cpms/operator-crash", Severity: finding.Error,
+		ID: "cpms/operator-crash", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The operator crashes on this input.",
 		Explanation: "It dereferences a missing vSphere workspace, or a missing Nutanix section of the Infrastructure object.",
 	}
@@ -63,7 +63,7 @@ var (
 		Explanation: "The webhook takes a bare name, or a path such as /DATACENTER/vm/NAME.",
 	}
 	ruleVSphereIgnored = finding.Rule{
-		ID: "cpms/vsphere-ignored-field", Severity: finding.Warning,
+		ID: "cpms/vsphere-ignored-field", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A vSphere provider spec sets a field that failure domains overwrite.",
 		Explanation: "The template, the folder and the resource pool come from the Infrastructure object. Set them there.",
 	}

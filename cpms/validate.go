@@ -128,11 +128,11 @@ func validateIdentity(metadata *metav1.ObjectMeta) finding.List {
 		// One name is right, which is all there is to say about a missing or misshapen one.
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Path == "metadata.name" })
 		findings = append(findings, ruleName.At(field.NewPath("metadata", "name"),
-			"the set is named %q, but OpenShift takes only %q", metadata.Name, setName).WithHint("set name to %s", setName))
+			"the set is named %q, but OpenShift takes only %q", metadata.Name, setName).WithFix(finding.Set(setName), "set name to VALUE"))
 	}
 	if metadata.Namespace != "" && metadata.Namespace != setNamespace {
 		findings = append(findings, ruleNamespace.At(field.NewPath("metadata", "namespace"),
-			"the operator does not look in namespace %q, so the set has no effect", metadata.Namespace).WithHint("use %s", setNamespace))
+			"the operator does not look in namespace %q, so the set has no effect", metadata.Namespace).WithFix(finding.Set(setNamespace), "use VALUE"))
 	}
 	return findings
 }
@@ -145,7 +145,7 @@ func validateTemplateMetadata(spec *Spec) finding.List {
 	}
 	for _, key := range []string{roleLabel, typeLabel} {
 		if value, ok := metadata.Labels[key]; !ok {
-			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).WithHint("add it, with the value master"))
+			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).WithFix(finding.Set(master), "add it, with the value VALUE"))
 		} else if value != master {
 			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is %q, but must be master", key, value))
 		}
@@ -236,7 +236,7 @@ func validateMachineSpec(spec *MachineSpec) finding.List {
 	}
 	if spec.AuthoritativeAPI != nil {
 		findings = append(findings, rulePreviewField.At(machineSpecPath.Child("authoritativeAPI"),
-			"authoritativeAPI is refused by clusters with the default feature set").WithHint("remove it, unless preview features are on"))
+			"authoritativeAPI is refused by clusters with the default feature set").WithFix(finding.Remove(), "remove it, unless preview features are on"))
 	}
 	return findings
 }

@@ -51,7 +51,7 @@ func validateLists(f *FailureDomains, path *field.Path) finding.List {
 		switch given := listed != nil; {
 		case given && p.name != name:
 			findings = append(findings, ruleUnion.At(path.Child(p.list), "%s is given, but platform is %q", p.list, name).
-				WithHint("set platform to %s, or remove %s", p.name, p.list).WithRelated(platformPath))
+				WithFix(finding.Set(p.name).At(platformPath), "set platform to VALUE, or remove "+p.list).WithRelated(platformPath))
 		case !given && p.name == name:
 			findings = append(findings, ruleUnion.At(path.Child(p.list), "%s is required, as platform is %s", p.list, name).
 				WithHint("list the domains, or remove failureDomains"))

@@ -72,7 +72,7 @@ func validateKind(kind string) finding.List {
 		// Any other platform's kind is legal and much like these, so edit distance would mislead.
 		if strings.HasPrefix(strings.ToLower(kind), p.list) {
 			return finding.List{ruleProviderKind.At(valuePath.Child("kind"), "the operator does not take kind %q for %s, and treats the spec as opaque", kind, p.name).
-				WithHint("%s", spelling.DidYouMean(p.kind))}
+				WithFix(finding.Set(p.kind).SafeIf(strings.EqualFold(kind, p.kind)), spelling.DidYouMean("VALUE"))}
 		}
 	}
 	return nil

@@ -170,7 +170,7 @@ var updateCases = []struct {
 	old, set edits
 	want     string
 }{
-	{name: "domains and strategy may change", set: zoned("x y z", "spec.strategy.type", "OnDelete")},
+	{name: "domains and strategy may change", set: zoned("p q r", "spec.strategy.type", "OnDelete")},
 	{name: "three zones become one", set: zoned("x"), want: "cpms/quorum-weakened D"},
 	{name: "default spelt out", old: edits{"spec.replicas", "-"}},
 	{name: "activated", old: edits{"spec.state", "-"}},

@@ -22,7 +22,7 @@ func ValidateUpdateIn(set, old *ControlPlaneMachineSet, related Related) finding
 	var findings finding.List
 	if now, was := set.Spec.replicas(), old.Spec.replicas(); now != was {
 		findings = append(findings, ruleImmutable.At(specPath.Child("replicas"), "replicas cannot change from %d to %d", was, now).
-			WithHint("keep %d, or %s", was, recreate))
+			WithFix(finding.Set(was), "keep VALUE, or "+recreate))
 	}
 	// The API server compares what is written, so even an added matchExpressions: [] counts.
 	if set.Spec.Selector != nil && !reflect.DeepEqual(set.Spec.Selector, old.Spec.Selector) {
@@ -32,7 +32,7 @@ func ValidateUpdateIn(set, old *ControlPlaneMachineSet, related Related) finding
 	switch now, was := set.Spec.state(), old.Spec.state(); {
 	case was == Active && now == Inactive:
 		findings = append(findings, ruleDeactivated.At(specPath.Child("state"), "an Active set cannot become Inactive, which is also what a missing state means").
-			WithHint("keep state: Active; to stop the operator, delete the set"))
+			WithFix(finding.Set(Active), "keep state: VALUE; to stop the operator, delete the set"))
 	case was != Active && now == Active && (old.DeletionTimestamp != nil || set.DeletionTimestamp != nil):
 		findings = append(findings, ruleActivatedWhileDeleting.At(specPath.Child("state"), "the set is being deleted, so it cannot become Active").
 			WithHint("wait until it is gone, and create it again"))

@@ -1,6 +1,10 @@
 package disruption
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // DefaultBudgetName is the name of the budget that covers the whole fleet.
 const DefaultBudgetName = "default"
@@ -23,6 +27,23 @@ func DefaultDisruption(request *Disruption) {
 	if request != nil {
 		request.SetGroupVersionKind(GroupVersion.WithKind(disruptionKind))
 	}
+}
+
+// NewBudget returns a budget for the machines with some labels, or with none for all.
+func NewBudget(name string, maxUnavailable int64, labels map[string]string) *MachineDisruptionBudget {
+	budget := &MachineDisruptionBudget{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       BudgetSpec{MaxUnavailable: &maxUnavailable, Selector: &metav1.LabelSelector{MatchLabels: maps.Clone(labels)}},
+	}
+	Default(budget)
+	return budget
+}
+
+// NewDisruption returns a request.
+func NewDisruption(name string, spec RequestSpec) *Disruption {
+	request := &Disruption{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	DefaultDisruption(request)
+	return request
 }
 
 // DefaultBudget returns the budget to create when none is named "default": one

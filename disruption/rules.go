@@ -16,7 +16,7 @@ func Rules() []finding.Rule {
 // Rules about one object.
 var (
 	ruleZeroLimit = finding.Rule{
-		ID: "disruption/zero-limit", Severity: finding.Warning,
+		ID: "disruption/zero-limit", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A budget has a maxUnavailable of 0.",
 		Explanation: "liken's reference sets no minimum, but its CRD needs at least 1, so a cluster refuses the budget. A sweep that is given 0 grants none of the selected machines. To keep machines from rebooting, set their rebootPolicy to Manual.",
 	}
@@ -46,7 +46,7 @@ var (
 		Explanation: "The API server takes a Restart only from the requester liken.sh/machine-operator. Everyone else asks for a Reboot.",
 	}
 	ruleApprovalMismatch = finding.Rule{
-		ID: "disruption/approval-mismatch", Severity: finding.Warning,
+		ID: "disruption/approval-mismatch", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A request's approvedHash does not approve its hash.",
 		Explanation: "approvedHash must be the hash, or at least its first 12 characters. With anything else, a machine whose rebootPolicy is Manual goes on waiting. The hash may have changed since the approval was given.",
 	}
@@ -65,12 +65,12 @@ var (
 		Explanation: "A sweep ignores the request. The rule applies only when the input has Machines, and takes them for the whole fleet.",
 	}
 	ruleSpentRequest = finding.Rule{
-		ID: "disruption/spent-request", Severity: finding.Warning,
+		ID: "disruption/spent-request", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A Reboot's hash is not the machine's current boot ID.",
 		Explanation: "A Reboot from anyone but the machine operator is for one boot. liken reads any other hash, even an empty or mistyped one, as a sign that the reboot has happened. The boot ID is the SHA-256 of the Machine's status.boot.time.",
 	}
 	ruleUnknownPhase = finding.Rule{
-		ID: "disruption/unknown-phase", Severity: finding.Warning,
+		ID: "disruption/unknown-phase", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A Machine's phase is not one of liken's.",
 		Explanation: "The machine counts as out of service, and fills a slot in each of its budgets. Letter case counts.",
 	}

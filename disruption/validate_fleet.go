@@ -60,7 +60,7 @@ func (d *Disruption) validateTarget(machines map[string]*Machine) finding.List {
 		return finding.List{f}
 	case d.Spec.Requester != "" && d.spent(machine):
 		return finding.List{ruleSpentRequest.At(specPath.Child("hash"), "hash %q is not the boot ID of machine %q, so this request counts as done", d.Spec.Hash, machine.Name).
-			WithHint("to reboot it from its current boot, use %.12q", machine.BootID())}
+			WithFix(finding.Set(machine.BootID()[:shortestHash]), `to reboot it from its current boot, use "VALUE"`)}
 	}
 	return nil
 }

@@ -79,5 +79,5 @@ func (spec *RequestSpec) validateApproval() finding.List {
 	if len(spec.Hash) < shortestHash {
 		return finding.List{f.WithHint("only a request whose hash has 12 characters or more can be approved")}
 	}
-	return finding.List{f.WithHint("to approve the request as it is now, use %.12q", spec.Hash)}
+	return finding.List{f.WithFix(finding.Set(spec.Hash[:shortestHash]), `to approve the request as it is now, use "VALUE"`)}
 }

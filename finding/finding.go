@@ -32,6 +32,8 @@ type Rule struct {
 	Summary string `json:"summary"`
 	// Explanation says what would happen, and how to put it right.
 	Explanation string `json:"explanation"`
+	// Fixes is "" if its findings have none.
+	Fixes Fixes `json:"fixes,omitempty"`
 }
 
 // At returns a finding of the rule. A nil path means the whole document.
@@ -51,8 +53,9 @@ type Finding struct {
 	Path string `json:"path"`
 	// Message never holds a Secret's value, user data or a token.
 	Message string `json:"message"`
-	// Hint is the fix, or "" when none is known.
+	// Hint says what to do, or is "" when that is not known. Fix does it, where a program can.
 	Hint string `json:"hint"`
+	Fix  Fix    `json:"fix,omitzero"`
 	// Related are the other fields of the same object that the finding concerns.
 	Related []string `json:"related,omitempty"`
 	// Object is the object that the paths lead into. It is zero when that is the
@@ -60,9 +63,9 @@ type Finding struct {
 	Object Object `json:"object,omitzero"`
 }
 
-// WithHint returns a copy of f with a hint, formatted as by [fmt.Sprintf].
+// WithHint returns a copy of f with a hint, formatted as by [fmt.Sprintf], and no fix.
 func (f Finding) WithHint(format string, args ...any) Finding {
-	f.Hint = sentence(format, args...)
+	f.Hint, f.Fix = sentence(format, args...), Fix{}
 	return f
 }
 

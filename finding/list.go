@@ -37,6 +37,9 @@ func (l List) Under(parent *field.Path) List {
 			continue
 		}
 		moved[i].Path = joinPaths(prefix, f.Path)
+		if f.Fix.Path != "" {
+			moved[i].Fix.Path = joinPaths(prefix, f.Fix.Path)
+		}
 		moved[i].Related = slices.Clone(f.Related)
 		for j, related := range f.Related {
 			moved[i].Related[j] = joinPaths(prefix, related)

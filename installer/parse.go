@@ -45,6 +45,9 @@ func inNodeYAML(f finding.Finding) finding.Finding {
 		f.Message = nodePath(key) + " " + rest
 	}
 	f.Path = nodePath(f.Path)
+	if f.Fix.Path != "" {
+		f.Fix.Path = nodePath(f.Fix.Path)
+	}
 	for i, related := range f.Related {
 		f.Related[i] = nodePath(related)
 	}

@@ -45,7 +45,7 @@ func checkHostBits(path *field.Path, p netip.Prefix) finding.List {
 	if p == p.Masked() {
 		return nil
 	}
-	return finding.List{ruleRangeHostBits.At(path, "%v has host bits set, so it is an address and not a network", p).WithHint("write %v", p.Masked())}
+	return finding.List{ruleRangeHostBits.At(path, "%v has host bits set, so it is an address and not a network", p).WithFix(finding.Set(p.Masked()), "write VALUE")}
 }
 
 // reserved returns the ranges that the platform keeps for itself on every node.

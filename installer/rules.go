@@ -38,7 +38,7 @@ var (
 // Rules about the mode.
 var (
 	ruleModeFixed = finding.Rule{
-		ID: "installer/mode-fixed", Severity: finding.Error,
+		ID: "installer/mode-fixed", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The mode is not the one that the system was installed for.",
 		Explanation: "Installing the operating system lays out the machine for one mode and records it. Leave the mode out to get that one.",
 	}
@@ -48,7 +48,7 @@ var (
 		Explanation: "By default only single-node is available. Add the founder and joiner modes to the catalog's availableModes, or pass --enable-mode. The disaggregated mode is a preview and cannot be turned on.",
 	}
 	ruleProfile = finding.Rule{
-		ID: "installer/profile-mismatch", Severity: finding.Error,
+		ID: "installer/profile-mismatch", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The profile is not the one that the mode installs.",
 		Explanation: "Each mode has one profile, so it can be left out. A client that knows no modes sends single-node, which fails on a machine that was installed for a cluster.",
 	}
@@ -58,7 +58,7 @@ var (
 		Explanation: "The value would have no effect. A joiner adopts its region, services and networks from the cluster, and a single node has no cluster networks or links. The options list each mode's fields.",
 	}
 	ruleService = finding.Rule{
-		ID: "installer/service-not-offered", Severity: finding.Error,
+		ID: "installer/service-not-offered", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The mode has no service of that name.",
 		Explanation: "The options list each mode's services. node.yaml spells their keys in snake case.",
 	}
@@ -126,7 +126,7 @@ var (
 		Explanation: "A single node is always routed-host. A founder can also be bridged.",
 	}
 	ruleRangeHostBits = finding.Rule{
-		ID: "installer/range-host-bits", Severity: finding.Error,
+		ID: "installer/range-host-bits", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "A range has host bits set.",
 		Explanation: "10.200.0.1/24 could mean the network or an address on it, and the installer does not guess. Write the network's first address.",
 	}
@@ -141,7 +141,7 @@ var (
 		Explanation: "The default VPC is /8 to /24, a floating range /16 to /29, and the storage and overlay networks /16 to /28. The catalog's candidates for those two are /24s.",
 	}
 	ruleRangeOverlap = finding.Rule{
-		ID: "installer/range-overlap", Severity: finding.Error,
+		ID: "installer/range-overlap", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "A range overlaps one that is in use.",
 		Explanation: "In use are the node's addresses and routes, the default VPC, the transit and platform ranges, and the draft's earlier ranges. Routes shorter than /8 are default routes and do not count. The storage or overlay network may reuse what is on its own link.",
 	}
@@ -151,7 +151,7 @@ var (
 		Explanation: "VMs in that VPC take the shared addresses for their neighbours, and never reach the real hosts.",
 	}
 	ruleNoFloatingRange = finding.Rule{
-		ID: "installer/floating-range-required", Severity: finding.Error,
+		ID: "installer/floating-range-required", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The draft has no floating IP range.",
 		Explanation: "VMs are reached from outside at floating IPs. The options suggest a range that is free on this node.",
 	}
@@ -166,7 +166,7 @@ var (
 		Explanation: "The kernel would refuse to set it. The NICs are the link's members, or else the management NIC and its ports.",
 	}
 	ruleOverlayMTU = finding.Rule{
-		ID: "installer/overlay-mtu", Severity: finding.Warning,
+		ID: "installer/overlay-mtu", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The overlay's MTU is under 1558.",
 		Explanation: "Geneve takes 58 bytes of each packet, so VMs get less than 1500. Guests that assume 1500 see large transfers stall.",
 	}
@@ -304,7 +304,7 @@ var (
 		Explanation: "A write waits for the slowest member.",
 	}
 	ruleCephUse = finding.Rule{
-		ID: "installer/ceph-use", Severity: finding.Error,
+		ID: "installer/ceph-use", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "Ceph is asked for on a single node, or on an array.",
 		Explanation: "Ceph keeps its copies on other nodes, so it needs a cluster, and gains nothing from RAID beneath it.",
 	}
@@ -324,7 +324,7 @@ var (
 		Explanation: "Until Ceph has a default class, no image can be added and no instance started. The HTTP API gives this warning the code StorageAwaitsCeph.",
 	}
 	ruleLayoutChanged = finding.Rule{
-		ID: "installer/layout-changed", Severity: finding.Error,
+		ID: "installer/layout-changed", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "node.yaml's os_disk_layout is not how the system disk was laid out.",
 		Explanation: "The layout is a fact of the machine and no answer. The file was probably written for another node.",
 	}

@@ -153,7 +153,7 @@ func (c *checker) checkMode() bool {
 	c.mode, _ = specOf(c.modeOf(c.draft.Mode))
 	if fixed, ok := specOf(c.host.record.Mode); ok && fixed.mode != c.mode.mode {
 		c.report(ruleModeFixed.At(path, "mode is %s, but this machine's system was installed for %s", c.modeName(c.mode), c.modeName(fixed)).
-			WithHint("use %s, or install the system again", c.modeName(fixed)))
+			WithFix(finding.Set(c.modeName(fixed)), "use VALUE, or install the system again"))
 	} else if reason := c.catalog.whyUnavailable(c.mode); reason != "" {
 		f := ruleModeUnavailable.At(path, "%s", reason)
 		if !c.mode.preview() {
@@ -167,7 +167,7 @@ func (c *checker) checkMode() bool {
 func (c *checker) checkProfile() {
 	if given := c.draft.Profile; given != "" && given != c.mode.profile {
 		c.report(ruleProfile.At(pathOf("profile"), "profile is %q, but the %s mode installs %s", given, c.modeName(c.mode), c.mode.profile).
-			WithHint("leave it out, or write %s", c.mode.profile))
+			WithFix(finding.Set(c.mode.profile), "leave it out, or write VALUE"))
 	}
 }
 
@@ -207,7 +207,7 @@ func (c *checker) checkServices() {
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(offered, key) {
 			f := ruleService.At(servicePath(key), "the %s mode has no service %q", c.modeName(c.mode), key)
-			c.report(check.Suggest(f, key, offered))
+			c.report(check.SuggestKey(f, key, offered))
 		}
 	}
 }

@@ -53,7 +53,10 @@ func withFree(f finding.Finding, free netip.Prefix) finding.Finding {
 	if !free.IsValid() {
 		return f
 	}
-	return f.WithHint("%v is free", free)
+	if f.Rule == ruleNoFloatingRange.ID {
+		return f.WithFix(finding.Insert(free), "VALUE is free")
+	}
+	return f.WithFix(finding.Set(free), "VALUE is free")
 }
 
 func (c *checker) checkVPC() {
@@ -130,7 +133,7 @@ func (c *checker) checkClusterNetworks() {
 	const geneveBytes = 58
 	if path, mtu := overlay.path.Child("mtu"), *overlay.MTU; mtu < defaultMTU+geneveBytes && c.isValid(path) {
 		c.report(ruleOverlayMTU.At(path, "an overlay MTU of %d leaves VMs %d, since Geneve takes %d bytes", mtu, mtu-geneveBytes, geneveBytes).
-			WithHint("use %d or more, here and on the switch", defaultMTU+geneveBytes))
+			WithFix(finding.Set(defaultMTU+geneveBytes), "use VALUE or more, here and on the switch"))
 	}
 	c.checkProviderVLAN(taken)
 }

@@ -237,7 +237,7 @@ func (c *checker) checkUses(entries []diskEntry) {
 		switch {
 		case !c.passesTags(entry.usePath) || entry.use != UseCeph:
 		case !c.mode.offersCeph():
-			c.report(ruleCephUse.At(entry.usePath, "the %s mode has no Ceph, which spans several nodes", c.modeName(c.mode)).WithHint("use compute"))
+			c.report(ruleCephUse.At(entry.usePath, "the %s mode has no Ceph, which spans several nodes", c.modeName(c.mode)).WithFix(finding.Set(UseCompute), "use VALUE"))
 		case entry.array != nil:
 			c.report(ruleCephUse.At(entry.usePath, "%s is an array, but Ceph keeps its own copies and wants raw disks", entry.text).
 				WithHint("give its members to Ceph one by one"))
@@ -305,6 +305,6 @@ func (c *checker) checkLayout() {
 		c.report(check.Enum(path, string(given), string(ComputeTail), string(WholeDisk))...)
 	default:
 		c.report(ruleLayoutChanged.At(path, "osDiskLayout is %q, but the system disk was laid out as %s", given, actual).
-			WithHint("write %s; only installing the system again can change it", actual))
+			WithFix(finding.Set(actual), "write VALUE; only installing the system again can change it"))
 	}
 }

@@ -136,7 +136,7 @@ func (c *checker) snapshotClass(name string, path *field.Path, undercluster clai
 		return nil
 	}
 	if fitting := c.snapshotClassesOf(provisioner); provisioner != "" && len(fitting) > 0 {
-		return finding.List{f.WithHint("use %s", fitting[0])}
+		return finding.List{f.WithFix(finding.Set(fitting[0]), "use VALUE")}
 	}
 	return finding.List{f.WithHint("name one with the driver of storage.underclusterClassName")}
 }
@@ -154,7 +154,7 @@ func overriddenClasses(class *ClusterClass, path *field.Path, undercluster claim
 		default:
 			found = append(found, ruleClassOverridden.At(at,
 				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class", name, undercluster.owner).
-				WithHint("remove it, and kMetal fills it in").WithRelated(undercluster.path))
+				WithFix(finding.Remove(), "remove it, and kMetal fills it in").WithRelated(undercluster.path))
 		}
 	}
 	return found

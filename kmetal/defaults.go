@@ -63,3 +63,12 @@ func orElse[T any](p *T, fallback T) T {
 	}
 	return *p
 }
+
+// New returns the object that the chart would create for a copy of spec. It fills in no
+// default of the spec, as some follow other fields.
+func New(spec Spec) *KMetal {
+	platform := &KMetal{Spec: *spec.DeepCopy()}
+	platform.SetGroupVersionKind(GroupVersion.WithKind("KMetal"))
+	platform.Name = "kmetal"
+	return platform
+}

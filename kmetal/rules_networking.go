@@ -20,7 +20,7 @@ var (
 		Explanation: "Raft needs a majority, so four nodes survive one failure, as three do, and two survive none.",
 	}
 	ruleCentralNodeUnknown = finding.Rule{
-		ID: "kmetal/central-node-unknown", Severity: finding.Error,
+		ID: "kmetal/central-node-unknown", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "A central node is not one of the Nodes.",
 		Explanation: "The operator looks each name up to find its address, and cannot install Kube-OVN until it has them all.",
 	}
@@ -30,22 +30,22 @@ var (
 		Explanation: "Kube-OVN is given the InternalIP of each central node. A render takes it from the Node, or from `--node NAME=ADDRESS`.",
 	}
 	ruleTunnelSTT = finding.Rule{
-		ID: "kmetal/tunnel-stt", Severity: finding.Note,
+		ID: "kmetal/tunnel-stt", Severity: finding.Note, Fixes: finding.UnsafeFixes,
 		Summary:     "The tunnel type is stt.",
 		Explanation: "The kernel's own Open vSwitch module has no STT, so each node needs one built for it.",
 	}
 	ruleHostBits = finding.Rule{
-		ID: "kmetal/host-bits", Severity: finding.Error,
+		ID: "kmetal/host-bits", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "serviceCIDR or a cidrBlock has host bits set.",
 		Explanation: "kMetal wants these two in canonical form: 10.96.0.0/16, not 10.96.0.1/16.",
 	}
 	ruleHostBitsIgnored = finding.Rule{
-		ID: "kmetal/host-bits-ignored", Severity: finding.Note,
+		ID: "kmetal/host-bits-ignored", Severity: finding.Note, Fixes: finding.UnsafeFixes,
 		Summary:     "podCIDR, a pool range or a blocked range has host bits set.",
 		Explanation: "They are cleared, so the range starts lower than it reads: 10.0.0.200/24 is all of 10.0.0.0/24.",
 	}
 	ruleIPv6Capitals = finding.Rule{
-		ID: "kmetal/ipv6-capitals", Severity: finding.Error,
+		ID: "kmetal/ipv6-capitals", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "An IPv6 address for Kube-OVN has capital letters.",
 		Explanation: "Kube-OVN refuses a subnet whose range, gateway or exclusions are not in lower case.",
 	}
@@ -100,7 +100,7 @@ var (
 		Explanation: "Both ends must be of one family, the lower first. They may be equal.",
 	}
 	ruleBlockedTwice = finding.Rule{
-		ID: "kmetal/blocked-already", Severity: finding.Note,
+		ID: "kmetal/blocked-already", Severity: finding.Note, Fixes: finding.UnsafeFixes,
 		Summary:     "An extra blocked range lies within the provider subnets.",
 		Explanation: "Tenant egress to every provider subnet is blocked anyway.",
 	}
@@ -134,7 +134,7 @@ var (
 		Explanation: "The parent and the tag are read from a name such as bond0.210.",
 	}
 	ruleDoubleTag = finding.Rule{
-		ID: "kmetal/vlan-double-tag", Severity: finding.Error,
+		ID: "kmetal/vlan-double-tag", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "A subnet has a vlanID although its interface is a VLAN sub-interface.",
 		Explanation: "The kernel tags each frame that OVN has tagged, and the switch drops it. Nothing reports this. Set vlanID only on an untagged interface.",
 	}
@@ -159,7 +159,7 @@ var (
 		Explanation: "kMetal needs one of that name before tenant VPCs get outside access. It need not be the default subnet.",
 	}
 	ruleDefaultSubnet = finding.Rule{
-		ID: "kmetal/default-subnet-unknown", Severity: finding.Error,
+		ID: "kmetal/default-subnet-unknown", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "defaultProviderSubnet is not the name of a subnet.",
 		Explanation: "It takes a name from a `subnets` list. The name of a provider network does not do.",
 	}
@@ -169,12 +169,12 @@ var (
 		Explanation: "Kube-OVN refuses an overlap on one VLAN of one network. It lets the others through, but kMetal's own validation playbooks fail on them.",
 	}
 	ruleGatewayFamily = finding.Rule{
-		ID: "kmetal/gateway-family-missing", Severity: finding.Warning,
+		ID: "kmetal/gateway-family-missing", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A dual-stack subnet has a gateway in only one family.",
 		Explanation: "A render takes the first usable address for the other, which may not be where the router is.",
 	}
 	ruleGatewayNotExcluded = finding.Rule{
-		ID: "kmetal/gateway-not-excluded", Severity: finding.Warning,
+		ID: "kmetal/gateway-not-excluded", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "excludeIPs does not cover the gateway.",
 		Explanation: "Kube-OVN adds the gateway itself, so nothing breaks yet. It adds nothing else, and gives any address that is not listed to a tenant.",
 	}
@@ -189,7 +189,7 @@ var (
 		Explanation: "Each VPC that egresses through it needs one.",
 	}
 	ruleAddressNotExcluded = finding.Rule{
-		ID: "kmetal/address-not-excluded", Severity: finding.Error,
+		ID: "kmetal/address-not-excluded", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "An address of a Node or of the management pool can be given to a tenant.",
 		Explanation: "It lies in a provider subnet and is not in excludeIPs. The tenant that gets it knocks its holder off the network.",
 	}

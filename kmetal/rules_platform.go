@@ -55,7 +55,7 @@ var (
 		Explanation: "From v1.10.0 the ClusterClass chart has no default for it, and does not render.",
 	}
 	ruleSnapshotClassUnknown = finding.Rule{
-		ID: "kmetal/snapshot-class-unknown", Severity: finding.Error,
+		ID: "kmetal/snapshot-class-unknown", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "dataVolume.volumeSnapshotClass is not one of the VolumeSnapshotClasses.",
 		Explanation: "Root disks are cloned through it, so no tenant machine boots.",
 	}
@@ -70,7 +70,7 @@ var (
 		Explanation: "The tag must be the Kubernetes version that tenant clusters ask for, or their machines do not boot.",
 	}
 	ruleClassOverridden = finding.Rule{
-		ID: "kmetal/computed-class-overridden", Severity: finding.Warning,
+		ID: "kmetal/computed-class-overridden", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A ClusterClass value replaces the computed storage class.",
 		Explanation: "Your values win over kMetal's. Golden images and the disks cloned from them must stay together on the undercluster class.",
 	}
@@ -89,7 +89,7 @@ var (
 		Explanation: "Capsule compares the name that the API server authenticates, so any other matches nobody.",
 	}
 	ruleAccountGroup = finding.Rule{
-		ID: "kmetal/service-account-group", Severity: finding.Warning,
+		ID: "kmetal/service-account-group", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A Group looks like one of ServiceAccounts, but Kubernetes assigns none of that name.",
 		Explanation: "The group of a namespace's accounts is system:serviceaccounts:NAMESPACE, in the plural and with nothing after it.",
 	}
@@ -99,7 +99,7 @@ var (
 		Explanation: "Capsule never treats them as its users, singly or as a group.",
 	}
 	ruleOwnerNotListed = finding.Rule{
-		ID: "kmetal/owner-not-in-users", Severity: finding.Warning,
+		ID: "kmetal/owner-not-in-users", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "users does not cover the owner of a Tenant.",
 		Explanation: "Capsule does not see that owner, whose namespaces are created outside every tenant. Nothing refuses the Tenant or reports the namespace.",
 	}
@@ -143,7 +143,7 @@ var (
 		Explanation: "kMetal does not check this. MetalLB never assigns the address, and the Service stays Pending.",
 	}
 	ruleConsolePlainHTTP = finding.Rule{
-		ID: "kmetal/console-plain-http", Severity: finding.Warning,
+		ID: "kmetal/console-plain-http", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The console has no tls.",
 		Explanation: "A session's token can act as cluster-admin, and anyone on the path can read it.",
 	}
@@ -208,7 +208,7 @@ var (
 		Explanation: "The API server refuses the pods that carry it.",
 	}
 	ruleUnschedulable = finding.Rule{
-		ID: "kmetal/no-node-fits", Severity: finding.Error,
+		ID: "kmetal/no-node-fits", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "No Node fits the node selector and the tolerations.",
 		Explanation: "The pods stay Pending with no other symptom. By default they need the label node-role.kubernetes.io/control-plane with an empty value.",
 	}

@@ -59,13 +59,13 @@ type Spec struct {
 type Storage struct {
 	// UnderclusterClassName holds the golden OS images and the root disks cloned from
 	// them. It must support VolumeSnapshots.
-	UnderclusterClassName string `json:"underclusterClassName,omitempty" validate:"required" format:"dns-subdomain"`
+	UnderclusterClassName string `json:"underclusterClassName,omitempty" validate:"required" format:"dns-subdomain" where:"kubectl get storageclass lists them"`
 	// EtcdClassName holds the etcd data of every hosted control plane. It defaults to
 	// underclusterClassName. On a node-local class that data dies with its node.
 	EtcdClassName string `json:"etcdClassName,omitempty" validate:"omitempty" format:"dns-subdomain"`
 	// TenantClassName is the default class of tenant workloads. Quotas go by class
 	// name, so keep it apart from underclusterClassName, even on one backend.
-	TenantClassName string `json:"tenantClassName,omitempty" validate:"required" format:"dns-subdomain"`
+	TenantClassName string `json:"tenantClassName,omitempty" validate:"required" format:"dns-subdomain" where:"kubectl get storageclass lists them"`
 	// TenantClaimPropertySets says how CDI provisions on the tenant class. The first
 	// set is the default, and should be Filesystem.
 	TenantClaimPropertySets []ClaimPropertySet `json:"tenantClaimPropertySets,omitempty" validate:"omitempty,max=8,dive"`

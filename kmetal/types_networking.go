@@ -7,7 +7,7 @@ type Networking struct {
 	// KubeOVN configures the tenant overlay, which runs beside the primary CNI.
 	KubeOVN KubeOVN `json:"kubeOVN,omitzero" validate:"required"`
 	// ServiceCIDR must equal the API server's --service-cluster-ip-range, with no host bits set.
-	ServiceCIDR string `json:"serviceCIDR,omitempty" validate:"required" format:"kmetal-cidrs"`
+	ServiceCIDR string `json:"serviceCIDR,omitempty" validate:"required" format:"kmetal-cidrs" where:"copy it from kubectl get servicecidr"`
 	// ProviderNetworks are the physical segments through which tenant VPCs egress.
 	// One of their subnets must be named external.
 	ProviderNetworks []ProviderNetwork `json:"providerNetworks,omitzero" validate:"required,min=1,max=32,dive"`
@@ -26,16 +26,16 @@ type Networking struct {
 // +kubebuilder:object:generate=true
 type KubeOVN struct {
 	// PodCIDR is the ovn-default subnet. It is not the cluster's pod network, and must not overlap that.
-	PodCIDR string `json:"podCIDR,omitempty" validate:"required" format:"kmetal-cidrs"`
+	PodCIDR string `json:"podCIDR,omitempty" validate:"required" format:"kmetal-cidrs" where:"machinespec net suggest finds a free range"`
 	// PodGateway defaults to the first usable address of podCIDR.
 	PodGateway string `json:"podGateway,omitempty" validate:"omitempty" format:"kmetal-addresses"`
 	// TunnelInterface is the node interface that carries the overlay, such as bond0.205.
 	// It needs a node address, so it cannot be a provider network's interface.
-	TunnelInterface string `json:"tunnelInterface,omitempty" validate:"required" format:"kmetal-interface"`
+	TunnelInterface string `json:"tunnelInterface,omitempty" validate:"required" format:"kmetal-interface" where:"ip link on a node lists them"`
 	// TunnelType is the overlay's encapsulation. stt needs a custom OVS kernel module.
 	TunnelType TunnelType `json:"tunnelType,omitempty" default:"geneve" validate:"omitempty,oneof=geneve vxlan stt"`
 	// CentralNodes are the Nodes of OVN's Raft cluster. Use an odd number: three survive the loss of one.
-	CentralNodes []string `json:"centralNodes,omitzero" validate:"required,min=1" format:"dns-subdomain"`
+	CentralNodes []string `json:"centralNodes,omitzero" validate:"required,min=1" format:"dns-subdomain" where:"pick three from kubectl get nodes"`
 }
 
 // TunnelType is an overlay encapsulation.
@@ -55,7 +55,7 @@ type ProviderNetwork struct {
 	// Name is how tenants refer to the network. Its bridge is br-NAME, so it is short, and not int.
 	Name string `json:"name,omitempty" validate:"required,max=12" format:"dns-subdomain"`
 	// Interface goes whole into OVN's bridge, so it must carry no node address.
-	Interface string `json:"interface,omitempty" validate:"required" format:"kmetal-interface"`
+	Interface string `json:"interface,omitempty" validate:"required" format:"kmetal-interface" where:"ip link on a node lists them"`
 	// AutoCreateVLANSubinterface has kMetal create the interface, which must be PARENT.TAG, on each node.
 	AutoCreateVLANSubinterface bool `json:"autoCreateVLANSubinterface,omitempty"`
 	// ExcludeNodes lists every Node that lacks the NIC, which is usually the control plane.
@@ -74,9 +74,9 @@ type Subnet struct {
 	// bond0.206, which tags already: frames with two tags are dropped.
 	VLANID int32 `json:"vlanID,omitempty" default:"0" validate:"omitempty,min=0,max=4094"`
 	// CIDRBlock is the range, with no host bits set. Tenant egress to it is blocked.
-	CIDRBlock string `json:"cidrBlock,omitempty" validate:"required" format:"kmetal-cidrs"`
+	CIDRBlock string `json:"cidrBlock,omitempty" validate:"required" format:"kmetal-cidrs" where:"give the range of the segment"`
 	// Gateway is the next hop off the segment, inside cidrBlock.
-	Gateway string `json:"gateway,omitempty" validate:"required" format:"kmetal-addresses"`
+	Gateway string `json:"gateway,omitempty" validate:"required" format:"kmetal-addresses" where:"give the segment's router"`
 	// ExcludeIPs lists, as ADDRESS or FIRST..LAST, the gateway and all else that is in
 	// use on the segment. OVN may give any other address to a tenant.
 	ExcludeIPs []string `json:"excludeIPs,omitempty" validate:"omitempty,max=32" format:"kmetal-exclusion"`

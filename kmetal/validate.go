@@ -50,7 +50,7 @@ type checker struct {
 
 	check.Findings
 	// respellings replaces the general hint of a format finding, by path.
-	respellings map[string]string
+	respellings map[string]finding.Fix
 }
 
 func newChecker(related Related, given map[string]netip.Addr) *checker {
@@ -58,7 +58,7 @@ func newChecker(related Related, given map[string]netip.Addr) *checker {
 		nodes: byName(related.Nodes), classes: byName(related.StorageClasses),
 		snapshotClasses: byName(related.VolumeSnapshotClasses), tenants: byName(related.Tenants),
 		secrets: related.Secrets, platforms: related.KMetalNames, givenAddresses: given,
-		respellings: map[string]string{},
+		respellings: map[string]finding.Fix{},
 	}
 	var internal, others []netplan.Entry[string]
 	for _, name := range slices.Sorted(maps.Keys(given)) {
@@ -82,8 +82,8 @@ func newChecker(related Related, given map[string]netip.Addr) *checker {
 
 func (c *checker) result() finding.List {
 	for i, f := range c.List {
-		if text, ok := c.respellings[f.Path]; ok && f.Rule == rules.Format.ID {
-			c.List[i] = f.WithHint("write %s", text)
+		if fix, ok := c.respellings[f.Path]; ok && f.Rule == rules.Format.ID {
+			c.List[i] = f.WithFix(fix, "write VALUE")
 		}
 	}
 	return c.List

@@ -28,7 +28,7 @@ func (c *checker) console(spec *Spec, management rangeList, path *field.Path) {
 	}
 	if console.TLS == nil {
 		c.Add(ruleConsolePlainHTTP.At(path.Child("tls"), "without tls the console sends cluster-admin tokens in clear text").
-			WithHint("add tls: {}, which uses the issuer %s", IssuerName))
+			WithFix(finding.Set(struct{}{}).At(path.Child("tls")), "add tls: VALUE, which uses the issuer "+IssuerName))
 	} else {
 		c.certificate(console, path)
 	}

@@ -2,9 +2,11 @@ package kmetal
 
 import (
 	"net/netip"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
@@ -12,7 +14,7 @@ import (
 func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	if ovn.TunnelType == TunnelSTT {
 		c.Add(ruleTunnelSTT.At(path.Child("tunnelType"), "stt works only with an OVS kernel module that you build for each node").
-			WithHint("use geneve unless the nodes have that module"))
+			WithFix(finding.Set(TunnelGeneve), "use VALUE unless the nodes have that module"))
 	}
 	path = path.Child("centralNodes")
 	seen := check.Seen{}
@@ -55,12 +57,32 @@ func (c *checker) clusterRanges(net *Networking, l layout, path *field.Path) {
 
 	c.hostBits(net.ServiceCIDR, l.services.path, ruleHostBits)
 	c.network(l.services)
+	before := len(c.List)
 	c.overlaps(l.pods.spans(), netplan.NewSet(l.services.spans()...), rulePodServiceOverlap, "kube-ovn-controller will not start")
+	if len(c.List) > before && len(l.pods.prefixes) == 1 && ovn.PodGateway == "" {
+		c.List[before] = c.withFreeRange(c.List[before], l)
+	}
 
 	if len(l.pods.prefixes) > 0 && len(l.services.prefixes) > 0 && l.pods.protocol() != l.services.protocol() {
 		c.Add(ruleFamiliesDiffer.At(l.services.path, "serviceCIDR is %s while podCIDR is %s, but Kube-OVN's chart has one stack for both",
 			l.services.protocol(), l.pods.protocol()).WithRelated(l.pods.path))
 	}
+}
+
+// withFreeRange offers the pods a private range of their size that the input does not use.
+func (c *checker) withFreeRange(f finding.Finding, l layout) finding.Finding {
+	taken := netplan.NewSet(slices.Concat(l.services.spans(), l.tenantPool.spans, l.managementPool.spans, l.blocked.spans)...)
+	for _, subnet := range l.subnets {
+		taken = taken.With(subnet.spans()...)
+	}
+	for _, node := range c.nodeIPs.Entries() {
+		taken = taken.With(netplan.RangeEntry(node.Range, claim{}))
+	}
+	// The start of 10.0.0.0/8 is where most networks are.
+	if free, err := taken.NextPrefix(netip.MustParsePrefix("10.16.0.0/12"), l.pods.prefixes[0].Bits()); err == nil && l.pods.prefixes[0].Addr().Is4() {
+		return f.WithFix(finding.Set(free.Value), "move podCIDR; nothing in the input uses VALUE")
+	}
+	return f
 }
 
 func (c *checker) podsAgainstNodes(pods network) {

@@ -70,7 +70,7 @@ func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay 
 	taint := placement.repelledBy(c.nodes.byName[selected[0]])
 	return finding.List{ruleUnschedulable.At(tolerations, "every selected Node has a taint that is not tolerated, such as %s:%s on %s, so %s Pending",
 		taint.Key, taint.Effect, selected[0], podsStay).
-		WithHint("add {key: %s, operator: Exists, effect: %s}", taint.Key, taint.Effect).WithRelated(selector, tolerations)}
+		WithFix(finding.Insert(Toleration{Key: taint.Key, Operator: "Exists", Effect: taint.Effect}).At(tolerations), "add VALUE").WithRelated(selector, tolerations)}
 }
 
 func (p Placement) selects(node *Node) bool {

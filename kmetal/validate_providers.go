@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
@@ -55,7 +56,7 @@ func (c *checker) tagging(provider *ProviderNetwork, path *field.Path) {
 		if tag != "" && subnet.VLANID >= netplan.MinVLAN && subnet.VLANID <= netplan.MaxVLAN {
 			c.Add(ruleDoubleTag.At(path.Child("subnets").Index(j).Child("vlanID"),
 				"vlanID %d tags frames that %s already tags; the switch will drop them", subnet.VLANID, provider.Interface).
-				WithHint("set vlanID to 0, or give OVN the untagged interface %s", parent).WithRelated(device))
+				WithFix(finding.Set(0), "set vlanID to VALUE, or give OVN the untagged interface "+parent).WithRelated(device))
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (c *checker) hostBits(text string, path *field.Path, rule finding.Rule) {
 		masked[i] = prefix.Masked()
 	}
 	if !slices.Equal(prefixes, masked) {
-		c.Add(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithHint("write %s", commaJoined(masked)))
+		c.Add(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithFix(finding.Set(commaJoined(masked)), "write VALUE"))
 	}
 }
 
@@ -72,7 +72,7 @@ func (c *checker) lowerCase(text string, path *field.Path) {
 		return
 	}
 	if hasFormat(text, "kmetal-cidrs") || hasFormat(text, "kmetal-addresses") || hasFormat(text, "kmetal-exclusion") {
-		c.Add(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).WithHint("write %s", strings.ToLower(text)))
+		c.Add(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).WithFix(finding.Set(strings.ToLower(text)).SafeIf(true), "write VALUE"))
 	}
 }
 
@@ -105,7 +105,7 @@ func (c *checker) ends(texts []string, list rangeList, format string, spelling n
 		path := list.path.Index(i)
 		switch r, err := netplan.Parse(text, netplan.AnySpelling); {
 		case err == nil:
-			c.respellings[path.String()] = netplan.Format(r, spelling)
+			c.respellings[path.String()] = finding.Set(netplan.Format(r, spelling)).SafeIf(r.From() == r.To())
 		case !hasFormat(text, format):
 		case errors.Is(err, netplan.ErrReversed):
 			c.Add(ruleRangeEnds.At(path, "%v", err).WithHint("put the lower address first"))
@@ -136,7 +136,7 @@ func (c *checker) blockedEgress(net *Networking, l layout) {
 			c.hostBits(text, path, ruleHostBitsIgnored)
 		} else if r, err := netplan.Parse(text, netplan.AnySpelling); err == nil {
 			if prefix, ok := r.Prefix(); ok {
-				c.respellings[path.String()] = prefix.String()
+				c.respellings[path.String()] = finding.Set(prefix)
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func (c *checker) blockedEgress(net *Networking, l layout) {
 	for _, own := range l.blocked.spans {
 		if other, ok := subnets.FirstOverlap(own.Range); ok && subnets.Covers(own.Range) {
 			c.Add(ruleBlockedTwice.At(own.Label.path, "%s is blocked already, as part of %s", short(own.Range), other.Label.owner).
-				WithHint("remove it").WithRelated(other.Label.path))
+				WithFix(finding.Remove(), "remove it").WithRelated(other.Label.path))
 		}
 	}
 }

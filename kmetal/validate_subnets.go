@@ -6,6 +6,7 @@ import (
 	"go4.org/netipx"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/netplan"
 )
@@ -19,7 +20,7 @@ func (c *checker) subnets(l layout) {
 		c.gateway(subnet.Gateway, subnet.at.Child("gateway"), subnet.network)
 		if len(subnet.prefixes) > 1 && len(parseAddresses(subnet.Gateway)) == 1 {
 			c.Add(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families", subnet.Gateway).
-				WithHint("give both, as in %s", commaJoined(subnet.gateways)).WithRelated(subnet.path))
+				WithFix(finding.Set(commaJoined(subnet.gateways)), "give both, as in VALUE").WithRelated(subnet.path))
 		}
 		c.exclusions(subnet)
 		// With an exclusion missing, what is left to hand out is not known.
@@ -61,7 +62,7 @@ func (c *checker) gatewayExcluded(subnet providerSubnet) {
 		inside := slices.ContainsFunc(subnet.spans(), func(s span) bool { return s.Range.Contains(gateway) })
 		if inside && !subnet.excluded.set.Overlaps(single(gateway)) {
 			c.Add(ruleGatewayNotExcluded.At(subnet.excluded.path, "excludeIPs leaves out gateway %s, so it may miss other addresses that are in use", gateway).
-				WithHint("add %s and all else that is assigned on the segment", gateway).WithRelated(subnet.at.Child("gateway")))
+				WithFix(finding.Insert(gateway).At(subnet.at.Child("excludeIPs")), "add VALUE and all else that is assigned on the segment").WithRelated(subnet.at.Child("gateway")))
 		}
 	}
 }
@@ -80,7 +81,7 @@ func (c *checker) allocatable(subnet providerSubnet, management rangeList) {
 		}
 		if shared, node, ok := firstShared(free, c.nodeIPs); ok {
 			c.Add(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it", shared.From(), node).
-				WithHint("add %s, and any other node address in %s", shared.From(), prefix).WithRelated(subnet.path))
+				WithFix(finding.Insert(shared.From()).At(subnet.at.Child("excludeIPs")), "add VALUE, and any other node address in "+prefix.String()).WithRelated(subnet.path))
 		} else if node, ok := c.nodeIPs.FirstOverlap(whole); ok {
 			c.Add(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s", node.Label, short(node.Range), prefix).
 				WithHint("make sure that it is not on the interface that the bridge takes").WithRelated(subnet.path))
@@ -88,7 +89,7 @@ func (c *checker) allocatable(subnet providerSubnet, management rangeList) {
 		if shared, pool, ok := firstShared(free, management.set); ok {
 			text := netplan.Format(shared, exclusionSpelling)
 			c.Add(ruleAddressNotExcluded.At(path, "%s is in the management pool but is not excluded, so a tenant may be given it", text).
-				WithHint("add %s, or move the pool to a segment of its own", text).WithRelated(subnet.path, pool.path))
+				WithFix(finding.Insert(text).At(subnet.at.Child("excludeIPs")), "add VALUE, or move the pool to a segment of its own").WithRelated(subnet.path, pool.path))
 		} else if pool, ok := management.set.FirstOverlap(whole); ok {
 			c.Add(ruleSegmentShared.At(path, "the management pool has %s on the provider segment %s", short(pool.Range), prefix).
 				WithHint("a segment of its own keeps operators' Services apart from tenant egress").WithRelated(subnet.path, pool.Label.path))
@@ -147,7 +148,7 @@ func (c *checker) unknownDefaultSubnet(net *Networking, names []string, path *fi
 	for _, provider := range net.ProviderNetworks {
 		if provider.Name == name {
 			c.Add(ruleDefaultSubnet.At(path, "%q is a provider network, but this field takes the name of a subnet", name).
-				WithHint("name one of its subnets, such as %s", provider.Subnets[0].Name))
+				WithFix(finding.Set(provider.Subnets[0].Name), "name one of its subnets, such as VALUE"))
 			return
 		}
 	}

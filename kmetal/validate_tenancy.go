@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
 )
 
 // How Kubernetes names ServiceAccounts and their groups.
@@ -96,7 +98,7 @@ func (c *checker) subjectName(subject Subject, path *field.Path) {
 	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, accountPrefix):
 		namespace, _, _ := strings.Cut(strings.TrimPrefix(subject.Name, accountPrefix), ":")
 		c.Add(ruleAccountGroup.At(path, "%q is no group that Kubernetes assigns, so it matches no ServiceAccount", subject.Name).
-			WithHint("write %s:%s, with an s, or use kind ServiceAccount", allAccounts, namespace))
+			WithFix(finding.Set(allAccounts+":"+namespace), "write VALUE, with an s, or use kind ServiceAccount"))
 	case subject.Kind == SubjectGroup && strings.HasPrefix(subject.Name, allAccounts+":") && !hasFormat(subject.accountNamespace(), "dns-label"):
 		c.Add(ruleAccountGroup.At(path, "%q does not end in the name of a namespace, so it matches no ServiceAccount", subject.Name).
 			WithHint("write %s:NAMESPACE, or use kind ServiceAccount for one account", allAccounts))
@@ -124,7 +126,7 @@ func (c *checker) owners(users []Subject, path *field.Path) map[Subject]string {
 					owner.describe(), tenant.Name, users[people].Name).WithHint("check with your identity provider").WithRelated(path))
 			default:
 				c.Add(ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
-					owner.describe(), tenant.Name).WithHint("add %s", owner.entry().describe()).WithRelated(path))
+					owner.describe(), tenant.Name).WithFix(finding.Insert(owner.entry()).At(path), "add "+owner.entry().describe()).WithRelated(path))
 			}
 		}
 	}

@@ -57,25 +57,25 @@ func (c *checker) replicas(v *Values) {
 	path := field.NewPath("replicaCount")
 	switch count := orElse(v.ReplicaCount, 1); {
 	case count == 0:
-		c.Add(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithHint("use 1"))
+		c.Add(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithFix(finding.Set(1), "use VALUE"))
 	case count > 1 && !orElse(v.LeaderElection.Enabled, true):
 		c.Add(ruleNoLeaderElection.At(path, "%d replicas without leader election would all reconcile at once", count).
-			WithHint("set leaderElection.enabled to true").WithRelated(field.NewPath("leaderElection", "enabled")))
+			WithFix(finding.Set(true).At(field.NewPath("leaderElection", "enabled")), "set leaderElection.enabled to VALUE").WithRelated(field.NewPath("leaderElection", "enabled")))
 	}
 }
 
 func (c *checker) valueTraps(v *Values) {
 	if !orElse(v.KMetal.KeepOnUninstall, true) {
 		c.Add(ruleNotKept.At(field.NewPath("kmetal", "keepOnUninstall"), "helm uninstall would delete the KMetal object, and with it the whole platform").
-			WithHint("remove this key"))
+			WithFix(finding.Remove(), "remove this key"))
 	}
 	if v.Image.Tag != "" {
 		c.Add(ruleImageTag.At(field.NewPath("image", "tag"), "tag %q chooses the version of every component, and not just of the operator", v.Image.Tag).
-			WithHint("remove it, and choose a release with the chart's version"))
+			WithFix(finding.Remove(), "remove it, and choose a release with the chart's version"))
 	}
 	if v.Resources.Limits["cpu"] != nil {
 		c.Add(ruleCPULimit.At(field.NewPath("resources", "limits", "cpu"), "a CPU limit throttles the operator, which looks like a stalled install").
-			WithHint("remove it, and raise requests.cpu if need be"))
+			WithFix(finding.Remove(), "remove it, and raise requests.cpu if need be"))
 	}
 	if v.LogLevel != nil && !slices.Contains([]string{"info", "1", "2"}, v.LogLevel.String()) {
 		c.Add(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).WithHint("use info, 1 or 2"))
@@ -130,7 +130,7 @@ func (c *checker) operatorPlacement(v *Values) {
 	c.tolerations(v.Tolerations, tolerations)
 	if v.NodeSelector != nil && len(v.NodeSelector) == 0 {
 		c.Add(ruleSelectorNotCleared.At(selector, "Helm merges {} with the default, so the operator still needs the label %s", controlPlaneLabel).
-			WithHint("write nodeSelector: null to clear it"))
+			WithFix(finding.Set[*int](nil), "write nodeSelector: null to clear it"))
 	}
 	placement := v.placement()
 	if c.nodes.given() && !c.Broken(selector) && !c.Broken(tolerations) {
@@ -172,7 +172,7 @@ func (c *checker) selfManaged(v *Values) {
 func (c *checker) security(s SecurityValues, path *field.Path) {
 	check := func(loosened bool, at *field.Path, effect string) {
 		if loosened {
-			c.Add(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithHint("remove this key"))
+			c.Add(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithFix(finding.Remove(), "remove this key"))
 		}
 	}
 	check(!orElse(s.RunAsNonRoot, true), path.Child("runAsNonRoot"), "may run as root")

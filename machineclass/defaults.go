@@ -14,3 +14,11 @@ func Default(class *MachineClass) {
 		volume.DeleteOnTermination = new(true)
 	}
 }
+
+// New returns a class for the STACKIT provider, with a copy of spec. secret names the Secret in the same namespace.
+func New(namespace, name, secret string, spec ProviderSpec) *MachineClass {
+	class := &MachineClass{Provider: Provider, ProviderSpec: spec.DeepCopy(), SecretRef: &SecretReference{Name: secret, Namespace: namespace}}
+	class.Namespace, class.Name = namespace, name
+	Default(class)
+	return class
+}

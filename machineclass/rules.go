@@ -16,12 +16,12 @@ func Rules() []finding.Rule {
 
 var (
 	ruleProviderMissing = finding.Rule{
-		ID: "machineclass/provider-missing", Severity: finding.Warning,
+		ID: "machineclass/provider-missing", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The class has no provider.",
 		Explanation: "The CRD and STACKIT's own examples leave it out, but the provider creates a server only when it is `stackit`.",
 	}
 	ruleProviderWrong = finding.Rule{
-		ID: "machineclass/provider-wrong", Severity: finding.Error,
+		ID: "machineclass/provider-wrong", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "The provider is not exactly `stackit`.",
 		Explanation: "The provider compares it exactly, in lower case. `check` skips a class that clearly names another cloud.",
 	}
@@ -61,7 +61,7 @@ var (
 		Explanation: "The provider sends imageId beside a boot volume with no source. No example of STACKIT's API does that.",
 	}
 	ruleVolumeTooSmall = finding.Rule{
-		ID: "machineclass/boot-volume-too-small", Severity: finding.Error,
+		ID: "machineclass/boot-volume-too-small", Severity: finding.Error, Fixes: finding.UnsafeFixes,
 		Summary:     "The boot volume is smaller than its image.",
 		Explanation: "This is checked only when the image's size is given, through Related.ImageSizes or `machineclass request --image-size`.",
 	}
@@ -86,7 +86,7 @@ var (
 		Explanation: "It is a real zone and the provider takes it, but the provider's document allows only digits after the dash, so other tools may refuse it.",
 	}
 	ruleZoneOutsideRegion = finding.Rule{
-		ID: "machineclass/zone-outside-region", Severity: finding.Warning,
+		ID: "machineclass/zone-outside-region", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The availability zone belongs to another region.",
 		Explanation: "The provider checks each of the two alone, and sends the zone to the region's API.",
 	}
@@ -101,7 +101,7 @@ var (
 		Explanation: "The provider takes any mix of letters, digits and `-_./`, but its document asks for at most one slash, after a lower-case DNS subdomain.",
 	}
 	ruleLabelOverwritten = finding.Rule{
-		ID: "machineclass/label-overwritten", Severity: finding.Warning,
+		ID: "machineclass/label-overwritten", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A label is one that the provider sets itself.",
 		Explanation: "kubernetes.io/machine and kubernetes.io/machineclass are always overwritten with the names of the machine and the class.",
 	}
@@ -126,7 +126,7 @@ var (
 		Explanation: "A class is the template for many machines, but each of these can be attached to only one.",
 	}
 	ruleUUIDCase = finding.Rule{
-		ID: "machineclass/uuid-case", Severity: finding.Warning,
+		ID: "machineclass/uuid-case", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "A UUID has capital letters.",
 		Explanation: "The provider takes it, but STACKIT's API schema is lower case only. Such a networkId also matches no NIC, so allowedAddresses is never applied.",
 	}

@@ -67,9 +67,9 @@ type NodeTemplate struct {
 // ProviderSpec is the STACKIT part of a class. An empty string or list means "not set".
 type ProviderSpec struct {
 	// Region is where the server is created, such as eu01.
-	Region string `json:"region" validate:"required" format:"stackit-region"`
+	Region string `json:"region" validate:"required" format:"stackit-region" where:"the STACKIT portal shows your project's region"`
 	// MachineType is the server's flavour, such as c2i.2.
-	MachineType string `json:"machineType" validate:"required" format:"stackit-machine-type"`
+	MachineType string `json:"machineType" validate:"required" format:"stackit-machine-type" where:"stackit server machine-type list prints them"`
 	// ImageID is the image to boot from. Either it or bootVolume.source must be set.
 	ImageID string `json:"imageId,omitempty" validate:"omitempty" format:"uuid"`
 	// Labels go on the server. A key has at most 63 characters, its prefix included.

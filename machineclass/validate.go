@@ -2,6 +2,7 @@ package machineclass
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -49,10 +50,10 @@ func (c *MachineClass) checkProvider() finding.List {
 		return nil
 	case "":
 		return finding.List{ruleProviderMissing.At(path, "provider is not set, so the STACKIT provider refuses to create servers").
-			WithHint("add provider: %s", Provider)}
+			WithFix(finding.Set(Provider), "add provider: VALUE")}
 	}
 	return finding.List{ruleProviderWrong.At(path, "provider %q is not exactly %q, so no server is created", c.Provider, Provider).
-		WithHint("write provider: %s", Provider)}
+		WithFix(finding.Set(Provider).SafeIf(strings.EqualFold(c.Provider, Provider)), "write provider: VALUE")}
 }
 
 func (c *MachineClass) checkReferences() finding.List {

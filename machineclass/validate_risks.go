@@ -78,7 +78,7 @@ func singleResource(noun string, path *field.Path) finding.Finding {
 
 func checkUUIDCase(id string, path *field.Path) finding.List {
 	if lower := strings.ToLower(id); id != lower && check.Is("uuid", id) {
-		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).WithHint("write %s", lower)}
+		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).WithFix(finding.Set(lower).SafeIf(true), "write VALUE")}
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func (s *ProviderSpec) checkBootSize(path *field.Path, imageSizes map[string]int
 		return nil
 	}
 	return finding.List{ruleVolumeTooSmall.At(path.Child("bootVolume", "size"), "size %d GB cannot hold image %s, which has %d GB", s.BootVolume.Size, image, needed).
-		WithHint("set size to %d or more", needed).WithRelated(imagePath)}
+		WithFix(finding.Set(needed), "set size to VALUE or more").WithRelated(imagePath)}
 }
 
 func (n *Networking) check(path *field.Path) finding.List {
@@ -101,7 +101,7 @@ func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
 	}
 	if region != s.Region && check.Is("stackit-region", s.Region) {
 		findings = append(findings, ruleZoneOutsideRegion.At(at, "zone %q is not in region %q, so STACKIT will not find it", s.AvailabilityZone, s.Region).
-			WithHint("use %s-%s, or change the region", s.Region, zone).WithRelated(path.Child("region")))
+			WithFix(finding.Set(s.Region+"-"+zone), "use VALUE, or change the region").WithRelated(path.Child("region")))
 	}
 	return findings
 }
@@ -112,7 +112,7 @@ func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
 		switch at := path.Key(key); {
 		case !check.Is("stackit-label-key", key):
 		case key == LabelMachine || key == LabelMachineClass:
-			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).WithHint("remove it"))
+			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).WithFix(finding.Remove(), "remove it"))
 		case !check.Is("label-key", key):
 			findings = append(findings, ruleLabelKeySyntax.At(at, "the provider takes the key %q, but its document asks for a Kubernetes label key", key).
 				WithHint("%s", formats.Get("label-key").Hint))

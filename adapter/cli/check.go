@@ -18,6 +18,8 @@ type checkCommand struct {
 	out                 *output
 	strict, each        bool
 	list, writeBaseline bool
+	fixes, unsafe, diff bool
+	showSecrets         *bool
 	ignore              []string
 }
 
@@ -48,7 +50,12 @@ wrong usage or a path that cannot be read.`,
 	flags.StringArrayVar(&c.Previous, "previous", nil, "check updates against the objects in `PATH`, as they are now (repeatable)")
 	flags.StringSliceVar(&c.ignore, "ignore", nil, "leave out the findings of `RULE`, which may be a pattern such as kmetal/* (repeatable)")
 	flags.StringVar(&c.As, "as", "", "read documents that have no kind as `TYPE`, such as kmetal-values or installer-draft")
-	cmd.MarkFlagsMutuallyExclusive("each", "list", "write-baseline")
+	flags.BoolVar(&c.fixes, "fix", false, "make the safe fixes in the files, and report what remains")
+	flags.BoolVar(&c.unsafe, "unsafe", false, "with --fix or --diff, also make the fixes that are only good guesses")
+	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
+	c.showSecrets = addShowSecrets(cmd)
+	cmd.MarkFlagsMutuallyExclusive("each", "list", "write-baseline", "fix")
+	cmd.MarkFlagsMutuallyExclusive("each", "list", "write-baseline", "diff")
 	cmd.MarkFlagsMutuallyExclusive("each", "cluster")
 	cmd.MarkFlagsMutuallyExclusive("each", "live")
 	// Registering fails only for an unknown flag.
@@ -60,6 +67,9 @@ wrong usage or a path that cannot be read.`,
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
+	if c.unsafe && !c.fixes && !c.diff {
+		return errors.New("--unsafe needs --fix or --diff")
+	}
 	if len(c.ignore) > 0 {
 		if err := knownRules(c.ignore); err != nil {
 			return fmt.Errorf("--ignore: %w", err)
@@ -85,8 +95,17 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 			return c.out.findings(cmd, unread)
 		}
 	}
+	var checked machinespec.Report
+	if !c.fixes && !c.diff {
+		checked = repository.Check(opts)
+	} else if checked, err = c.fix(cmd, repository, opts); err != nil {
+		return err
+	}
+	if c.diff && c.out.format == "text" {
+		cmd.SetOut(cmd.ErrOrStderr()) // The diff stands alone, so that it can be applied.
+	}
 	w := c.newWriter(cmd)
-	if err := cmp.Or(w.Add(repository.Check(opts)), cmd.Context().Err()); err != nil {
+	if err := cmp.Or(w.Add(checked), cmd.Context().Err()); err != nil {
 		return err
 	}
 	summary, err := w.Close()
@@ -94,7 +113,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (c *checkCommand) newWriter(cmd *cobra.Command) *report.Writer {
-	return report.New(cmd.OutOrStdout(), c.out.format, report.Options{Color: bool(palette(cmd.OutOrStdout())), Strict: c.strict, Version: version()})
+	return report.New(cmd.OutOrStdout(), c.out.format, report.Options{Color: bool(palette(cmd.OutOrStdout())), Strict: c.strict, Fixing: c.fixes || c.diff, Version: version()})
 }
 
 func (c *checkCommand) checkEach(cmd *cobra.Command, paths []string, opts machinespec.CheckOptions) (err error) {

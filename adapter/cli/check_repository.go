@@ -2,22 +2,25 @@ package cli
 
 import (
 	"cmp"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/gitops"
+	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
-func listFiles(cmd *cobra.Command, out *output, files []gitops.File) error {
+func listFiles(cmd *cobra.Command, out *output, all []gitops.File) error {
 	return out.print(cmd, struct {
 		Files []gitops.File `json:"files"`
-	}{files}, func(p *printer) {
-		rows := make([][]string, len(files))
-		for i, file := range files {
+	}{all}, func(p *printer) {
+		rows := make([][]string, len(all))
+		for i, file := range all {
 			if rows[i] = []string{file.Path, cmp.Or(strings.Join(file.Clusters, ", "), "-")}; file.Skipped != "" {
 				rows[i][1] = "skipped: " + file.Skipped
 			}
@@ -27,7 +30,7 @@ func listFiles(cmd *cobra.Command, out *output, files []gitops.File) error {
 }
 
 func writeBaseline(cmd *cobra.Command, out *output, baseline gitops.Baseline) error {
-	if err := rewriteFile(baseline.Path, baseline.Content); err != nil {
+	if err := files.Rewrite(baseline.Path, baseline.Content); err != nil {
 		return err
 	}
 	name := baseline.Path
@@ -41,4 +44,31 @@ func writeBaseline(cmd *cobra.Command, out *output, baseline gitops.Baseline) er
 	}{name, baseline.Findings}, func(p *printer) {
 		p.linef("Recorded %s in %s.", spelling.Count(baseline.Findings, "finding"), name)
 	})
+}
+
+// fix returns the report that decides the exit status.
+func (c *checkCommand) fix(cmd *cobra.Command, repository *gitops.Repository, opts machinespec.CheckOptions) (machinespec.Report, error) {
+	fixes, err := repository.Fix(cmd.Context(), gitops.FixOptions{CheckOptions: opts, Unsafe: c.unsafe})
+	if err != nil {
+		return machinespec.Report{}, err
+	}
+	if !c.diff {
+		return fixes.After, fixes.Write()
+	}
+	out := cmd.OutOrStdout()
+	if c.out.format != "text" {
+		out = cmd.ErrOrStderr() // The report is what a program reads.
+	}
+	var whole, masked strings.Builder
+	for _, file := range fixes.Files {
+		whole.WriteString(file.Diff(true))
+		masked.WriteString(file.Diff(*c.showSecrets))
+	}
+	diff := maskManifest(cmd, whole.String(), masked.String())
+	if isTerminal(out) {
+		(&printer{out: out}).block(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(diff))
+		return fixes.Before, nil
+	}
+	_, err = io.WriteString(out, diff)
+	return fixes.Before, err
 }

@@ -94,7 +94,7 @@ func markServing(ctx context.Context) {
 
 func newRootCommand() *cobra.Command {
 	root := group("machinespec", "Check machine and cluster documents, and see what applying them will do",
-		newCheckCommand(), newPlanCommand(), newExplainCommand(), newSchemaCommand(), newVersionCommand(),
+		newCheckCommand(), newPlanCommand(), newInitCommand(), newExplainCommand(), newSchemaCommand(), newVersionCommand(),
 		newMachineClassCommand(), newCPMSCommand(), newDisruptionCommand(), newInstallerCommand(), newKMetalCommand(), newNetCommand())
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true

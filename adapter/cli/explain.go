@@ -16,10 +16,12 @@ func newExplainCommand() *cobra.Command {
 		Use:   "explain [RULE | KIND.field.path]",
 		Short: "Explain a rule or a field; with no argument, list the rules",
 		Example: `  machinespec explain machineclass/project-id
-  machinespec explain MachineClass.providerSpec.bootVolume`,
+  machinespec explain MachineClass.providerSpec.bootVolume
+  machinespec explain cpms.spec --recursive`,
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeTopic,
 	}
 	out := addOutput(cmd, "text", "json", "yaml")
+	recursive := cmd.Flags().Bool("recursive", false, "print the names and types of all fields below, with no descriptions")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) == 0:
@@ -31,7 +33,13 @@ func newExplainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return out.print(cmd, described, func(p *printer) { described.print(p, args[0]) })
+		return out.print(cmd, described, func(p *printer) {
+			if *recursive {
+				described.printTree(p, args[0], "")
+			} else {
+				described.print(p, args[0])
+			}
+		})
 	}
 	return cmd
 }
@@ -54,16 +62,20 @@ func listRules(cmd *cobra.Command, out *output) error {
 }
 
 func explainRule(cmd *cobra.Command, out *output, id string) error {
-	if err := knownRules([]string{id}); err != nil {
-		return err
-	}
 	rules := machinespec.Rules()
-	rule := rules[slices.IndexFunc(rules, func(r finding.Rule) bool { return r.ID == id })]
+	i := slices.IndexFunc(rules, func(r finding.Rule) bool { return r.ID == id })
+	if i < 0 {
+		return noSuchRule(id)
+	}
+	rule := rules[i]
 	return out.print(cmd, rule, func(p *printer) {
 		p.linef("%s (%s)", rule.ID, rule.Severity)
 		p.blank()
 		p.paragraph("", rule.Summary)
 		p.paragraph("", rule.Explanation)
+		if flags := map[finding.Fixes]string{finding.SafeFixes: "--fix", finding.UnsafeFixes: "--fix --unsafe"}[rule.Fixes]; flags != "" {
+			p.linef("check %s can mend it, where the hint names the change.", flags)
+		}
 	})
 }
 
@@ -84,6 +96,10 @@ func completeTopic(_ *cobra.Command, args []string, typed string) ([]string, cob
 	return topics, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
+func completeKind(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return kindNames(), cobra.ShellCompDirectiveNoFileComp
+}
+
 func kindNames() []string {
 	var names []string
 	for _, kind := range machinespec.Kinds() {
@@ -94,12 +110,10 @@ func kindNames() []string {
 
 func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "schema [KIND]",
-		Short: "Print the JSON Schema of a kind, or the one for files of mixed kinds",
-		Args:  cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return kindNames(), cobra.ShellCompDirectiveNoFileComp
-		},
+		Use:               "schema [KIND]",
+		Short:             "Print the JSON Schema of a kind, or the one for files of mixed kinds",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeKind,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			schema, err := machinespec.Schema(strings.Join(args, ""))
 			if err == nil {

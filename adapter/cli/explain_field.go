@@ -138,6 +138,15 @@ func (s *fieldSchema) constraints() [][]string {
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
 }
 
+func (s *fieldSchema) printTree(p *printer, name, indent string) {
+	p.linef("%s%s <%s>", indent, name, s.typeName())
+	for _, inner := range s.element().fieldNames() {
+		if s.variants == nil { // They belong to several platforms.
+			s.element().Properties[inner].printTree(p, inner, indent+"  ")
+		}
+	}
+}
+
 func (s *fieldSchema) print(p *printer, topic string) {
 	p.linef("%s <%s>", topic, s.typeName())
 	p.paragraph("  ", s.Description)

@@ -2,17 +2,13 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/source"
 )
 
@@ -48,33 +44,4 @@ func readFile(cmd *cobra.Command, name string) ([]byte, error) {
 		return nil, failf("%s is larger than %d MiB", name, limit>>20)
 	}
 	return data, err
-}
-
-// rewriteFile is replaceFile for a file that keeps its mode, and may be reached by a link.
-func rewriteFile(path string, content []byte) error {
-	mode := fs.FileMode(0o644)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err := replaceFile(path, content, mode); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, files.Cause(err))
-	}
-	return nil
-}
-
-// replaceFile writes a file whole or not at all.
-func replaceFile(path string, content []byte, mode fs.FileMode) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".machinespec-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(content)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
 }

@@ -117,10 +117,14 @@ func knownRules(ids []string) error {
 	known := ruleIDs()
 	for _, id := range ids {
 		if !slices.ContainsFunc(known, func(rule string) bool { return rules.Matches(id, rule) }) {
-			return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, known, "machinespec explain lists them"))
+			return noSuchRule(id)
 		}
 	}
 	return nil
+}
+
+func noSuchRule(id string) error {
+	return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, ruleIDs(), "machinespec explain lists them"))
 }
 
 func ruleIDs() []string {

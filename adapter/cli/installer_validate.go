@@ -11,6 +11,7 @@ import (
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
 	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/files"
 )
 
 // installerVerdict is what validate prints for programs. A draft with errors has no plan.
@@ -144,5 +145,5 @@ func writeNodeYAML(path string, node installer.NodeConfig) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	return replaceFile(path, text, 0o600)
+	return files.Replace(path, text, 0o600)
 }

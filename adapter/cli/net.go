@@ -22,10 +22,10 @@ func newNetCommand() *cobra.Command {
 }
 
 type netSuggestCommand struct {
-	out                 *output
-	sizes, within, used []string
-	plan, host          string
-	count               int
+	out           *output
+	sizes, within []string
+	taken         *addressesInUse
+	count         int
 }
 
 func newNetSuggestCommand() *cobra.Command {
@@ -46,9 +46,7 @@ All of them come from the first --within that has room for all. Only what
 	flags.StringSliceVar(&c.sizes, "size", nil, "the prefix length `N`, such as 24 (required, repeatable)")
 	flags.IntVar(&c.count, "count", 1, "suggest `N` prefixes of each size")
 	flags.StringSliceVar(&c.within, "within", []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, "search this `CIDR` (repeatable)")
-	flags.StringSliceVar(&c.used, "used", nil, "avoid this `RANGE`, or NAME=RANGE (repeatable)")
-	flags.StringVar(&c.plan, "plan", "", "avoid the networks of the address plan in `FILE`")
-	flags.StringVar(&c.host, "host", "", "avoid the addresses and routes of the host facts in `FILE`")
+	c.taken = addAddressesInUse(cmd)
 	_ = cmd.MarkFlagRequired("size") // Fails only for an unknown flag.
 	return cmd
 }
@@ -59,7 +57,7 @@ func (c *netSuggestCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := errors.Join(lengthsErr, parentsErr); err != nil {
 		return err
 	}
-	used, err := c.inUse(cmd)
+	used, err := c.taken.read(cmd, c.out)
 	if err != nil {
 		return err
 	}
@@ -111,24 +109,6 @@ func (c *netSuggestCommand) parents() ([]netip.Prefix, error) {
 		parents[i], _ = r.Prefix()
 	}
 	return parents, nil
-}
-
-func (c *netSuggestCommand) inUse(cmd *cobra.Command) (used netplan.Set[netOwner], err error) {
-	if c.plan == "-" && c.host == "-" {
-		return used, errStdinTwice
-	}
-	given := make([]netEntry, len(c.used))
-	for i, text := range c.used {
-		if given[i], err = parseNetArgument(text); err != nil {
-			return used, fmt.Errorf("--used: %w", err)
-		}
-	}
-	plan, err := readNetPlanFlag(cmd, c.out, c.plan)
-	if err != nil {
-		return used, err
-	}
-	onHost, err := readNetHostFlag(cmd, c.out, c.host)
-	return netplan.NewSet(slices.Concat(given, plan.entries(), onHost)...), err
 }
 
 func printNetSuggestions[T any](cmd *cobra.Command, out *output, what string, found []netplan.Suggestion[T]) error {

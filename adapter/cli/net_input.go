@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -88,6 +89,38 @@ func (p *netPlan) entries() (entries []netEntry) {
 func parseNetPlan(data []byte) (*netPlan, finding.List) {
 	plan, findings := decode.Parse(data, decode.Options{}, (*netPlan).validate)
 	return cmp.Or(plan, &netPlan{}), findings
+}
+
+// addressesInUse are the flags that name the addresses to avoid.
+type addressesInUse struct {
+	used       []string
+	plan, host string
+}
+
+func addAddressesInUse(cmd *cobra.Command) *addressesInUse {
+	a, flags := &addressesInUse{}, cmd.Flags()
+	flags.StringSliceVar(&a.used, "used", nil, "avoid this `RANGE`, or NAME=RANGE (repeatable)")
+	flags.StringVar(&a.plan, "plan", "", "avoid the networks of the address plan in `FILE`")
+	flags.StringVar(&a.host, "host", "", "avoid the addresses and routes of the host facts in `FILE`")
+	return a
+}
+
+func (a *addressesInUse) read(cmd *cobra.Command, out *output) (used netplan.Set[netOwner], err error) {
+	if a.plan == "-" && a.host == "-" {
+		return used, errStdinTwice
+	}
+	given := make([]netEntry, len(a.used))
+	for i, text := range a.used {
+		if given[i], err = parseNetArgument(text); err != nil {
+			return used, fmt.Errorf("--used: %w", err)
+		}
+	}
+	plan, err := readNetPlanFlag(cmd, out, a.plan)
+	if err != nil {
+		return used, err
+	}
+	onHost, err := readNetHostFlag(cmd, out, a.host)
+	return netplan.NewSet(slices.Concat(given, plan.entries(), onHost)...), err
 }
 
 // readNetPlanFlag returns an empty plan if the flag is not given. Networks that

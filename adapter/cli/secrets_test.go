@@ -52,6 +52,7 @@ func TestNoCommandPrintsASecretUnasked(t *testing.T) {
 		masks bool
 	}{
 		{"check .", reports, false},
+		{"check . --diff --unsafe", results, false},
 		{"plan class.yaml set.yaml kmetal.yaml --previous old", results + " markdown", false},
 		{"check --as installer-draft joiner.yaml swapped.yaml equals.yaml", reports, false},
 		{"machineclass request class.yaml --machine a", results, true},

@@ -102,13 +102,8 @@ func (r *run) declaredClusters(ctx context.Context) (all []*cluster, claimed map
 // It adds the others to used.
 func (r *run) divide(ctx context.Context, c *cluster, found []files.File, used map[string]bool) (roots []*kustomize.Kustomization) {
 	all, broken := r.kustomizations(found)
-	included, reached := map[*kustomize.Kustomization]bool{}, map[*kustomize.Kustomization]bool{}
 	all = slices.DeleteFunc(all, func(k *kustomize.Kustomization) bool { return used[k.File] })
-	for _, k := range all {
-		for _, inner := range k.All()[1:] {
-			included[inner] = true
-		}
-	}
+	included, reached := includedBy(all), map[*kustomize.Kustomization]bool{}
 	// The second round takes what only a cycle includes, and the Components that nothing uses.
 	for round := range 2 {
 		for _, k := range all {
@@ -121,12 +116,11 @@ func (r *run) divide(ctx context.Context, c *cluster, found []files.File, used m
 			for _, path := range filesOf(k) {
 				used[path] = true
 			}
-			if !k.IsComponent() {
-				roots = append(roots, k)
-			} else if r.skipAll(k, "no root in this run uses its Component"); r.holdsSubject(ctx, k) {
-				c.remarks = append(c.remarks, input.Remark(k.Root, rules.LeftOut.At(nil, "no root in this run uses this Component, so it was left out").
-					WithHint("check an overlay that has it under components")))
+			if k.IsComponent() {
+				r.leaveOutComponent(ctx, c, k)
+				continue
 			}
+			roots = append(roots, k)
 		}
 	}
 	for _, file := range found {
@@ -138,6 +132,25 @@ func (r *run) divide(ctx context.Context, c *cluster, found []files.File, used m
 		}
 	}
 	return roots
+}
+
+func includedBy(all []*kustomize.Kustomization) map[*kustomize.Kustomization]bool {
+	included := map[*kustomize.Kustomization]bool{}
+	for _, k := range all {
+		for _, inner := range k.All()[1:] {
+			included[inner] = true
+		}
+	}
+	return included
+}
+
+func (r *run) leaveOutComponent(ctx context.Context, c *cluster, k *kustomize.Kustomization) {
+	r.skipAll(k, "no root in this run uses its Component")
+	if r.holdsSubject(ctx, k) {
+		note := rules.LeftOut.At(nil, "no root in this run uses this Component, so it was left out").
+			WithHint("check an overlay that has it under components")
+		c.remarks = append(c.remarks, input.Remark(k.Root, note))
+	}
 }
 
 // kustomizations returns those among some files, and those above them that have one as a

@@ -44,7 +44,7 @@ func (f filler) object(made input.Made) (parts []input.Part, changed bool) {
 	if secret := producedSecret(root); secret != nil {
 		made, changed = input.Made{Root: secret, Sources: made.Sources}, true
 	}
-	if root.Get("sops", "mac") != nil || root.Get("sops", "version") != nil {
+	if root.IsEncrypted() {
 		made.Root.Delete("sops")
 		changed = true
 	}

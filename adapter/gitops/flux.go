@@ -56,7 +56,7 @@ func (r *run) findFluxVariables() map[string]variables {
 		if !bytes.Contains(data, []byte(fluxGroup)) {
 			continue
 		}
-		for chunk := range source.Split(file.Path, bytes.NewReader(data), r.limits()) {
+		for chunk := range source.Chunks(file.Path, data, r.limits()) {
 			root := chunk.Parse().Root
 			if root.StringAt("kind") != "Kustomization" || !strings.HasPrefix(root.StringAt("apiVersion"), fluxGroup) || !hasAny(root.Get("spec"), "path", "sourceRef") {
 				continue

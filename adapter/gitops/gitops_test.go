@@ -87,7 +87,7 @@ var kustomizeCases = []findingCase{
 	{"a cycle", withBase(tree{"a/kustomization.yaml": "resources: [../base, ../b]", "b/kustomization.yaml": "resources: [../a]"}), "a/kustomization.yaml:1 repository/build-failed a"},
 	{"a kustomization that does not parse", tree{"kustomization.yaml": "patches: [", "p.yaml": badPatch}, "kustomization.yaml:1 input/syntax"},
 	{"Flux's kind of that name", tree{"kustomization.yaml": flux("x", "{}"), "class.yaml": badImage}, "class.yaml:10 field/format"},
-	{"a folder that only another root's files are in", overlay("", "web/kustomization.yaml", "resources: [gone.yaml, s.yaml]", "web/s.yaml", secretHead), ""},
+	{"a folder that only another root's files are in", overlay("", "web/kustomization.yaml", "resources: [gone.yaml, s.yaml]", "web/s.yaml", loginHead), ""},
 }
 
 func flux(path, postBuild string) string {
@@ -116,10 +116,11 @@ var fillCases = []findingCase{
 	{"two sources differ", tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}") + flux("x", "{substitute: {IMAGE: b}}")}, unknownImage},
 	{
 		"the project file wins",
-		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}"), ".machinespec.yaml": "clusters: [{name: c, paths: [x], vars: {IMAGE: " + image + "}}]"}, "",
+		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}"), ".machinespec.yaml": "clusters: [{name: c, paths: [x], vars: {IMAGE: " + image + "}}]"},
+		"",
 	},
 	{"a misspelt key of an unknown value", tree{"c.yaml": class + "provder: ${P}"}, "c.yaml:13 field/unknown, c.yaml:13 repository/unknown-value"},
-	{"a Secret that nothing reads", tree{"s.yaml": secretHead + "stringData: {a: '${A}'}"}, ""},
+	{"a Secret that nothing reads", tree{"s.yaml": loginHead + "stringData: {a: '${A}'}"}, ""},
 	{"a patched release", tree{
 		"kustomization.yaml": "resources: [r.yaml]\npatches: [{path: p.yaml}]", "r.yaml": release("values: {replicaCount: 1}"), "p.yaml": release("values: {replicaCount: x}"),
 	}, "p.yaml:6 field/type ."},
@@ -129,7 +130,8 @@ var fillCases = []findingCase{
 	{"a template beside a document", tree{"t.yaml": "{% for x %}\na: {{ x }} y\n---\n" + badImage}, "t.yaml:13 field/format"},
 	{"dataFrom", tree{"c.yaml": class, "s.yaml": external("dataFrom: [{extract: {key: k}}]\n  data: [{secretKey: a}]")}, ""},
 	{
-		"a template's keys", tree{"c.yaml": class, "s.yaml": external("dataFrom: [{extract: {key: k}}]\n  target: {template: {data: {project-id: a, userData: b}}}")},
+		"a template's keys",
+		tree{"c.yaml": class, "s.yaml": external("dataFrom: [{extract: {key: k}}]\n  target: {template: {data: {project-id: a, userData: b}}}")},
 		"s.yaml:6 machineclass/secret-key-missing, s.yaml:6 repository/unknown-value",
 	},
 }
@@ -188,7 +190,7 @@ func TestPipedHelmOutputNamesItsTemplates(t *testing.T) {
 func TestPlannersGetOneCluster(t *testing.T) {
 	files := withBase(tree{
 		"eu/a/kustomization.yaml": "resources: [../../base, s.yaml]\nnamePrefix: eu-", "us/a/kustomization.yaml": "resources: [../../base]",
-		"b/kustomization.yaml": overBase + "namePrefix: b-", "eu/a/s.yaml": secretHead + "stringData: {project-id: 'ENC[x]'}",
+		"b/kustomization.yaml": overBase + "namePrefix: b-", "eu/a/s.yaml": loginHead + "stringData: {project-id: 'ENC[x]'}",
 	})
 	_, err := files.load(t, gitops.Options{}).Set()
 	require.ErrorIs(t, err, gitops.ErrSeveralClusters)

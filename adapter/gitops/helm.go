@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -113,7 +112,7 @@ func (f filler) values(v chartValues, sources []*source.Source) []input.Part {
 		v.root, v.findings, v.quoted, sources = docs[0].Placed(), docs[0].Findings, true, append(slices.Clip(sources), docs[0].Source)
 	}
 	made := input.Made{Root: v.root.Clone(), As: valuesKind, Object: v.holder, Partial: v.partial, Findings: v.findings, Sources: sources}
-	if made.Root.Get("sops", "mac") != nil {
+	if made.Root.IsEncrypted() {
 		made.Root.Delete("sops")
 	}
 	w := filling{filler: f, asWritten: v.asWritten, quoted: v.quoted}
@@ -137,7 +136,7 @@ func (r *run) mergedValues(c *cluster) (parts []input.Part) {
 		}
 		r.use(path, c.name)
 		parts = append(parts, input.Part{File: r.name(path)})
-		for chunk := range source.Split(r.name(path), bytes.NewReader(data), r.limits()) {
+		for chunk := range source.Chunks(r.name(path), data, r.limits()) {
 			doc := chunk.Whole().Parse()
 			if doc.Root == nil {
 				parts, whole = append(parts, input.Part{Chunk: &chunk}), false

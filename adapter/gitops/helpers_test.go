@@ -30,9 +30,9 @@ providerSpec:
   networking: {networkId: ` + image + `}
   allowedAddresses: [10.1.0.0/16, 10.2.0.0/16]
 `
-	secretHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: pool}\n"
-	budget     = "apiVersion: liken.sh/v1alpha1\nkind: MachineDisruptionBudget\nmetadata: {name: default}\nspec: {maxUnavailable: 1}\n"
-	overBase   = "resources: [../base]\n"
+	loginHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: pool}\n"
+	budget    = "apiVersion: liken.sh/v1alpha1\nkind: MachineDisruptionBudget\nmetadata: {name: default}\nspec: {maxUnavailable: 1}\n"
+	overBase  = "resources: [../base]\n"
 )
 
 // tree maps paths to texts. A text that starts with "-> " is a link.

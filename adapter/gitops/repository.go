@@ -40,6 +40,12 @@ type Repository struct {
 	Files []File
 
 	project *project
+	// system, paths and options are for reading it again. top is set if its kustomizations
+	// may share files with others in that folder.
+	system  *files.System
+	paths   []string
+	options Options
+	top     string
 	// choices names the clusters that hold something, if there are several.
 	choices []string
 }

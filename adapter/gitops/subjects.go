@@ -75,7 +75,7 @@ func (r *run) fileHoldsSubject(ctx context.Context, path string) bool {
 	}
 	var seen input.Seen
 	var chunks []input.Part
-	for chunk := range source.Split(path, bytes.NewReader(data), r.limits()) {
+	for chunk := range source.Chunks(path, data, r.limits()) {
 		root := chunk.Whole().Parse().Root
 		if _, named := r.namesOurKind(chunk.Text); root == nil && named || root != nil && releasedValues(root) != nil {
 			return true

@@ -57,7 +57,10 @@ func open(ctx context.Context, system *files.System, paths []string, opts Option
 	if err != nil {
 		return nil, err
 	}
-	repository := &Repository{project: p}
+	repository := &Repository{project: p, system: system, paths: paths, options: opts}
+	if top := cmp.Or(system.Above(now.dir, ".git"), now.dir); len(now.clusters) > 1 && (opts.Cluster != "" || !slices.Contains(now.named, top)) {
+		repository.top = now.name(top)
+	}
 	for _, pair := range pairs {
 		c := machinespec.Cluster{Name: pair.name()}
 		if pair.now != nil {
@@ -122,38 +125,14 @@ func (p *project) in(system *files.System, name string) *project {
 	return &moved
 }
 
-// pairUp matches clusters by name, or else by a root that has the same path below the given folders.
+// pairUp returns each cluster with its previous version.
 func pairUp(now, before version) ([]pair, error) {
 	named, rest := now.clusters[:len(now.clusters)-1], now.clusters[len(now.clusters)-1]
 	earlier, earlierRest := []*cluster(nil), &cluster{}
 	if before.run != nil {
 		earlier, earlierRest = before.clusters[:len(before.clusters)-1], before.clusters[len(before.clusters)-1]
 	}
-	partners, taken := map[*cluster]*cluster{}, map[*cluster]bool{}
-	for _, keys := range []func(version, *cluster) []string{func(_ version, c *cluster) []string { return []string{c.name} }, version.rootPaths} {
-		byKey := map[string]*cluster{}
-		for _, c := range earlier {
-			for _, key := range keys(before, c) {
-				byKey[key] = c
-			}
-		}
-		for _, c := range named {
-			for _, key := range keys(now, c) {
-				if other := byKey[key]; other != nil && !taken[other] && partners[c] == nil {
-					partners[c], taken[other] = other, true
-				}
-			}
-		}
-	}
-	var pairs []pair
-	for _, c := range named {
-		pairs = append(pairs, pair{c, partners[c]})
-	}
-	for _, c := range earlier {
-		if !taken[c] {
-			pairs = append(pairs, pair{nil, c})
-		}
-	}
+	pairs := match(now, before, named, earlier)
 	switch {
 	case len(named) <= 1 && len(earlier) <= 1:
 		// One cluster is the same on both sides, wherever its files are.
@@ -169,6 +148,36 @@ func pairUp(now, before version) ([]pair, error) {
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return strings.Compare(a.name(), b.name()) })
 	return append([]pair{{rest, earlierRest}}, pairs...), nil
+}
+
+// match pairs clusters by name, or else by a root that has the same path below the given folders.
+func match(now, before version, named, earlier []*cluster) (pairs []pair) {
+	partners, taken := map[*cluster]*cluster{}, map[*cluster]bool{}
+	ownName := func(_ version, c *cluster) []string { return []string{c.name} }
+	for _, keys := range []func(version, *cluster) []string{ownName, version.rootPaths} {
+		byKey := map[string]*cluster{}
+		for _, c := range earlier {
+			for _, key := range keys(before, c) {
+				byKey[key] = c
+			}
+		}
+		for _, c := range named {
+			for _, key := range keys(now, c) {
+				if other := byKey[key]; other != nil && !taken[other] && partners[c] == nil {
+					partners[c], taken[other] = other, true
+				}
+			}
+		}
+	}
+	for _, c := range named {
+		pairs = append(pairs, pair{c, partners[c]})
+	}
+	for _, c := range earlier {
+		if !taken[c] {
+			pairs = append(pairs, pair{nil, c})
+		}
+	}
+	return pairs
 }
 
 // rootPaths returns those of a cluster's roots below the given folders.

@@ -32,7 +32,7 @@ func PlanText(w io.Writer, plan machinespec.Plan, opts Options) error {
 		}
 		fmt.Fprintln(out)
 	}
-	textFormat{out, p}.add(machinespec.Report{Findings: plan.Findings})
+	(&textFormat{out: out, Palette: p}).add(machinespec.Report{Findings: plan.Findings})
 	fmt.Fprintln(out, p.Paint(terminal.Bold, verdict(plan)))
 	return out.Flush()
 }

@@ -31,7 +31,7 @@ func PlanMarkdown(w io.Writer, plan machinespec.Plan) error {
 			return worstFirst(a.Severity == finding.Error, b.Severity == finding.Error)
 		})
 		var text strings.Builder
-		textFormat{out: &text}.add(machinespec.Report{Findings: findings})
+		(&textFormat{out: &text}).add(machinespec.Report{Findings: findings})
 		sections = append(sections, folded(spelling.Count(len(findings), "new finding"), strings.Split(strings.TrimSpace(text.String()), "\n")))
 	}
 	changes := slices.Clone(plan.Changes)

@@ -18,7 +18,9 @@ func Formats() []string { return []string{"text", "json", "yaml", "sarif", "gith
 type Options struct {
 	Color bool
 	// Strict makes warnings failures in JUnit.
-	Strict  bool
+	Strict bool
+	// Fixing makes text say why a finding was not fixed.
+	Fixing  bool
 	Version string
 }
 
@@ -51,7 +53,7 @@ func New(w io.Writer, name string, opts Options) *Writer {
 	case "junit":
 		writer.format = &junitFormat{out: out, strict: opts.Strict}
 	default:
-		writer.format = textFormat{out, terminal.Palette(opts.Color)}
+		writer.format = &textFormat{out: out, Palette: terminal.Palette(opts.Color), fixing: opts.Fixing}
 	}
 	return writer
 }

@@ -31,6 +31,33 @@ type sarifResult struct {
 	Message   sarifText       `json:"message"`
 	Locations []sarifLocation `json:"locations"`
 	Related   []sarifLocation `json:"relatedLocations,omitempty"`
+	Fixes     []sarifFix      `json:"fixes,omitempty"`
+}
+
+type sarifFix struct {
+	Description sarifText     `json:"description"`
+	Changes     []sarifChange `json:"artifactChanges"`
+}
+
+type sarifChange struct {
+	Artifact     sarifArtifact      `json:"artifactLocation"`
+	Replacements []sarifReplacement `json:"replacements"`
+}
+
+type sarifReplacement struct {
+	Deleted  sarifRegion `json:"deletedRegion"`
+	Inserted sarifText   `json:"insertedContent"`
+}
+
+type sarifArtifact struct {
+	URI string `json:"uri"`
+}
+
+type sarifRegion struct {
+	Line      int `json:"startLine"`
+	Column    int `json:"startColumn"`
+	EndLine   int `json:"endLine,omitempty"`
+	EndColumn int `json:"endColumn,omitempty"`
 }
 
 type sarifText struct {
@@ -40,15 +67,8 @@ type sarifText struct {
 type sarifLocation struct {
 	ID       int `json:"id,omitempty"`
 	Physical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region struct {
-			Line      int `json:"startLine"`
-			Column    int `json:"startColumn"`
-			EndLine   int `json:"endLine,omitempty"`
-			EndColumn int `json:"endColumn,omitempty"`
-		} `json:"region"`
+		Artifact sarifArtifact `json:"artifactLocation"`
+		Region   sarifRegion   `json:"region"`
 	} `json:"physicalLocation"`
 	Message sarifText `json:"message,omitzero"`
 }
@@ -115,8 +135,22 @@ func (s *sarifFormat) add(r machinespec.Report) {
 			related.ID, related.Message = i+1, plainText(terminal.Escape(place.Path))
 			result.Related = append(result.Related, related)
 		}
+		if f.Edits != nil {
+			result.Fixes = []sarifFix{fixOf(f, result.Locations[0].Physical.Artifact)}
+		}
 		s.results.append(result)
 	}
+}
+
+func fixOf(f machinespec.Finding, file sarifArtifact) sarifFix {
+	change, description := sarifChange{Artifact: file}, terminal.Escape(f.Hint)
+	for _, e := range f.Edits {
+		change.Replacements = append(change.Replacements, sarifReplacement{sarifRegion{e.Line, e.Column, e.EndLine, e.EndColumn}, sarifText{e.Text}})
+	}
+	if !f.Fix.Safe {
+		description += " (a guess that needs a look)"
+	}
+	return sarifFix{plainText(description), []sarifChange{change}}
 }
 
 func (s *sarifFormat) end(machinespec.Summary) {

@@ -18,18 +18,36 @@ import (
 type textFormat struct {
 	out io.Writer
 	terminal.Palette
+	fixing bool
+	// safe and unsafe count the findings that have edits.
+	safe, unsafe int
 }
 
-func (t textFormat) add(r machinespec.Report) {
+func (t *textFormat) add(r machinespec.Report) {
 	for _, f := range r.Findings {
 		t.finding(f)
+		if f.Edits != nil && f.Fix.Safe {
+			t.safe++
+		} else if f.Edits != nil {
+			t.unsafe++
+		}
 	}
 }
 
-func (t textFormat) end(s machinespec.Summary) { fmt.Fprintln(t.out, summaryLine(s)) }
+func (t *textFormat) end(s machinespec.Summary) {
+	switch {
+	case t.safe > 0 && t.unsafe > 0:
+		fmt.Fprintf(t.out, "check --fix would mend %s, and with --unsafe %d more.\n", spelling.Count(t.safe, "finding"), t.unsafe)
+	case t.safe > 0:
+		fmt.Fprintf(t.out, "check --fix would mend %s.\n", spelling.Count(t.safe, "finding"))
+	case t.unsafe > 0:
+		fmt.Fprintf(t.out, "check --fix --unsafe would mend %s.\n", spelling.Count(t.unsafe, "finding"))
+	}
+	fmt.Fprintln(t.out, summaryLine(s))
+}
 
 // finding writes one finding for people, and an empty line.
-func (t textFormat) finding(f machinespec.Finding) {
+func (t *textFormat) finding(f machinespec.Finding) {
 	out, p := t.out, t.Palette
 	color := map[finding.Severity]terminal.Color{finding.Error: terminal.Red, finding.Warning: terminal.Yellow, finding.Note: terminal.Cyan}[f.Severity]
 	if f.File != "" {
@@ -62,6 +80,9 @@ func (t textFormat) finding(f machinespec.Finding) {
 	if f.Hint != "" {
 		fmt.Fprintf(out, "  %s %s\n", p.Paint(terminal.Green, "hint:"), terminal.Escape(f.Hint))
 	}
+	if t.fixing && f.NotFixed != "" {
+		fmt.Fprintf(out, "  not fixed: %s\n", terminal.Escape(f.NotFixed))
+	}
 	fmt.Fprintln(out)
 }
 
@@ -85,6 +106,9 @@ func summaryLine(s machinespec.Summary) string {
 		spelling.Count(s.Errors, "error"), spelling.Count(s.Warnings, "warning"))
 	if s.Notes > 0 {
 		line += ", " + spelling.Count(s.Notes, "note")
+	}
+	if s.Fixed > 0 {
+		line += fmt.Sprintf(", %d fixed", s.Fixed)
 	}
 	if s.Ignored > 0 {
 		line += fmt.Sprintf(", %d ignored", s.Ignored)

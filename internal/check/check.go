@@ -40,16 +40,24 @@ func Enum(path *field.Path, text string, choices ...string) finding.List {
 	return finding.List{notAChoice(path, subject+" "+secrets.Quote(subject, text), text, choices)}
 }
 
-// Suggest hints at the choice that given was meant to be, or else at those that there are.
+// Suggest guesses the choice that given, the value at f's path, was meant to be, or else hints at those that there are.
 func Suggest(f finding.Finding, given string, choices []string) finding.Finding {
 	// Each comparison costs the product of two lengths, and many values may be wrong.
 	const mostCompared = 256
 	if len(choices) <= mostCompared {
 		if nearest, ok := spelling.Nearest(given, choices); ok {
-			return f.WithHint("%s", spelling.DidYouMean(nearest))
+			return f.WithFix(finding.Set(nearest), spelling.DidYouMean("VALUE"))
 		}
 	}
 	return Offer(f, choices)
+}
+
+// SuggestKey is [Suggest] for the key at f's path.
+func SuggestKey(f finding.Finding, given string, choices []string) finding.Finding {
+	if f = Suggest(f, given, choices); f.Fix.Op != "" {
+		f.Fix.Op = finding.OpRename
+	}
+	return f
 }
 
 // Offer hints at the choices that there are, if any.

@@ -34,7 +34,11 @@ func (w *walker) missing(tag *decode.Rules) finding.Finding {
 	if strings.HasSuffix(f.Path, "]") {
 		f = rules.Required.At(w.trail.Path(), "%s must not be empty", w.subject())
 	}
-	if tag.Format != "" {
+	if tag.Where != "" {
+		return f.WithHint("%s", tag.Where)
+	}
+	// A sample would pass for the value to write.
+	if tag.Format != "" && !strings.Contains(formats.Get(tag.Format).Hint, "such as") {
 		return f.WithHint("%s", formats.Get(tag.Format).Hint)
 	}
 	if i := slices.IndexFunc(tag.Checks, func(c decode.Check) bool { return c.Name == "oneof" }); i >= 0 {
@@ -66,16 +70,18 @@ func (w *walker) misshapen(text, name string, secret bool) finding.Finding {
 
 // Misshapen says that text, the subject at path, does not have the named format.
 func Misshapen(path *field.Path, subject, text, name string) finding.Finding {
-	format, quoted := formats.Get(name), strconv.Quote(source.KeyName(text))
+	format, quoted, write := formats.Get(name), strconv.Quote(source.KeyName(text)), finding.Rename
 	if subject != TheKey {
-		quoted = secrets.Quote(source.Subject(path), text)
+		quoted, write = secrets.Quote(source.Subject(path), text), finding.Set[string]
 	}
 	f := rules.Format.At(path, "%s %s is not %s", subject, quoted, format.Noun)
 	switch {
-	case format.Match(strings.TrimSpace(text)):
+	case format.Match(strings.TrimSpace(text)) && quoted == secrets.Mask:
 		return f.WithHint("remove the white space around it")
+	case format.Match(strings.TrimSpace(text)):
+		return f.WithFix(write(strings.TrimSpace(text)), "remove the white space around it")
 	case format.Match(strings.ToLower(text)) && quoted != secrets.Mask:
-		return f.WithHint("write it in lower case: %s", strings.ToLower(text))
+		return f.WithFix(write(strings.ToLower(text)), "write it in lower case: VALUE")
 	}
 	return f.WithHint("%s", format.Hint)
 }
@@ -83,7 +89,7 @@ func Misshapen(path *field.Path, subject, text, name string) finding.Finding {
 func notAChoice(path *field.Path, subject, text string, choices []string) finding.Finding {
 	f := rules.Enum.At(path, "%s is not %s", subject, listChoices(choices))
 	if nearest, ok := spelling.Nearest(text, choices); ok {
-		return f.WithHint("%s", spelling.DidYouMean(nearest))
+		return f.WithFix(finding.Set(nearest).SafeIf(strings.EqualFold(text, nearest)), spelling.DidYouMean("VALUE"))
 	}
 	return f
 }

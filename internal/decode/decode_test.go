@@ -51,7 +51,7 @@ func TestMisfitsAreReported(t *testing.T) {
 		"flags: [true, ~]":  {"field/type flags[1]", ""},
 		"labels: {a/b: no}": {"field/type labels[a/b]", `put it in quotes: "no"`},
 		"sizes: {a: '1e-999999999', b: 1Ei, c: ~}": {"field/type sizes[a]", ""},
-		"small: 010":                    {"input/octal small", "remove the leading zeros if it is meant as a decimal number"},
+		"small: 010":                    {"input/octal small", "write 10 if it is meant as a decimal number"},
 		"sizes: {a: 0.5}":               {"field/type sizes[a]", `put it in quotes: "0.5"`},
 		"{token:123456}":                {"field/unknown token", "put a space after the colon"},
 		"token: {123456: a, 123456: b}": {"field/type token", ""},

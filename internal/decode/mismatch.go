@@ -23,7 +23,11 @@ func (d *decoder) mismatch(n *source.Node, t *Type, keys Keys) finding.Finding {
 	case takesText && isNumberOrBool(n):
 		return withQuotes(f, n, d.canShow(n, keys))
 	case n.Kind == source.String && fitsUnquoted(n.Text, t.Go):
-		return f.WithHint("remove the quotes")
+		// Without its quotes, 0100 would be octal.
+		if number, err := strconv.Atoi(n.Text); err == nil && strconv.Itoa(number) != n.Text {
+			return f.WithFix(finding.Set(number), "write VALUE, with no quotes")
+		}
+		return f.WithFix(finding.Unquote().SafeIf(true), "remove the quotes")
 	case isContainer && t.Kind == reflect.Slice && n.Kind != source.Null:
 		return f.WithHint(`start each item with "- ", or write the items in [brackets]`)
 	}
@@ -34,10 +38,11 @@ func (d *decoder) mismatch(n *source.Node, t *Type, keys Keys) finding.Finding {
 const QuoteHint = "put it in quotes"
 
 func withQuotes(f finding.Finding, n *source.Node, show bool) finding.Finding {
-	if !show {
-		return f.WithHint(QuoteHint)
+	hint := QuoteHint
+	if show {
+		hint += ": " + strconv.Quote(n.Text)
 	}
-	return f.WithHint(QuoteHint+": %q", n.Text)
+	return f.WithFix(finding.Quote().SafeIf(true), hint)
 }
 
 // spellingKey folds the letter case too, as the keys of a provider spec may have any.

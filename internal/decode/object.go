@@ -114,10 +114,12 @@ func (d *decoder) unknownKey(written string, t *Type, setBy map[*Field]string, k
 		d.report(withPlaceOrFields(f, key, t))
 		return nil
 	}
-	if meant := t.Field(nearest); setBy[meant] == "" {
-		d.standsFor(d.pathOf(nearest).String(), rule)
+	if setBy[t.Field(nearest)] != "" {
+		d.report(f.WithHint("%s", spelling.DidYouMean(nearest)))
+		return nil
 	}
-	d.report(f.WithHint("%s", spelling.DidYouMean(nearest)))
+	d.standsFor(d.pathOf(nearest).String(), rule)
+	d.report(f.WithFix(finding.Rename(nearest).SafeIf(spelling.IsCertain(key, nearest, t.FieldNames())), spelling.DidYouMean("VALUE")))
 	return nil
 }
 
@@ -141,7 +143,8 @@ func (d *decoder) miscasedKey(key string, f *Field, setBy map[*Field]string) *Fi
 		return nil
 	}
 	setBy[f] = key
-	d.report(rules.KeyCase.At(d.pathOf(key), "key %q is read as %q only because letter case is ignored here", key, f.Name).WithHint("write %s", f.Name))
+	d.report(rules.KeyCase.At(d.pathOf(key), "key %q is read as %q only because letter case is ignored here", key, f.Name).
+		WithFix(finding.Rename(f.Name).SafeIf(true), "write VALUE"))
 	return f
 }
 

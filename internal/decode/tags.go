@@ -15,6 +15,8 @@ type Rules struct {
 	Joined string
 	// Format names a format of package formats.
 	Format string
+	// Where says where a user finds the value, if it is missing.
+	Where string
 	// Keys and Items are the rules for the parts of a list or map, or nil.
 	Keys, Items *Rules
 }
@@ -58,6 +60,7 @@ func parseRules(t reflect.Type, tag reflect.StructTag) Rules {
 	default:
 		rules.Format = format
 	}
+	rules.Where = tag.Get("where")
 	if format := tag.Get("keyformat"); format != "" {
 		part(&rules.Keys).Format = format
 	}

@@ -110,8 +110,9 @@ func (d *decoder) number(n *source.Node, v reflect.Value, keys Keys) bool {
 		d.report(rules.Type.At(d.trail.Path(), "%s is %s, which does not fit the field's type, %s", d.trail.Subject(), n.Text, v.Kind()))
 	}
 	if err == nil && !keys.Open && n.IsOctal() {
+		decimal, _ := strconv.Atoi(strings.ReplaceAll(n.Text, "_", ""))
 		d.report(rules.Octal.At(d.trail.Path(), "%s is %s, since YAML reads %s as octal", d.trail.Subject(), n.Literal(), n.Text).
-			WithHint("remove the leading zeros if it is meant as a decimal number"))
+			WithFix(finding.Set(decimal), "write VALUE if it is meant as a decimal number"))
 	}
 	return err == nil
 }

@@ -2,6 +2,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -36,7 +37,10 @@ type File struct {
 func (f File) IsRegular() bool { return f.regular }
 
 // Open opens the file for reading.
-func (f File) Open() (fs.File, error) {
+func (f File) Open() (io.ReadCloser, error) {
+	if data, ok := f.system.Edited[f.Real]; ok {
+		return io.NopCloser(bytes.NewReader(data)), nil
+	}
 	if f.regular && f.system.FS == nil {
 		// This means nothing to a regular file, and saves package os four system calls.
 		return os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

@@ -16,6 +16,8 @@ type System struct {
 	Mount string
 	// Dir is the absolute working folder, if FS is set.
 	Dir string
+	// Edited holds, by real path, the content to read in the place of some files'.
+	Edited map[string][]byte
 }
 
 // Within reports whether path is dir or below it. Both are absolute and clean.
@@ -86,7 +88,18 @@ func (s *System) Stat(path string) (fs.FileInfo, error) { return through(s, path
 
 // ReadFile returns a file's content.
 func (s *System) ReadFile(path string) ([]byte, error) {
+	if data, ok := s.edited(path); ok {
+		return data, nil
+	}
 	return through(s, path, os.ReadFile, fs.ReadFile)
+}
+
+func (s *System) edited(path string) (data []byte, ok bool) {
+	if len(s.Edited) > 0 {
+		resolved, _ := s.Real(path) // What does not exist has not been edited.
+		data, ok = s.Edited[resolved]
+	}
+	return data, ok
 }
 
 // Open opens a file or a folder.

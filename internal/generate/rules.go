@@ -16,14 +16,15 @@ func RulesPage(rules []finding.Rule) string {
 
 An **error** is refused by the real system, or cannot work. A **warning** is accepted, but is a known trap, or a point on which
 the vendor's document and code disagree. A **note** is advice and never fails a run. ` + "`machinespec explain RULE`" + ` prints one rule.
+A rule with a [fix](fixes.md) has one wherever its hint names the change. One marked safe has unsafe ones too, where the mistake is less certain.
 `)
 	group := ""
 	for _, rule := range rules {
 		if prefix, _, _ := strings.Cut(rule.ID, "/"); prefix != group {
 			group = prefix
-			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Meaning |\n|---|---|---|\n", group)
+			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Fix | Meaning |\n|---|---|---|---|\n", group)
 		}
-		fmt.Fprintf(&page, "| `%s` | %s | %s %s |\n", rule.ID, rule.Severity, tableCell(rule.Summary), tableCell(rule.Explanation))
+		fmt.Fprintf(&page, "| `%s` | %s | %s | %s %s |\n", rule.ID, rule.Severity, rule.Fixes, tableCell(rule.Summary), tableCell(rule.Explanation))
 	}
 	return page.String()
 }

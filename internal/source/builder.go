@@ -235,7 +235,7 @@ func (b *builder) enterConverted(key *Node) {
 	b.trail.Field(converted)
 	if converted != key.Text {
 		b.report(rules.ConvertedKey.At(b.trail.Path(), "kubectl reads the key %s as %q", key.Text, converted).
-			WithHint("put it in quotes: %q", key.Text))
+			WithFix(finding.Rename(key.Text).SafeIf(true), `put it in quotes: "VALUE"`))
 	}
 }
 

@@ -10,7 +10,7 @@ func (n *Node) Embedded(limits Limits) []Document {
 		return nil
 	}
 	var docs []Document
-	for chunk := range Split(n.Source.File, strings.NewReader(n.Text), limits) {
+	for chunk := range Chunks(n.Source.File, []byte(n.Text), limits) {
 		chunk = chunk.Whole()
 		chunk.Outer = n
 		if n.Style == Literal {

@@ -70,11 +70,18 @@ func Split(file string, r io.Reader, limits Limits) iter.Seq2[Chunk, error] {
 	}
 }
 
+// Chunks is [Split] for a file that is in memory, where reading cannot fail.
+func Chunks(file string, data []byte, limits Limits) iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		Split(file, bytes.NewReader(data), limits)(func(chunk Chunk, _ error) bool { return yield(chunk) })
+	}
+}
+
 // First returns up to n documents from the start of data, with the default limits.
 func First(file string, data []byte, n int) []Chunk {
 	var chunks []Chunk
-	for chunk, err := range Split(file, bytes.NewReader(data), Limits{}) {
-		if err != nil || len(chunks) == n {
+	for chunk := range Chunks(file, data, Limits{}) {
+		if len(chunks) == n {
 			break
 		}
 		chunks = append(chunks, chunk)

@@ -43,5 +43,12 @@ func AssertRulesTripped(t *testing.T, rules []finding.Rule, findings finding.Lis
 	for _, rule := range rules {
 		tripped := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == rule.ID })
 		assert.True(t, tripped, "no test trips %s", rule.ID)
+		for _, f := range findings {
+			if f.Rule == rule.ID && f.Fix.Safe {
+				assert.Equal(t, finding.SafeFixes, rule.Fixes, "the mark of %s", rule.ID)
+			} else if f.Rule == rule.ID && f.Fix.Op != "" {
+				assert.NotEmpty(t, rule.Fixes, "the mark of %s", rule.ID)
+			}
+		}
 	}
 }

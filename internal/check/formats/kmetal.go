@@ -25,7 +25,7 @@ func kmetal() []Format {
 		},
 		{
 			Name: "kmetal-cidrs", Noun: "a CIDR, or one of each IP family",
-			Hint:    "write 10.16.0.0/16, or for dual stack 10.16.0.0/16,fd00:16::/64 with no space",
+			Hint:    "write an address and a prefix length, such as 10.0.0.0/16; for dual stack, join two with a comma and no space",
 			Pattern: `^` + cidr + `(,` + cidr + `)?$`, Match: onePerFamily(netplan.LooseCIDR),
 		},
 		{
@@ -35,17 +35,17 @@ func kmetal() []Format {
 		},
 		{
 			Name: "kmetal-addresses", Noun: "an IP address, or one of each IP family",
-			Hint:    "write 10.16.0.1 with no prefix length, or for dual stack 10.16.0.1,fd00:16::1 with no space",
+			Hint:    "write an address with no prefix length, such as 10.0.0.1; for dual stack, join two with a comma and no space",
 			Pattern: `^` + address + `(,` + address + `)?$`, Match: onePerFamily(netplan.Address),
 		},
 		rangeFormat(netplan.Address|netplan.Dots, Format{
 			Name: "kmetal-exclusion", Noun: "an address or first..last",
-			Hint:    "write 10.0.0.7, or 10.0.0.7..10.0.0.9 with two dots",
+			Hint:    "write an address, or two with two dots between them, such as 10.0.0.7..10.0.0.9",
 			Pattern: `^` + address + `$`,
 		}),
 		rangeFormat(netplan.LooseCIDR|netplan.Hyphen, Format{
 			Name: "kmetal-pool-range", Noun: "a CIDR or first-last",
-			Hint:    "write 10.0.0.0/28, or 10.0.0.7-10.0.0.9 with a hyphen",
+			Hint:    "write a CIDR, or two addresses with a hyphen between them, such as 10.0.0.7-10.0.0.9",
 			Pattern: `^(` + cidr + `|` + span + `)$`,
 		}),
 		{

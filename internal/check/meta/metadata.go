@@ -40,7 +40,7 @@ func Object(meta *metav1.ObjectMeta, scope Scope) finding.List {
 		findings = append(findings, check.Format(path.Child("namespace"), meta.Namespace, "dns-label")...)
 	default:
 		findings = append(findings, rules.NeedlessNamespace.At(path.Child("namespace"),
-			"namespace %q has no effect, as this kind is cluster-scoped", meta.Namespace).WithHint("remove it"))
+			"namespace %q has no effect, as this kind is cluster-scoped", meta.Namespace).WithFix(finding.Remove(), "remove it"))
 	}
 	findings = append(findings, Labels(meta.Labels, path.Child("labels"))...)
 	findings = append(findings, Annotations(meta.Annotations, path.Child("annotations"))...)

@@ -51,12 +51,12 @@ var (
 		Explanation: "kubectl keeps the last value and silently drops the others. Merge them, or delete one.",
 	}
 	ConvertedKey = finding.Rule{
-		ID: "input/converted-key", Severity: finding.Warning,
+		ID: "input/converted-key", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "An unquoted key is read as a number or a boolean, and so changes its spelling.",
 		Explanation: "kubectl turns the key `on` into \"true\" and the key `1.10` into \"1.1\". Put the key in quotes.",
 	}
 	Octal = finding.Rule{
-		ID: "input/octal", Severity: finding.Warning,
+		ID: "input/octal", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A leading zero makes a number octal.",
 		Explanation: "kubectl reads `0131` as 89. Remove the zero, or write `0o131` if octal is meant.",
 	}
@@ -76,7 +76,7 @@ var (
 		Explanation: "kubectl writes a List's kind after its items, so the file ends early and objects are missing. Export it again.",
 	}
 	WrongKind = finding.Rule{
-		ID: "input/kind", Severity: finding.Error,
+		ID: "input/kind", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "The kind or apiVersion is nearly, but not exactly, one that machinespec knows.",
 		Explanation: "The API server matches both exactly, letter case included, and refuses the object.",
 	}
@@ -90,12 +90,12 @@ var (
 		Explanation: "The finding has the path where the field belongs and the line of its parent. A field set to null counts as missing.",
 	}
 	Type = finding.Rule{
-		ID: "field/type", Severity: finding.Error,
+		ID: "field/type", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "A value has the wrong type.",
 		Explanation: "Values are read as kubectl reads them. Without quotes, `no` and `on` are booleans and `4.20`, `0755` and `1e3` are numbers; in quotes, `\"3\"` is a string and no integer.",
 	}
 	Enum = finding.Rule{
-		ID: "field/enum", Severity: finding.Error,
+		ID: "field/enum", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "A value is not one of those that the field takes.",
 		Explanation: "Letter case counts. `machinespec explain KIND.field` lists the values.",
 	}
@@ -110,27 +110,27 @@ var (
 		Explanation: "`machinespec explain KIND.field` gives the bounds; both ends are allowed.",
 	}
 	Format = finding.Rule{
-		ID: "field/format", Severity: finding.Error,
+		ID: "field/format", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "A string does not have the form that the field needs, such as a UUID or a CIDR.",
 		Explanation: "The whole string must match. Nothing is trimmed, so a stray space or a final newline fails too.",
 	}
 	UnknownKey = finding.Rule{
-		ID: "field/unknown", Severity: finding.Error,
+		ID: "field/unknown", Severity: finding.Error, Fixes: finding.SafeFixes,
 		Summary:     "A key is not a field of its object, and is refused or stands in place of a required one.",
 		Explanation: "kubectl applies with strict field validation, and the installer is as strict. The usual causes are a typo and wrong indentation.",
 	}
 	DroppedKey = finding.Rule{
-		ID: "field/dropped", Severity: finding.Warning,
+		ID: "field/dropped", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "A key is not a field of its object, and is silently dropped.",
 		Explanation: "Nothing checks the keys inside a provider spec or chart values, so a typo there loses the setting.",
 	}
 	KeyCase = finding.Rule{
-		ID: "field/key-case", Severity: finding.Warning,
+		ID: "field/key-case", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "A key in a provider spec is written in the wrong letter case.",
 		Explanation: "The provider matches keys without regard to case, so the value is used. Stricter tools, editors and patches will miss it.",
 	}
 	NumberAsText = finding.Rule{
-		ID: "field/number-as-text", Severity: finding.Warning,
+		ID: "field/number-as-text", Severity: finding.Warning, Fixes: finding.SafeFixes,
 		Summary:     "A number stands where a provider spec wants a string.",
 		Explanation: "OpenShift usually converts it, but only after YAML has read it as a number, so `4.20` becomes \"4.2\". Put it in quotes.",
 	}
@@ -149,7 +149,7 @@ var (
 		Explanation: "This covers the size of annotations, owner references, finalizers and the generation. Names, namespaces and labels are reported as field/format.",
 	}
 	NeedlessNamespace = finding.Rule{
-		ID: "metadata/needless-namespace", Severity: finding.Note,
+		ID: "metadata/needless-namespace", Severity: finding.Note, Fixes: finding.UnsafeFixes,
 		Summary:     "A cluster-scoped object has a namespace.",
 		Explanation: "The API server drops it. The object still applies to the whole cluster.",
 	}

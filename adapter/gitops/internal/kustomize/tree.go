@@ -182,7 +182,7 @@ func (t *Tree) documents(path string) ([]source.Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		for chunk := range source.Split(t.Name(path), bytes.NewReader(data), t.Limits) {
+		for chunk := range source.Chunks(t.Name(path), data, t.Limits) {
 			docs = append(docs, chunk.Whole().Parse())
 		}
 		t.parsed[path] = docs

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+)
+
+func newInitCommand() *cobra.Command {
+	var opts machinespec.StarterOptions
+	cmd := &cobra.Command{
+		Use:   "init KIND",
+		Short: "Print a valid file to start from",
+		Long:  "Print a valid file to start from. Each value that only you can know has a comment that starts with CHANGE.",
+		Example: `  machinespec init cpms --platform aws > control-plane.yaml
+  machinespec init kmetal --used 10.0.0.0/12 > kmetal.yaml
+  machinespec init config > .machinespec.yaml`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeKind,
+	}
+	cmd.Flags().StringVar((*string)(&opts.Platform), "platform", "", "write a ControlPlaneMachineSet for `PLATFORM`: aws, azure, gcp, nutanix, openstack or vsphere")
+	taken := addAddressesInUse(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		used, err := taken.read(cmd, &output{format: "text"})
+		if err != nil {
+			return err
+		}
+		for _, entry := range used.Entries() {
+			opts.Used = append(opts.Used, entry.Range)
+		}
+		text, err := machinespec.Starter(args[0], opts)
+		if err == nil {
+			_, err = cmd.OutOrStdout().Write(text)
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,209 @@
+package gitops_test
+
+import (
+	"context"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/gitops"
+	"github.com/machinespec/machinespec/internal/source"
+	"github.com/machinespec/machinespec/internal/testkit"
+)
+
+// fixed returns the files after their fixes.
+func (files tree) fixed(t require.TestingT, unsafe bool, paths ...string) (tree, *gitops.Fixes) {
+	fixes, err := files.load(t, gitops.Options{}, paths...).Fix(context.Background(), gitops.FixOptions{Unsafe: unsafe})
+	require.NoError(t, err)
+	after := maps.Clone(files)
+	for _, file := range fixes.Files {
+		after[file.Path] = string(file.New)
+	}
+	return after, fixes
+}
+
+// styles are one valid class, as people write it.
+var styles = []string{
+	classHead + `provider: stackit   # Not aws.
+secretRef: {name: login, namespace: pool}
+
+providerSpec:
+    # The region, and its machineType.
+    region: 'eu01'
+    machineType: c2i.2
+    networking: {networkId: ` + image + `}
+    labels: {tier: "10",spot: "no"}
+    bootVolume:
+        size: 64 # GB
+        deleteOnTermination: false
+        source: {type: image, id: ` + image + `}
+`,
+	`{
+	"apiVersion": "machine.sapcloud.io/v1alpha1",
+	"kind": "MachineClass",
+	"metadata": {"name": "small"}, "provider": "stackit", "secretRef": {"name": "login", "namespace": "pool"},
+	"providerSpec": {
+		"region": "eu01", "machineType": "c2i.2", "networking": {"networkId": "` + image + `"},
+		"labels": {"tier": "10"}, "bootVolume": {"size": 64, "deleteOnTermination": false, "source": {"type": "image", "id": "` + image + `"}}
+	}
+}`,
+}
+
+// mistakes are patterns, and what to put in their place.
+var mistakes = [][2]string{
+	{`(tier"?: )"10"`, "${1}10"},
+	{`spot: "no"`, "spot: no"},
+	{`(size"?: )64`, `$1"64"`},
+	{`(Termination"?: )false`, `$1"false"`},
+	{`machineType("?:)`, "machinetype$1"},
+	{`labels`, "lables"},
+	{`bootVolume`, "bootVolme"},
+	{`secretRef`, "secretref"},
+	{`networkId`, "networkID"},
+	{`MachineClass`, "machineclass"},
+	{`v1alpha1`, "v1"},
+	{`(type"?: "?)image`, "${1}Image"},
+	{`\t?"?apiVersion"?: \S+\n`, ""},
+}
+
+func drawFile(t *rapid.T) (valid, faulty string) {
+	valid = rapid.SampledFrom(styles).Draw(t, "style")
+	faulty = valid
+	for _, mistake := range rapid.SliceOfNDistinct(rapid.SampledFrom(mistakes), 1, 5, rapid.ID).Draw(t, "mistakes") {
+		faulty = regexp.MustCompile(mistake[0]).ReplaceAllString(faulty, mistake[1])
+	}
+	for _, save := range []func(string) string{
+		func(text string) string {
+			return "# Größe 😀\nkind: Other\nn: 1\n---\n" + text + "\n---\n" + budget
+		},
+		func(text string) string { return strings.TrimRight(text, "\n") },
+		func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		func(text string) string {
+			encoding := unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+			if !strings.Contains(text, "\r") {
+				encoding = unicode.UTF8BOM
+			}
+			encoded, _ := encoding.NewEncoder().String(text)
+			return encoded
+		},
+	} {
+		if rapid.Bool().Draw(t, "saved so") {
+			valid, faulty = save(valid), save(faulty)
+		}
+	}
+	return valid, faulty
+}
+
+func TestFixingGivesBackTheOriginalBytes(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		valid, faulty := drawFile(t)
+		after, fixes := tree{"a.yaml": faulty}.fixed(t, false)
+		require.Equal(t, valid, after["a.yaml"])
+		require.Empty(t, fixes.After.Findings)
+	})
+}
+
+func FuzzFix(f *testing.F) {
+	for _, name := range []string{"cpms", "kmetal", "machineclass"} {
+		text, err := os.ReadFile("../../examples/mistakes/" + name + ".yaml")
+		require.NoError(f, err)
+		f.Add(string(text))
+	}
+	f.Add(classWith("machineType", "machinetype", "provider: stackit", "provider: &a Stackit\nx: *a"))
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.HasPrefix(text, "-> ") {
+			return
+		}
+		after, fixes := tree{"a.yaml": text}.fixed(t, false)
+		_, again := after.fixed(t, false)
+		require.Empty(t, again.Files, "a second run changes something")
+		if fixes.Before.Summary.Errors == 0 && !slices.ContainsFunc(fixes.Before.Findings, func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }) {
+			require.Zero(t, fixes.After.Summary.Errors, "there was nothing to uncover")
+		}
+		// A renamed key is two differences, and any other fix is one.
+		was, now := source.First("", []byte(text), 99), source.First("", []byte(after["a.yaml"]), 99)
+		require.Len(t, now, len(was))
+		differences := 0
+		for i := range was {
+			differences += len(source.Diff(was[i].Whole().Parse().Root, now[i].Whole().Parse().Root, true))
+		}
+		require.LessOrEqual(t, differences, 2*fixes.After.Summary.Fixed)
+	})
+}
+
+func TestUnsafeFixesMendTheExamplesFindings(t *testing.T) {
+	for _, name := range []string{"cpms", "kmetal", "machineclass"} {
+		text, err := os.ReadFile("../../examples/mistakes/" + name + ".yaml")
+		require.NoError(t, err)
+		_, fixes := tree{"a.yaml": string(text)}.fixed(t, true)
+		assert.Less(t, fixes.After.Summary.Errors+fixes.After.Summary.Warnings, fixes.Before.Summary.Errors+fixes.Before.Summary.Warnings, name)
+		for _, f := range fixes.After.Findings {
+			assert.Empty(t, f.NotFixed+string(f.Fix.Op), f)
+		}
+	}
+}
+
+func TestAFixGoesWhereTheValueIsWritten(t *testing.T) {
+	inline := "patches:\n- patch: |\n    " + strings.ReplaceAll(classHead, "\n", "\n    ") + "providerSpec:\n      "
+	for _, c := range []struct{ file, before, after string }{
+		{"a/kustomization.yaml", overBase + inline + "machinetype: c2i.4\n", overBase + inline + "machineType: c2i.4\n"},
+		{"a/kustomization.yaml", overBase + inline + "region: EU01\n      labels: {a: 1.30}\n", overBase + inline + "region: eu01\n      labels: {a: \"1.30\"}\n"},
+		{"a/p.yaml", "- {op: replace, path: /providerSpec/region, value: EU01}", "- {op: replace, path: /providerSpec/region, value: eu01}"},
+	} {
+		files := overlay(toClass)
+		if files[c.file] = c.before; strings.Contains(c.before, "machinetype") {
+			files["base/class.yaml"] = classWith("  machineType: c2i.2\n", "")
+		}
+		after, _ := files.fixed(t, true)
+		files[c.file] = c.after
+		assert.Equal(t, files, after)
+	}
+}
+
+func TestAFixIsRefusedWithAReason(t *testing.T) {
+	typo := class + "  keypairNme: k\n"
+	for want, files := range map[string]tree{
+		"would bring an error in b": overlay("", "base/class.yaml", typo, ".git/HEAD", "",
+			"b/kustomization.yaml", overBase+toClass, "b/p.yaml", "- {op: remove, path: /providerSpec/keypairNme}"),
+		"filled in or computed":  {"a/c.yaml": classWith("eu01\n", "${R}\n"), "f.yaml": flux("a", "{substitute: {R: EU01}}"), ".git/HEAD": ""},
+		"an alias":               {"a/c.yaml": class + "  labels: {a: &n 1, b: *n}\n"},
+		"a document of the file": {"a/c.yaml": typo + "---\nkind: Other\nsops: {mac: x}\n"},
+	} {
+		after, fixes := files.fixed(t, true, "a")
+		assert.Equal(t, files, after)
+		assert.Contains(t, fixes.After.Findings[0].NotFixed, want)
+	}
+}
+
+func TestWritingKeepsModesAndLinksAndOthersEdits(t *testing.T) {
+	faulty := classWith("machineType", "machinetype")
+	tree{"real/c.txt": faulty, "a/c.yaml": "-> ../real/c.txt"}.write(t, t.TempDir())
+	require.NoError(t, os.Chmod("real/c.txt", 0o640)) //nolint:gosec // An unusual mode.
+	repository, err := gitops.Open(t.Context(), []string{"a"}, gitops.Options{})
+	require.NoError(t, err)
+	fixes, err := repository.Fix(t.Context(), gitops.FixOptions{})
+	require.NoError(t, err)
+	require.NoError(t, fixes.Write())
+
+	text, _ := os.ReadFile("real/c.txt")
+	info, _ := os.Stat("real/c.txt")
+	link, _ := os.Readlink("a/c.yaml")
+	assert.Equal(t, class+" -rw-r----- ../real/c.txt", string(text)+" "+info.Mode().String()+" "+link)
+	require.EqualError(t, fixes.Write(), "a/c.yaml has changed since it was read, so nothing was written")
+}
+
+func TestADiffShowsNoSecret(t *testing.T) {
+	_, fixes := tree{"c.yaml": class + "  userData: hunter2\n  labels: {a: 1}\n---\n" + loginHead + "stringData: {pin: 7351902846}\n"}.fixed(t, false)
+	assert.Contains(t, fixes.Files[0].Diff(true), `+stringData: {pin: "7351902846"}`)
+	assert.Contains(t, fixes.Files[0].Diff(false), "\n (masked)\n-  labels: {a: 1}\n+  labels: {a: \"1\"}\n")
+	assert.NotRegexp(t, "hunter2|7351902846", fixes.Files[0].Diff(false))
+}

@@ -1,0 +1,121 @@
+package machinespec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// Edit puts Text in the place of a span of a file. Lines and columns are those of a [Finding].
+// The span may be empty, and Text never holds a secret.
+type Edit struct {
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Text      string `json:"text"`
+}
+
+// ApplyEdits returns a file's content with some edits, in its own encoding. It fails if they
+// overlap, or lie outside the file.
+func ApplyEdits(data []byte, edits []Edit) ([]byte, error) {
+	changes := make([]source.Change, len(edits))
+	for i, e := range edits {
+		changes[i] = source.Change{Start: source.Position{Line: e.Line, Column: e.Column}, End: source.Position{Line: e.EndLine, Column: e.EndColumn}, Text: e.Text}
+	}
+	return source.Apply(data, changes)
+}
+
+// EditFile makes changes to one document of a YAML or JSON file, of any kind, and leaves every
+// other byte as it is. Each fix needs a Path. The fields of object that are set pick the
+// document, and must fit exactly one. A value that an alias shares is never edited, nor is a
+// document that SOPS has encrypted.
+func EditFile(data []byte, object finding.Object, fixes ...finding.Fix) ([]byte, error) {
+	index := -1
+	for _, fix := range fixes {
+		var roots []*source.Node
+		for chunk := range source.Chunks("", data, source.Limits{}) {
+			doc := chunk.Whole().Parse()
+			if doc.Root == nil {
+				return nil, doc.Findings.Err()
+			}
+			roots = append(roots, doc.Root)
+		}
+		var err error
+		if index < 0 { // A fix may change the name.
+			if index, err = pickDocument(roots, object); err != nil {
+				return nil, err
+			}
+		}
+		edits, err := new(source.Editor).Edits(&source.Finder{Root: roots[index]}, fix.Path, fix)
+		if fix.Path == "" {
+			err = errors.New("the fix has no path")
+		}
+		if err == nil {
+			data, err = ApplyEdits(data, positioned(edits))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot %s %s: %w", cmp.Or(fix.Op, "edit"), fix.Path, err)
+		}
+	}
+	return data, nil
+}
+
+func pickDocument(roots []*source.Node, object finding.Object) (int, error) {
+	var found []int
+	for i, root := range roots {
+		fits := func(wanted string, keys ...string) bool { return wanted == "" || wanted == root.StringAt(keys...) }
+		if fits(object.Kind, "kind") && fits(object.Namespace, "metadata", "namespace") && fits(object.Name, "metadata", "name") {
+			found = append(found, i)
+		}
+	}
+	if len(found) != 1 {
+		return 0, fmt.Errorf("%d documents of the file fit, but one must", len(found))
+	}
+	return found[0], nil
+}
+
+func positioned(edits []source.Edit) (all []Edit) {
+	for _, e := range edits {
+		start, end := e.Source.Position(e.Start), e.Source.Position(e.End)
+		all = append(all, Edit{start.Line, start.Column, end.Line, end.Column, e.Text})
+	}
+	return all
+}
+
+// editor gives the findings of one document their edits.
+type editor struct {
+	*document
+	source.Editor
+	finder source.Finder
+}
+
+func (e *editor) addEdits(f *Finding) {
+	if f.Fix.Op == "" || e.failedAt != nil || f.File == "" {
+		return
+	}
+	if e.finder.Root == nil {
+		e.finder.Root = e.nodes()
+	}
+	path := cmp.Or(f.Fix.Path, f.Path)
+	edits, err := e.Edits(&e.finder, path, f.Fix)
+	switch {
+	case e.made != nil && e.made.Removals != nil && e.isRemoved(path):
+		f.NotFixed = "a patch removes the field"
+	case err != nil:
+		f.NotFixed = err.Error()
+	case edits[0].Source.File != f.File:
+		f.NotFixed = "the field to change is in " + edits[0].Source.File
+	default:
+		f.Edits = positioned(edits)
+	}
+}
+
+func (e *editor) isRemoved(path string) bool {
+	kept, _ := (&source.Finder{Root: e.root}).Find(path)
+	placed, _ := e.finder.Find(path)
+	return placed.Kind == source.Null && kept.Kind != source.Null
+}

@@ -1,0 +1,356 @@
+package source
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+// Edit puts Text in the place of a span, which may be empty.
+type Edit struct {
+	Place
+	Text string
+}
+
+// Why a fix has no edits.
+var (
+	errSealed   = errors.New("SOPS has encrypted the document, and any edit would break its checksum")
+	errShared   = errors.New("an alias or a merge key shares the value")
+	errComputed = errors.New("the value is not written as it is used, but filled in or computed")
+	errNoField  = errors.New("there is no such field")
+	errShape    = errors.New("the value is not of the right type")
+	errTaken    = errors.New("the new key is there already")
+)
+
+// Editor turns fixes into edits that leave every other byte as it is. The zero value is
+// ready to use. It is not safe for concurrent use.
+type Editor struct{ parsed map[*Source]Document }
+
+// written is a node in the text that it is written in.
+type written struct {
+	*Node
+	parent *Node
+	doc    Document
+}
+
+// Edits returns those for a fix at a path of a document, whose nodes may come from several sources.
+func (e *Editor) Edits(finder *Finder, path string, fix finding.Fix) ([]Edit, error) {
+	var n *Node
+	var rest string
+	for node, left := range finder.Descend(path) {
+		n, rest = node, left
+	}
+	if n == nil || n.Source == nil {
+		return nil, errNoField
+	}
+	w, err := e.find(n)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := w.edits(fix, rest, n.Key)
+	for _, edit := range edits {
+		// What is added to a map or a list that is shared goes to its end.
+		if slices.ContainsFunc(w.doc.Aliased, func(s Span) bool {
+			return s.Start <= w.Span.Start && w.Span.End <= s.End && fix.Op != finding.OpRename || s.contains(edit.Start)
+		}) {
+			return nil, errShared
+		}
+	}
+	return edits, err
+}
+
+func (e *Editor) find(n *Node) (written, error) {
+	doc, known := e.parsed[n.Source]
+	if !known {
+		if e.parsed == nil {
+			e.parsed = map[*Source]Document{}
+		}
+		doc = n.Source.Parse()
+		e.parsed[n.Source] = doc
+	}
+	if doc.Root.IsEncrypted() {
+		return written{}, errSealed
+	}
+	if doc.Root != nil && !n.Source.renamed {
+		if found, ok := doc.search(n, doc.Root, nil); ok {
+			return found, nil
+		}
+	}
+	return written{}, errComputed
+}
+
+// search looks at and under at for the node that n was read from.
+func (d Document) search(n, at, parent *Node) (written, bool) {
+	isSame := at.Kind == n.Kind && at.IsCollection() || !at.IsCollection() && at.Text == n.Text
+	if at.Span == n.Span && isSame && (at.KeySpan == n.KeySpan || at.Key != n.Key) {
+		return written{at, parent, d}, true
+	}
+	for i := range at.Items {
+		if item := &at.Items[i]; len(d.Aliased) > 0 || item.Span.Start <= n.Span.Start && n.Span.End <= item.Span.End {
+			if found, ok := d.search(n, item, at); ok {
+				return found, true
+			}
+		}
+	}
+	return written{}, false
+}
+
+// IsEncrypted reports whether n is a document that SOPS has encrypted.
+func (n *Node) IsEncrypted() bool {
+	return n.Get("sops", "mac") != nil || n.Get("sops", "version") != nil
+}
+
+// edits takes the part of the path that is missing, and the key that the field has in the document.
+func (w written) edits(fix finding.Fix, missing, key string) ([]Edit, error) {
+	value := JSON(fix.Value).Parse().Root
+	switch needsValue := fix.Op == finding.OpSet || fix.Op == finding.OpInsert || fix.Op == finding.OpRename; {
+	case needsValue && value == nil:
+		return nil, errors.New("the fix has no value")
+	case fix.Op == finding.OpInsert && (missing != "" || w.Kind == Null):
+		fix.Op, value = finding.OpSet, &Node{Kind: List, Items: []Node{*value}}
+	case missing != "" && fix.Op != finding.OpSet:
+		return nil, errNoField
+	case (fix.Op == finding.OpRename || fix.Op == finding.OpRemove) && (w.Key != key || w.parent == nil):
+		return nil, errComputed
+	}
+	switch fix.Op {
+	case finding.OpSet:
+		return w.set(missing, value)
+	case finding.OpInsert:
+		return w.insert(value)
+	case finding.OpRename:
+		return w.rename(value.Text)
+	case finding.OpRemove:
+		return w.remove()
+	case finding.OpQuote, finding.OpUnquote:
+		return w.requote(fix.Op == finding.OpQuote)
+	}
+	return nil, errors.New("the fix has no known operation")
+}
+
+func (w written) text() string { return w.doc.Source.Text }
+
+func (w written) edit(start, end int32, text string) []Edit {
+	return []Edit{{Place{w.doc.Source, Span{start, end}}, text}}
+}
+
+// end is that of the node's text, without the line end that a block scalar takes in.
+func (w written) end(n *Node) int32 {
+	if n.Kind == Null && n.Span.Start == n.Span.End && n.KeySpan.End > 0 {
+		return w.afterColon(n)
+	}
+	if n.Style == Block && len(n.Items) > 0 && n.Span.contains(n.Items[len(n.Items)-1].KeyPlace().Start) && len(w.doc.Aliased) == 0 {
+		return w.end(&n.Items[len(n.Items)-1])
+	}
+	return span(0, len(strings.TrimRight(w.text()[:n.Span.End], " \t\r\n"))).End
+}
+
+func (w written) afterColon(n *Node) int32 {
+	rest := w.text()[n.KeySpan.End:]
+	if after, ok := strings.CutPrefix(strings.TrimLeft(rest, " \t"), ":"); ok {
+		return span(0, len(w.text())-len(after)).End
+	}
+	return n.KeySpan.End
+}
+
+// requote edits only the quotes, so that no edit holds the value, which may be secret.
+func (w written) requote(quote bool) ([]Edit, error) {
+	switch start, end := w.Span.Start, w.Span.End; {
+	case quote && w.Style == Plain && (w.Kind == Bool || w.Kind == Int || w.Kind == Float):
+		return append(w.edit(start, start, `"`), w.edit(end, end, `"`)...), nil
+	case !quote && (w.Style == SingleQuoted || w.Style == DoubleQuoted) && w.text()[start+1:end-1] == w.Text && kindOf(w.Text) != String:
+		return append(w.edit(start, start+1, ""), w.edit(end-1, end, "")...), nil
+	}
+	return nil, errShape
+}
+
+func (w written) rename(key string) ([]Edit, error) {
+	if w.parent.Kind != Map {
+		return nil, errShape
+	}
+	if w.parent.Get(key) != nil {
+		return nil, errTaken
+	}
+	return w.edit(w.KeySpan.Start, w.KeySpan.End, w.scalar(key, w.KeyStyle, w.parent.Style == Flow)), nil
+}
+
+func (w written) set(missing string, value *Node) ([]Edit, error) {
+	keys, ok := keysOf(missing)
+	if !ok || len(keys) > 0 && w.Kind != Map && w.Kind != Null {
+		return nil, errNoField
+	}
+	for _, key := range slices.Backward(keys) {
+		value.Key = key
+		value = &Node{Kind: Map, Items: []Node{*value}}
+	}
+	if len(keys) > 0 && w.Kind == Map {
+		return w.add(&value.Items[0]), nil
+	}
+	text := w.render(value, w.Style, w.parent != nil && w.parent.Style == Flow)
+	if w.KeySpan.End > 0 && (w.Style == Block || w.Span.Start == w.Span.End) {
+		return w.edit(w.KeySpan.End, w.end(w.Node), ": "+text), nil
+	}
+	return w.edit(w.Span.Start, w.end(w.Node), text), nil
+}
+
+// keysOf splits a path of keys. ok is false if it may have an index.
+func keysOf(path string) (keys []string, ok bool) {
+	start := 0
+	for _, above := range append(slices.Collect(Parents(path)), path) {
+		if key := strings.TrimPrefix(path[start:len(above)], "."); strings.HasPrefix(key, "[") {
+			if key = strings.TrimSuffix(key[1:], "]"); strings.Trim(key, "0123456789") == "" {
+				return nil, false
+			}
+			keys = append(keys, key)
+		} else if key != "" {
+			keys = append(keys, key)
+		}
+		start = len(above)
+	}
+	return keys, true
+}
+
+func (w written) insert(value *Node) ([]Edit, error) {
+	if w.Kind != List {
+		return nil, errShape
+	}
+	return w.add(value), nil
+}
+
+// add puts an entry at the end of a map or a list. An apiVersion goes above the kind.
+func (w written) add(entry *Node) []Edit {
+	style := Plain
+	if len(w.Items) > 0 && w.Kind == List {
+		style = w.Items[len(w.Items)-1].Style
+	}
+	text := w.render(entry, style, w.Style == Flow)
+	if w.Kind == Map {
+		text = w.scalar(entry.Key, Plain, w.Style == Flow) + ": " + text
+	} else if w.Style == Block {
+		text = "- " + text
+	}
+	if len(w.Items) == 0 {
+		return w.edit(w.Span.Start+1, w.Span.Start+1, text)
+	}
+	last := &w.Items[len(w.Items)-1]
+	next := w.Get("kind")
+	if entry.Key != "apiVersion" {
+		next = nil
+	}
+	if next == nil && w.Kind == Map && endsInBlockScalar(last) { // A line after it could change its value.
+		next = last
+	}
+	switch {
+	case next != nil:
+		return w.edit(next.KeySpan.Start, next.KeySpan.Start, text+w.separator(next.KeySpan.Start))
+	case w.Style == Flow:
+		return w.edit(w.end(last), w.end(last), w.separator(entryStart(last))+text)
+	}
+	end := w.doc.Source.lineSpan(max(w.end(w.Node)-1, 0)).End
+	return w.edit(end, end, w.separator(w.Span.Start)+text)
+}
+
+func endsInBlockScalar(n *Node) bool {
+	for n.Style == Block && len(n.Items) > 0 {
+		n = &n.Items[len(n.Items)-1]
+	}
+	return n.Style == Literal || n.Style == Folded
+}
+
+func entryStart(n *Node) int32 {
+	if n.KeySpan.End > 0 {
+		return n.KeySpan.Start
+	}
+	return n.Span.Start
+}
+
+// separator returns what goes between an entry that starts at an offset and the next one.
+func (w written) separator(at int32) string {
+	s := w.doc.Source
+	lineEnd, before := "\n", w.text()[s.lineSpan(at).Start:at]
+	if strings.Contains(w.text(), "\r\n") {
+		lineEnd = "\r\n"
+	}
+	switch {
+	case w.Style == Block:
+		return lineEnd + strings.Repeat(" ", s.Position(at).Column-1)
+	case strings.TrimSpace(before) == "":
+		return "," + lineEnd + strings.Repeat(" ", s.indent) + before
+	}
+	return ", "
+}
+
+func (w written) remove() ([]Edit, error) {
+	siblings := w.parent.Items
+	i := slices.IndexFunc(siblings, func(n Node) bool { return n.Span == w.Span && n.KeySpan == w.KeySpan })
+	start, end := entryStart(w.Node), w.end(w.Node)
+	switch line := w.doc.Source.lineSpan(start); {
+	case len(siblings) == 1:
+		parent, err := (&Editor{parsed: map[*Source]Document{w.doc.Source: w.doc}}).find(w.parent)
+		if err != nil {
+			return nil, err
+		}
+		return parent.set("", &Node{Kind: w.parent.Kind})
+	case w.parent.Style == Flow && i > 0:
+		return w.without(w.end(&siblings[i-1]), end)
+	case w.parent.Style == Flow:
+		return w.without(start, entryStart(&siblings[1]))
+	case line.Start > 0 && strings.TrimSpace(w.text()[line.Start:start]) == map[Kind]string{List: "-"}[w.parent.Kind]:
+		return w.edit(w.doc.Source.lineSpan(line.Start-1).End, w.doc.Source.lineSpan(end-1).End, ""), nil
+	case w.parent.Kind == Map && i == 0:
+		return w.without(start, entryStart(&siblings[1]))
+	}
+	return nil, errShape
+}
+
+// without deletes a span, unless a comment would go with it.
+func (w written) without(start, end int32) ([]Edit, error) {
+	if start > end || strings.Contains(w.text()[start:max(start, entryStart(w.Node))]+w.text()[min(w.end(w.Node), end):end], "#") {
+		return nil, errors.New("a comment would be lost")
+	}
+	return w.edit(start, end, ""), nil
+}
+
+func (w written) isJSON() bool {
+	root := w.doc.Root
+	return root.Style == Flow && json.Valid([]byte(w.text()[root.Span.Start:root.Span.End]))
+}
+
+// render writes a value on one line. A string keeps the quotes of the style that it replaces.
+func (w written) render(n *Node, style Style, inFlow bool) string {
+	if n.Kind == String {
+		return w.scalar(n.Text, style, inFlow)
+	}
+	if !n.IsCollection() {
+		return n.Literal()
+	}
+	parts := make([]string, len(n.Items))
+	for i := range n.Items {
+		if parts[i] = w.render(&n.Items[i], Plain, true); n.Kind == Map {
+			parts[i] = w.scalar(n.Items[i].Key, Plain, true) + ": " + parts[i]
+		}
+	}
+	if n.Kind == Map {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+func (w written) scalar(text string, style Style, inFlow bool) string {
+	ends := uint8(endsPlain)
+	if inFlow {
+		ends |= endsFlowPlain
+	}
+	switch {
+	case w.isJSON():
+		return string(appendJSONString(nil, text))
+	case style == SingleQuoted && !strings.ContainsFunc(text, isHidden):
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	case style != DoubleQuoted && canBePlain(text, ends):
+		return text
+	}
+	return doubleQuoted(text)
+}

@@ -1,0 +1,6 @@
+apiVersion: clastix.io/v1
+kind: KMetal
+metadata:
+  name: kmetal
+spec:
+  SPEC
