@@ -17,6 +17,7 @@ type CheckOptions struct {
 	// are checked as updates.
 	Previous *Set
 	// Ignore holds the IDs of rules whose findings are left out, or patterns such as "kmetal/*".
+	// One that fits no rule is an error in the report.
 	Ignore []string
 	// Review, if set, is given all the findings that are not ignored, without excerpts. It may
 	// change their severities, and ignores one by setting that to "". [CheckEach] calls it for
@@ -107,10 +108,7 @@ func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, e
 	own = slices.Clone(d.findings)
 	needsUnknown := false
 	for _, t := range d.values {
-		var found finding.List
-		if t.row.validate != nil {
-			found = s.withUpdateRules(t.row.validate(t.value, s), d, t, opts.Previous)
-		}
+		found := s.validate(d, t, opts.Previous)
 		for i := range found {
 			if found[i].Object == d.object {
 				found[i].Object = finding.Object{}
@@ -120,7 +118,7 @@ func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, e
 		for _, f := range t.result.With(found) {
 			var target *document
 			if f.Object != (finding.Object{}) {
-				target = s.find(f.Object, isReadBy(t.row))
+				target = s.find(f.Object, s.isReadBy(t.row))
 			}
 			if target == nil {
 				own = append(own, f)
@@ -135,24 +133,40 @@ func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, e
 	return d.withoutMissing(own), elsewhere
 }
 
-// withUpdateRules adds to an object's findings those of its update, if it is one, but for what
-// rests on a value of the old object that could not be decoded.
-func (s *Set) withUpdateRules(found finding.List, d *document, t typed, previous *Set) finding.List {
-	if previous == nil || t.row.update == nil {
-		return found
+// validate runs the rules of a value. Of an update's findings, it drops those that rest on
+// a value of the old object that could not be decoded.
+func (s *Set) validate(d *document, t typed, previous *Set) (found finding.List) {
+	r, suite := t.row, s.kinds()
+	switch {
+	case !r.isChecked():
+		return nil
+	case !r.builtIn:
+		found = suite.validateOwn(r, t.value, s)
+	case r.validate != nil:
+		found = r.validate(t.value, s)
 	}
-	old := previous.find(d.object, func(old *document) bool { return old.as(t.row) != nil })
-	if old == nil && t.row.renames {
-		old = cached(previous, firstOfEachRow)[t.row]
-		if old != nil && s.find(old.object, func(d *document) bool { return d.as(t.row) != nil }) != nil {
-			return found
+	old := s.previousOf(d, r, previous)
+	if old != nil && r.update != nil {
+		found = slices.DeleteFunc(found, func(f finding.Finding) bool { return slices.Contains(r.onCreate, f.Rule) })
+		updating := suite.guardOwn(r, func() finding.List { return r.update(t.value, old.valueAs(r), s, previous) })
+		found = append(found, slices.DeleteFunc(updating, old.hides)...)
+	}
+	return append(found, s.analyze(d, t, old, found)...)
+}
+
+// previousOf returns the document that d is an update of, or nil.
+func (s *Set) previousOf(d *document, r *row, previous *Set) *document {
+	if previous == nil {
+		return nil
+	}
+	isOfRow := func(other *document) bool { return other.as(r) != nil }
+	old := previous.find(d.object, isOfRow)
+	if old == nil && r.renames {
+		if old = cached(previous, firstOfEachRow)[r]; old != nil && s.find(old.object, isOfRow) != nil {
+			return nil
 		}
 	}
-	if old == nil {
-		return found
-	}
-	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return slices.Contains(t.row.onCreate, f.Rule) })
-	return append(found, slices.DeleteFunc(t.row.update(t.value, old.as(t.row).value, s, previous), old.hides)...)
+	return old
 }
 
 func firstOfEachRow(s *Set) map[*row]*document {
@@ -168,11 +182,11 @@ func firstOfEachRow(s *Set) map[*row]*document {
 func (s *Set) checkTogether() []assigned {
 	var all []assigned
 	for _, r := range builtIn().rows {
-		if r.together == nil || !slices.ContainsFunc(s.documents, isReadBy(r)) {
+		if r.together == nil || !slices.ContainsFunc(s.documents, s.isReadBy(r)) {
 			continue
 		}
 		for _, f := range r.together(s) {
-			if d := s.find(f.Object, isReadBy(r)); d != nil && !d.hides(f) {
+			if d := s.find(f.Object, s.isReadBy(r)); d != nil && !d.hides(f) {
 				all = append(all, assigned{f, d})
 			}
 		}

@@ -18,9 +18,9 @@ type typeMeta struct{ apiVersion, kind string }
 
 // rowsFor returns the rows that meta names, or plainly means to name. In the second
 // case the findings say what is off.
-func (t *table) rowsFor(meta typeMeta) ([]*row, finding.List) {
+func (s *Suite) rowsFor(meta typeMeta) ([]*row, finding.List) {
 	var found []*row
-	for _, r := range t.byName[meta.kind] {
+	for _, r := range s.byName[meta.kind] {
 		if r.apiVersion != "" && meta.isServedBy(r) {
 			found = append(found, r)
 		}
@@ -29,7 +29,7 @@ func (t *table) rowsFor(meta typeMeta) ([]*row, finding.List) {
 		return found, nil
 	}
 	loose := typeMeta{plain(meta.apiVersion), plain(meta.kind)}
-	for _, r := range t.rows {
+	for _, r := range s.rows {
 		if r.apiVersion != "" && (found == nil || found[0].gvk == r.gvk) && loose.means(r) {
 			found = append(found, r)
 		}
@@ -41,13 +41,13 @@ func (t *table) rowsFor(meta typeMeta) ([]*row, finding.List) {
 }
 
 // fieldsFor tells the parser which fields of an object will be read.
-func (t *table) fieldsFor(apiVersion, kind string) source.Fields {
+func (s *Suite) fieldsFor(apiVersion, kind string) source.Fields {
 	meta := typeMeta{apiVersion, kind}
-	if rows, _ := t.rowsFor(meta); rows != nil {
+	if rows, _ := s.rowsFor(meta); rows != nil {
 		if !rows[0].related {
 			return nil
 		}
-		return t.wanted()[rows[0].name()]
+		return s.wanted()[rows[0].name()]
 	}
 	if _, mayBeList := meta.itemKind(); mayBeList {
 		return nil
@@ -93,16 +93,16 @@ func (m typeMeta) itemKind() (kind string, endsInList bool) {
 
 // listOf returns the type that n's items have unless they say otherwise, if n is a list.
 // A kind such as AllowList that has no items is an object like any other.
-func (t *table) listOf(meta typeMeta, n *source.Node) (item typeMeta, isList bool) {
+func (s *Suite) listOf(meta typeMeta, n *source.Node) (item typeMeta, isList bool) {
 	kind, endsInList := meta.itemKind()
 	if kind == "" {
 		return typeMeta{}, endsInList
 	}
-	if own, mistakes := t.rowsFor(meta); own != nil && mistakes == nil {
+	if own, mistakes := s.rowsFor(meta); own != nil && mistakes == nil {
 		return typeMeta{}, false
 	}
 	item = typeMeta{meta.apiVersion, kind}
-	ours, _ := t.rowsFor(item)
+	ours, _ := s.rowsFor(item)
 	return item, n.Get("items") != nil || ours != nil
 }
 
@@ -111,9 +111,9 @@ func (m typeMeta) isCutOff(n *source.Node) bool {
 	return m.apiVersion != "" && slices.Contains([]string{"", "L", "Li", "Lis"}, m.kind) && n.Get("items") != nil
 }
 
-func (t *table) missingKind(meta typeMeta) finding.List {
+func (s *Suite) missingKind(meta typeMeta) finding.List {
 	isOurs := func(r *row) bool { return r.apiVersion == meta.apiVersion && !r.related }
-	if meta.kind != "" || meta.apiVersion == "" || !slices.ContainsFunc(t.rows, isOurs) {
+	if meta.kind != "" || meta.apiVersion == "" || !slices.ContainsFunc(s.rows, isOurs) {
 		return nil
 	}
 	return finding.List{rules.NoKind.At(field.NewPath("kind"), "this %s document has no kind, so it is skipped", meta.apiVersion)}

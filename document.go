@@ -81,8 +81,9 @@ func (d *document) valueAs(r *row) any {
 }
 
 // isReadBy tells apart kinds of one name, such as OpenShift's Machine and liken's.
-func isReadBy(r *row) func(*document) bool {
+func (s *Set) isReadBy(r *row) func(*document) bool {
+	reads := s.kinds().readsOf(r)
 	return func(d *document) bool {
-		return slices.ContainsFunc(d.values, func(t typed) bool { return t.row == r || slices.Contains(r.reads, t.row) })
+		return slices.ContainsFunc(d.values, func(t typed) bool { return t.row == r || slices.Contains(reads, t.row) })
 	}
 }

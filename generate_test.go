@@ -30,8 +30,9 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 
 	files := map[string]string{"docs/rules.md": generate.RulesPage(Rules())}
 	for name, s := range schemas {
-		files["schemas/"+name+".json"], err = generate.SchemaFile(s)
+		text, err := schema.File(s)
 		require.NoError(t, err)
+		files["schemas/"+name+".json"] = string(text)
 	}
 	for name, want := range files {
 		if *update {

@@ -2,6 +2,7 @@ package machinespec
 
 import (
 	"reflect"
+	"strconv"
 
 	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -24,7 +25,8 @@ type Kind struct {
 	row *row
 }
 
-// Definition is all that is known of a kind whose documents are held in a T.
+// Definition is all that is known of a kind whose documents are held in a T, which is a struct
+// with JSON tags. Its metadata and its validate tags are checked before Validate runs.
 type Definition[T any] struct {
 	// Name and APIVersion are as in [Kind].
 	Name, APIVersion string
@@ -55,6 +57,10 @@ type extras struct {
 	decoding decode.Options
 	// parse, if set, replaces decoding and validating, for a format with reading rules of its own.
 	parse func(text []byte) (value any, findings finding.List)
+	// keepsNoValue is set if parse returns only findings.
+	keepsNoValue bool
+	// parts are what analyzers of other types run on.
+	parts []part
 	// isForeign, if set, picks out the documents of the kind that are another vendor's.
 	isForeign func(*source.Node) bool
 	// together, if set, finds what only the whole cluster shows. Each finding names its object.
@@ -88,6 +94,7 @@ type row struct {
 	goType                reflect.Type
 	clusterScoped         bool
 	related               bool
+	builtIn               bool
 	rules                 []finding.Rule
 	reads                 []*row
 	validate              func(value any, cluster *Set) finding.List
@@ -95,16 +102,13 @@ type row struct {
 	extras
 }
 
-// NewKind declares a kind.
+// NewKind declares a kind. Pass it to [NewSuite].
 func NewKind[T any](d Definition[T]) Kind {
 	r := &row{
 		gvk: k8sschema.FromAPIVersionAndKind(d.APIVersion, d.Name), apiVersion: d.APIVersion, goType: reflect.TypeFor[T](),
-		clusterScoped: d.ClusterScoped, related: d.Related, shortName: d.ShortName, rules: d.Rules, extras: d.extras,
+		clusterScoped: d.ClusterScoped, related: d.Related, shortName: d.ShortName, rules: d.Rules, reads: rowsOf(d.Reads), extras: d.extras,
 	}
 	r.decoding.Open = d.Related
-	for _, read := range d.Reads {
-		r.reads = append(r.reads, read.row)
-	}
 	if d.Validate != nil {
 		r.validate = func(value any, cluster *Set) finding.List { return d.Validate(value.(*T), cluster) }
 	}
@@ -148,14 +152,26 @@ func readByName(kind Kind) Kind {
 	return kind
 }
 
+func rowsOf(kinds []Kind) (rows []*row) {
+	for _, kind := range kinds {
+		rows = append(rows, kind.row)
+	}
+	return rows
+}
+
 func (r *row) name() string { return r.gvk.Kind }
+
+// owner names the row in a message about its failure.
+func (r *row) owner() string { return "kind " + strconv.Quote(r.name()) }
 
 func (r *row) kind() Kind {
 	return Kind{Name: r.name(), APIVersion: r.apiVersion, Type: r.goType, row: r}
 }
 
 // isChecked is false for a kind that is only read, or has only a schema.
-func (r *row) isChecked() bool { return r.validate != nil || r.parse != nil }
+func (r *row) isChecked() bool {
+	return r.validate != nil || r.parse != nil || !r.builtIn && !r.related
+}
 
 func (r *row) forSchema() schema.Kind {
 	return schema.Kind{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
@@ -28,7 +29,7 @@ func cpmsKinds() []Kind {
 				return cpms.PlanChange(old, next, cached(before, cpmsRelated), cached(after, cpmsRelated))
 			},
 			extras: extras{
-				gather: cpmsRelated, schemaRules: cpmsSchema, normalize: defaulted(normalizeSet),
+				gather: cpmsRelated, schemaRules: cpmsSchema, normalize: defaulted(normalizeSet), parts: providerSpecParts(),
 				onCreate: []string{"cpms/machine-count", "cpms/machine-outside-domains", "cpms/unused-domain"},
 				update: func(set, old any, cluster, _ *Set) finding.List {
 					return cpms.ValidateUpdateIn(set.(*cpms.ControlPlaneMachineSet), old.(*cpms.ControlPlaneMachineSet), cached(cluster, cpmsRelated))
@@ -43,6 +44,22 @@ func cpmsKinds() []Kind {
 		kinds = append(kinds, r.kind())
 	}
 	return kinds
+}
+
+func providerSpecParts() (parts []part) {
+	path := field.NewPath("spec", "template", "machines_v1beta1_machine_openshift_io", "spec", "providerSpec", "value")
+	typedSpec := func(set any) any {
+		template := set.(*cpms.ControlPlaneMachineSet).Spec.Template.Machine
+		if template == nil || template.Spec == nil || template.Spec.ProviderSpec.Value == nil {
+			return nil
+		}
+		spec, _ := cpms.ConvertTypedSpec(template.Spec.ProviderSpec.Value)
+		return spec
+	}
+	for _, spec := range cpms.TypedSpecs() {
+		parts = append(parts, part{reflect.TypeOf(spec).Elem(), path, typedSpec})
+	}
+	return parts
 }
 
 // normalizeSet writes the provider spec as its type does, as the installer's has many empty fields.

@@ -13,10 +13,12 @@ func installerKinds() []Kind {
 		_, findings := anyHost.ParseNodeYAML(text, nil)
 		return nil, findings
 	}
+	node := parsedKind("installer-node", nil, parseNode, nodeSchema)
+	node.row.keepsNoValue = true
 	return []Kind{
 		NewKind(Definition[installer.Options]{Name: "installer-options"}),
 		parsedKind("installer-draft", installer.Rules(), parseDraft, draftSchema),
-		parsedKind("installer-node", nil, parseNode, nodeSchema),
+		node,
 		parsedKind("installer-facts", nil, installer.ParseFacts,
 			describedAs("Facts about the machine that is being installed. Checks that need a missing fact are skipped.")),
 		parsedKind("installer-catalog", nil, installer.ParseCatalog,

@@ -2,7 +2,10 @@ package machinespec
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/source"
@@ -31,6 +34,7 @@ func machineClassKinds() []Kind {
 			update: func(c, old any, cluster, previous *Set) finding.List {
 				return machineclass.ValidateUpdate(c.(*class), old.(*class), relatedTo(c.(*class), cluster), relatedTo(old.(*class), previous))
 			},
+			parts:       []part{{reflect.TypeFor[machineclass.ProviderSpec](), field.NewPath("providerSpec"), func(c any) any { return c.(*class).ProviderSpec }}},
 			schemaRules: machineClassSchema, schemaOnly: forSTACKIT(),
 		},
 	}), deployment}

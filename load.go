@@ -2,6 +2,7 @@ package machinespec
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -24,6 +25,8 @@ type LoadOptions struct {
 	// If it is "", they are skipped.
 	As     string
 	Limits Limits
+	// Suite, if set, adds kinds and rules. The set keeps it for its checks and plans.
+	Suite *Suite
 	// Progress, if set, is called for each document read, from any goroutine.
 	Progress func()
 }
@@ -58,7 +61,7 @@ func Assemble(ctx context.Context, opts LoadOptions, parts iter.Seq[input.Part])
 	if err != nil {
 		return nil, err
 	}
-	set, err := collect(parallel.Map(ctx, parts, l.read))
+	set, err := l.collect(parallel.Map(ctx, parts, l.read))
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -87,7 +90,7 @@ func CheckEach(ctx context.Context, paths []string, load LoadOptions, check Chec
 	}
 	return func(yield func(Report, error) bool) {
 		l, err := newLoader(load)
-		if err != nil {
+		if err = cmp.Or(err, l.blank.kinds.checkIgnored(check.Ignore)); err != nil {
 			yield(Report{}, err)
 			return
 		}
@@ -124,7 +127,7 @@ type loader struct {
 }
 
 func newLoader(opts LoadOptions) (l *loader, err error) {
-	l = &loader{LoadOptions: opts, blank: reader{kinds: builtIn()}}
+	l = &loader{LoadOptions: opts, blank: reader{kinds: opts.Suite.orBuiltIn()}}
 	if opts.As != "" {
 		l.blank.as, err = l.blank.kinds.kindless(opts.As)
 	}
@@ -156,13 +159,13 @@ func (l *loader) read(part input.Part) piece {
 }
 
 func (l *loader) inSequence(parts iter.Seq[input.Part]) (*Set, error) {
-	return collect(func(yield func(piece) bool) {
+	return l.collect(func(yield func(piece) bool) {
 		parts(func(part input.Part) bool { return yield(l.read(part)) })
 	})
 }
 
-func collect(pieces iter.Seq[piece]) (*Set, error) {
-	set, below := &Set{}, ""
+func (l *loader) collect(pieces iter.Seq[piece]) (*Set, error) {
+	set, below := &Set{suite: l.Suite}, ""
 	for p := range pieces {
 		if p.Err != nil {
 			return nil, p.Err

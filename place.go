@@ -2,13 +2,11 @@ package machinespec
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/source"
-	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // placed is a finding with the spans that it concerns.
@@ -28,8 +26,7 @@ type relatedPlace struct {
 	at   source.Place
 }
 
-// place drops repeats, which arise when several objects share a related one, and adds
-// what is wrong with the document's ignore comments.
+// place drops repeats, which arise when several objects share a related one.
 func (d *document) place(findings finding.List) []placed {
 	var all []placed
 	if len(findings) > 0 {
@@ -38,13 +35,6 @@ func (d *document) place(findings finding.List) []placed {
 		for _, f := range findings {
 			if k := (key{f.Rule, f.Path, f.Message}); !seen[k] {
 				seen[k], all = true, append(all, d.placeOne(f, &finder))
-			}
-		}
-	}
-	for _, commented := range d.commented {
-		for _, comment := range commented.Ignores() {
-			for _, f := range checkIgnore(comment) {
-				all = append(all, placed{Finding: f, at: source.Place{Source: commented, Span: comment.At}})
 			}
 		}
 	}
@@ -104,32 +94,4 @@ func (d *document) describe(p placed) Finding {
 		f.RelatedPlaces = append(f.RelatedPlaces, place)
 	}
 	return f
-}
-
-var ruleIndex = sync.OnceValues(func() (ids []string, severities map[string]finding.Severity) {
-	severities = map[string]finding.Severity{}
-	for _, rule := range Rules() {
-		ids, severities[rule.ID] = append(ids, rule.ID), rule.Severity
-	}
-	return ids, severities
-})
-
-func checkIgnore(comment source.Ignore) finding.List {
-	if len(comment.Rules) == 0 {
-		return finding.List{rules.IgnoreComment.At(nil, "the comment names no rule").WithHint("write # machinespec:ignore RULE")}
-	}
-	var findings finding.List
-	ids, severities := ruleIndex()
-	for _, id := range comment.Rules {
-		switch severities[id] {
-		case "":
-			findings = append(findings, rules.IgnoreComment.At(nil, "there is no rule %q, so the comment silences nothing", id).
-				WithHint("%s", spelling.Suggestion(id, ids, "machinespec explain lists the rules")))
-		case finding.Error:
-			findings = append(findings, rules.IgnoreComment.At(nil, "%s is an error, which a comment cannot silence", id).
-				WithHint("fix it, or pass --ignore %s", id))
-		case finding.Warning, finding.Note:
-		}
-	}
-	return findings
 }

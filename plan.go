@@ -80,7 +80,7 @@ func PlanClusters(clusters []Cluster, opts CheckOptions) Plan {
 		old, next := cmp.Or(c.Previous, opts.Previous).orEmpty(), c.Set.orEmpty()
 		r.add(c.Name, next, broughtFindings(old, next, opts))
 		if lost := old.unreadOnlyIn(next); lost != nil {
-			r.add(c.Name, &Set{documents: old.documents}, lost)
+			r.add(c.Name, &Set{documents: old.documents, suite: old.suite}, lost)
 		}
 		for _, change := range changes(old, next) {
 			change.Cluster = c.Name

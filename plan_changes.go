@@ -112,7 +112,12 @@ type together struct {
 	effects map[*row]map[finding.Object][]finding.Effect
 }
 
-func (t *together) impact(r *row, v versions) finding.Impact {
+func (t *together) impact(r *row, v versions) (impact finding.Impact) {
+	if !r.builtIn {
+		defer recoverAs(r.owner(), func(f finding.Finding) {
+			impact = finding.Impact{Effects: []finding.Effect{finding.Dangerous.Effect("the effect is not known, as %s", f.Message)}}
+		})
+	}
 	if r.planAll == nil && r.plan == nil {
 		return finding.Impact{}
 	}

@@ -19,7 +19,7 @@ import (
 
 // reader turns one chunk into documents: one, or the items of a list.
 type reader struct {
-	kinds *table
+	kinds *Suite
 	// as is what a document with no kind is read as, or nil.
 	as *row
 
@@ -125,7 +125,7 @@ func (d *document) decode(n *source.Node, r *row) {
 		t.value, t.result.Findings = r.parse(n.AppendJSON(nil))
 	default:
 		t.value = reflect.New(r.goType).Interface()
-		t.result = decode.Node(n, t.value, r.decoding)
+		t.result = r.decode(n, t.value)
 		d.findings = t.result.Outside(d.findings)
 	}
 	if unknown := d.unknown(); unknown != nil {
@@ -136,6 +136,13 @@ func (d *document) decode(n *source.Node, r *row) {
 	} else {
 		d.values = append(d.values, t)
 	}
+}
+
+func (r *row) decode(n *source.Node, into any) (result decode.Result) {
+	if !r.builtIn { // A field may have an UnmarshalJSON method.
+		defer recoverAs(r.owner(), func(f finding.Finding) { result = decode.Result{Findings: finding.List{f}, Unreadable: true} })
+	}
+	return decode.Node(n, into, r.decoding)
 }
 
 // keepFindings keeps a document that is no object of ours, if it has findings.

@@ -19,6 +19,11 @@ const maxFindings = 100
 type reporter struct {
 	// keepOrder leaves a document's findings unsorted.
 	keepOrder bool
+	// foreign says that the findings come from a caller, who may have rules that no suite knows.
+	foreign bool
+	// withoutComments leaves what is wrong with ignore comments to the set's own check.
+	withoutComments bool
+	suite           *Suite
 
 	files   []string
 	summary Summary
@@ -45,9 +50,14 @@ func (s *Set) report(findings []finding.List, opts CheckOptions) Report {
 
 func (r *reporter) add(cluster string, s *Set, findings []finding.List) {
 	r.files, r.sets = append(r.files, s.files...), r.sets+1
-	r.summary.Skipped += s.skipped
+	r.summary.Skipped, r.suite = r.summary.Skipped+s.skipped, cmp.Or(r.suite, s.suite)
 	places := make([][]placed, len(s.documents))
-	parallel.For(len(s.documents), func(i int) { places[i] = s.documents[i].place(findings[i]) })
+	parallel.For(len(s.documents), func(i int) {
+		places[i] = s.documents[i].place(findings[i])
+		if !r.withoutComments {
+			places[i] = append(places[i], s.documents[i].checkComments(s.kinds(), r.foreign)...)
+		}
+	})
 	for i, d := range s.documents {
 		if d.counts() {
 			r.summary.Documents++
@@ -76,6 +86,10 @@ func (r *reporter) report(opts CheckOptions) Report {
 	}
 	if rank != nil {
 		slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(rank[a.File], rank[b.File]), byLine(a, b)) })
+	}
+	if err := r.suite.orBuiltIn().checkIgnored(opts.Ignore); err != nil {
+		findings = slices.Insert(findings, 0, Finding{Finding: rules.UnknownRule.At(nil, "%v", err)})
+		r.summary.Errors++
 	}
 	r.summary.Files = len(r.files)
 	return Report{Findings: findings, Summary: r.summary, Files: r.files}

@@ -49,7 +49,8 @@ func TestEverySharedRuleIsTripped(t *testing.T) {
 		}
 	}
 
-	for _, f := range machinespec.PlanChange(parse(t, "["), nil).Findings {
+	misused := parseWith(t, rackHead+"spec: {feed: a}", "", rackKind).Check(machinespec.CheckOptions{Ignore: []string{"no/rule"}})
+	for _, f := range append(machinespec.PlanChange(parse(t, "["), nil).Findings, misused.Findings...) {
 		tripped = append(tripped, f.Finding)
 	}
 

@@ -3,6 +3,8 @@ package machinespec
 import (
 	"embed"
 	"strings"
+
+	"github.com/machinespec/machinespec/internal/schema"
 )
 
 //go:embed schemas/*.json
@@ -10,13 +12,34 @@ var schemas embed.FS
 
 // Schema returns the JSON Schema (draft 7) of one of the [Kinds], named as for
 // [LookupKind]. For "" it returns the one that picks among them by apiVersion and kind.
-func Schema(kind string) ([]byte, error) {
+func Schema(kind string) ([]byte, error) { return builtIn().Schema(kind) }
+
+// Schema is [Schema] with the suite's own kinds. Theirs are made from their struct tags,
+// of which description says what a field is for.
+func (s *Suite) Schema(kind string) ([]byte, error) {
 	if kind == "" {
-		return schemas.ReadFile("schemas/machinespec.json")
+		return s.combinedSchema()
 	}
-	k, err := LookupKind(kind)
-	if err != nil {
+	k, err := s.LookupKind(kind)
+	switch {
+	case err != nil:
 		return nil, err
+	case k.row.builtIn:
+		return schemas.ReadFile("schemas/" + strings.ToLower(k.Name) + ".json")
 	}
-	return schemas.ReadFile("schemas/" + strings.ToLower(k.Name) + ".json")
+	return schema.File(schema.Builder{}.Document(k.row.forSchema()))
+}
+
+func (s *Suite) combinedSchema() ([]byte, error) {
+	var own []schema.Kind
+	for _, k := range s.Kinds() {
+		if !k.row.builtIn && k.APIVersion != "" {
+			own = append(own, k.row.forSchema())
+		}
+	}
+	combined, err := schemas.ReadFile("schemas/machinespec.json")
+	if own == nil || err != nil {
+		return combined, err
+	}
+	return schema.Builder{}.Extend(combined, own)
 }

@@ -1,6 +1,7 @@
 package machinespec
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"sync"
@@ -14,6 +15,7 @@ type Set struct {
 	files     []string
 	documents []*document
 	skipped   int
+	suite     *Suite
 
 	mu sync.Mutex
 	// cache holds what has been worked out of the documents, by its type.
@@ -46,6 +48,8 @@ func (s *Set) orEmpty() *Set {
 	}
 	return s
 }
+
+func (s *Set) kinds() *Suite { return s.suite.orBuiltIn() }
 
 // cached calls compute once for each set and type, as every object of a kind may ask for the same.
 func cached[T any](s *Set, compute func(*Set) T) T {
@@ -99,14 +103,14 @@ func named[T any](s *Set, objects ...finding.Object) (found []T) {
 	return found
 }
 
-// Join returns one set with the documents of all the given ones.
+// Join returns one set with the documents of all the given ones, and the first [Suite] that any has.
 func Join(sets ...*Set) *Set {
 	joined := &Set{}
 	for _, s := range sets {
 		s = s.orEmpty()
 		joined.files = append(joined.files, s.files...)
 		joined.documents = append(joined.documents, s.documents...)
-		joined.skipped += s.skipped
+		joined.skipped, joined.suite = joined.skipped+s.skipped, cmp.Or(joined.suite, s.suite)
 	}
 	return joined
 }
@@ -140,7 +144,7 @@ func findUsage(s *Set) usage {
 	u := usage{map[*row]bool{}, map[finding.Object]bool{}}
 	for _, d := range s.documents {
 		for _, t := range d.values {
-			for _, read := range t.row.reads {
+			for _, read := range s.kinds().readsOf(t.row) {
 				u.rows[read] = true
 			}
 			if t.row.names != nil {
@@ -179,16 +183,36 @@ func indexDocuments(s *Set) index {
 // find returns the last document that is the given object and that fits, or nil.
 // A missing namespace stands for any, if no document has the same.
 func (s *Set) find(object finding.Object, fits func(*document) bool) *document {
-	byObject, loose := cached(s, indexDocuments), finding.Object{Kind: object.Kind, Name: object.Name}
-	if object.Namespace == "" {
-		loose.Namespace = anyNamespace
-	}
-	for _, key := range []finding.Object{object, loose} {
-		for _, d := range slices.Backward(byObject[key]) {
+	for _, documents := range s.indexed(object) {
+		for _, d := range slices.Backward(documents) {
 			if fits(d) {
 				return d
 			}
 		}
 	}
 	return nil
+}
+
+// findAll is find for every such document.
+func (s *Set) findAll(object finding.Object, fits func(*document) bool) (found []*document) {
+	for _, documents := range s.indexed(object) {
+		for _, d := range documents {
+			if fits(d) {
+				found = append(found, d)
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+// indexed returns the documents that are exactly an object, and then those that may be.
+func (s *Set) indexed(object finding.Object) [2][]*document {
+	byObject, loose := cached(s, indexDocuments), finding.Object{Kind: object.Kind, Name: object.Name}
+	if object.Namespace == "" {
+		loose.Namespace = anyNamespace
+	}
+	return [2][]*document{byObject[object], byObject[loose]}
 }

@@ -20,6 +20,11 @@ func (in *Installer) Parse(data []byte, probes Probes) (*Draft, finding.List) {
 	return draft, result.With(c.run())
 }
 
+// Convert is [Installer.Parse] for any value with the JSON of a draft, such as a form's map.
+func (in *Installer) Convert(object any, probes Probes) (*Draft, finding.List) {
+	return decode.Convert(object, func(data []byte) (*Draft, finding.List) { return in.Parse(data, probes) })
+}
+
 // ParseNodeYAML is like [Installer.Parse] for the text of node.yaml. It applies the
 // same rules, and reports them at node.yaml's keys.
 func (in *Installer) ParseNodeYAML(data []byte, probes Probes) (*Draft, finding.List) {

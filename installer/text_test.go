@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/testkit"
 )
 
 func TestALeadingZeroIsRefusedWhereItChangesTheNumber(t *testing.T) {
@@ -76,4 +77,10 @@ func TestADraftAndNodeYAMLAreToldApart(t *testing.T) {
 	assert.Contains(t, findings[0].Hint, "application/json")
 	_, findings = inst.Parse([]byte(nodeSingle+"hostReservation: {cpuThreads: 4}"), nil)
 	assert.Equal(t, "did you mean floatingIpCidrs?", findings[0].Hint)
+}
+
+func TestConvertTakesAMap(t *testing.T) {
+	draft, findings := installer.ForAnyHost().Convert(map[string]any{"hostname": "n1", "hostnmae": "n2"}, nil)
+	assert.Equal(t, "n1", draft.Hostname)
+	assert.Contains(t, testkit.Places(findings), "field/unknown hostnmae")
 }

@@ -26,3 +26,9 @@ func ParseProviderSpec(data []byte) (*ProviderSpec, finding.List) {
 		return ValidateProviderSpec(spec, Related{})
 	})
 }
+
+// ConvertProviderSpec is [ParseProviderSpec] for any value with the same JSON, such as
+// the runtime.RawExtension in machine-controller-manager's own type.
+func ConvertProviderSpec(object any) (*ProviderSpec, finding.List) {
+	return decode.Convert(object, ParseProviderSpec)
+}

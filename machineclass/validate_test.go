@@ -182,6 +182,10 @@ func TestConvertTakesAnUnstructuredObject(t *testing.T) {
 	assert.Empty(t, findings)
 	assert.Equal(t, want, got)
 
+	spec, findings := machineclass.ConvertProviderSpec(object["providerSpec"])
+	assert.Empty(t, findings)
+	assert.Equal(t, want.ProviderSpec, spec)
+
 	got, findings = machineclass.Convert(metav1.TypeMeta{Kind: "Secret"})
 	assert.Nil(t, got)
 	assert.Equal(t, "input/kind kind", short(findings))

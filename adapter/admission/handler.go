@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/machinespec/machinespec"
-	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
 // maxBody holds an object and its old version, each at the API server's limit of 3 MiB.
@@ -39,6 +39,8 @@ type Config struct {
 	// Ignore holds the IDs of rules that neither deny nor warn. [machinespec.Rules]
 	// lists them.
 	Ignore []string
+	// Suite, if set, adds kinds and rules.
+	Suite *machinespec.Suite
 }
 
 // New returns the webhook, which answers on any path and is safe for
@@ -47,15 +49,12 @@ type Config struct {
 // A request that is not a POST of an AdmissionReview in JSON, of at most 8 MiB,
 // gets a 4xx status and one line that says why.
 func New(config Config) (http.Handler, error) {
-	rules := machinespec.Rules()
-	for _, id := range config.Ignore {
-		if !slices.ContainsFunc(rules, func(r finding.Rule) bool { return r.ID == id }) {
-			return nil, fmt.Errorf("cannot ignore %q: there is no such rule", id)
-		}
+	if err := rules.CheckPatterns(config.Ignore, config.Suite.Rules()); err != nil {
+		return nil, fmt.Errorf("ignoring rules: %w", err)
 	}
 	config.Ignore = slices.Clone(config.Ignore)
 	h := &handler{config: config, versions: map[schema.GroupKind]string{}}
-	for _, kind := range machinespec.Kinds() {
+	for _, kind := range config.Suite.Kinds() {
 		if kind.APIVersion != "" {
 			gvk := schema.FromAPIVersionAndKind(kind.APIVersion, kind.Name)
 			h.versions[gvk.GroupKind()] = gvk.Version
@@ -98,7 +97,7 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (*response, *fa
 	if !req.writesObject() {
 		return &response{UID: req.UID, Allowed: true}, nil
 	}
-	c, err := req.change()
+	c, err := req.change(h.config.Suite)
 	if err != nil {
 		return nil, &failure{http.StatusBadRequest, err}
 	}

@@ -32,7 +32,7 @@ func (h *handler) related(ctx context.Context, subject *unstructured.Unstructure
 		if same(object, subject) {
 			continue
 		}
-		set, err := parseRelated(object)
+		set, err := h.parseRelated(object)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func same(object runtime.Object, subject *unstructured.Unstructured) bool {
 		object.GetObjectKind().GroupVersionKind().GroupKind() == subject.GroupVersionKind().GroupKind()
 }
 
-func parseRelated(object runtime.Object) (*machinespec.Set, error) {
+func (h *handler) parseRelated(object runtime.Object) (*machinespec.Set, error) {
 	data, err := json.Marshal(object)
 	if err != nil {
 		return nil, fmt.Errorf("encoding a %T: %w", object, err)
@@ -79,5 +79,5 @@ func parseRelated(object runtime.Object) (*machinespec.Set, error) {
 	if gvk := object.GetObjectKind().GroupVersionKind(); gvk.Kind == "" || gvk.Version == "" {
 		return nil, fmt.Errorf("a %T lacks its apiVersion or kind; set them with SetGroupVersionKind", object)
 	}
-	return machinespec.Parse("related", data, machinespec.LoadOptions{})
+	return machinespec.Parse("related", data, machinespec.LoadOptions{Suite: h.config.Suite})
 }

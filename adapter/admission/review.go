@@ -73,15 +73,16 @@ type change struct {
 // ownFile tells the findings of the reviewed object from those of related ones.
 const ownFile = "object"
 
-func (r *request) change() (c change, err error) {
-	if c.object, c.proposed, err = parseObject(r.Object); err != nil {
+func (r *request) change(suite *machinespec.Suite) (c change, err error) {
+	if c.object, c.proposed, err = parseObject(r.Object, suite); err != nil {
 		return change{}, fmt.Errorf("request.object: %w", err)
 	}
-	c.stored = &machinespec.Set{}
-	if r.Operation == "UPDATE" {
-		if c.old, c.stored, err = parseObject(r.OldObject); err != nil {
-			return change{}, fmt.Errorf("request.oldObject: %w", err)
-		}
+	if r.Operation != "UPDATE" {
+		c.stored, err = machinespec.Parse(ownFile, nil, machinespec.LoadOptions{Suite: suite})
+		return c, err
+	}
+	if c.old, c.stored, err = parseObject(r.OldObject, suite); err != nil {
+		return change{}, fmt.Errorf("request.oldObject: %w", err)
 	}
 	return c, nil
 }
@@ -102,12 +103,12 @@ func specOf(object *unstructured.Unstructured) map[string]any {
 	return spec
 }
 
-func parseObject(data []byte) (*unstructured.Unstructured, *machinespec.Set, error) {
+func parseObject(data []byte, suite *machinespec.Suite) (*unstructured.Unstructured, *machinespec.Set, error) {
 	object := &unstructured.Unstructured{}
 	// The decoder's errors can quote the object, which may be a Secret.
 	if kjson.Unmarshal(data, &object.Object) != nil || object.GetKind() == "" || object.GroupVersionKind().Version == "" {
 		return nil, nil, errors.New("it must be a JSON object with an apiVersion and a kind")
 	}
-	set, err := machinespec.Parse(ownFile, data, machinespec.LoadOptions{})
+	set, err := machinespec.Parse(ownFile, data, machinespec.LoadOptions{Suite: suite})
 	return object, set, err
 }

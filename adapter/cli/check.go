@@ -11,10 +11,12 @@ import (
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/gitops"
 	"github.com/machinespec/machinespec/adapter/report"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
 type checkCommand struct {
 	*input
+	app                 *app
 	out                 *output
 	strict, each        bool
 	list, writeBaseline bool
@@ -23,8 +25,8 @@ type checkCommand struct {
 	ignore              []string
 }
 
-func newCheckCommand() *cobra.Command {
-	c := &checkCommand{}
+func (a *app) newCheckCommand() *cobra.Command {
+	c := &checkCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "check PATH...",
 		Short: "Report what is wrong in files, folders or standard input",
@@ -41,7 +43,7 @@ wrong usage or a path that cannot be read.`,
   machinespec check --each -o sarif clusters/`,
 		RunE: c.run,
 	}
-	c.input, c.out = addInput(cmd), addOutput(cmd, report.Formats()...)
+	c.input, c.out = a.addInput(cmd), a.addOutput(cmd, report.Formats()...)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.strict, "strict", false, "also fail for a warning, or if no document is recognised")
 	flags.BoolVar(&c.each, "each", false, "take each file, as it is written, as a cluster of its own")
@@ -59,9 +61,15 @@ wrong usage or a path that cannot be read.`,
 	cmd.MarkFlagsMutuallyExclusive("each", "cluster")
 	cmd.MarkFlagsMutuallyExclusive("each", "live")
 	// Registering fails only for an unknown flag.
-	_ = cmd.RegisterFlagCompletionFunc("as", cobra.FixedCompletions([]string{"kmetal-values", "installer-draft", "installer-node", "installer-facts", "installer-catalog"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("as", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		isNoChoice := func(name string) bool {
+			_, err := machinespec.Parse("", nil, machinespec.LoadOptions{As: name, Suite: a.Suite})
+			return err != nil
+		}
+		return slices.DeleteFunc(a.kindNames(), isNoChoice), cobra.ShellCompDirectiveNoFileComp
+	})
 	_ = cmd.RegisterFlagCompletionFunc("ignore", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return ruleIDs(), cobra.ShellCompDirectiveNoFileComp
+		return rules.IDs(a.Suite.Rules()), cobra.ShellCompDirectiveNoFileComp
 	})
 	return cmd
 }
@@ -71,16 +79,16 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 		return errors.New("--unsafe needs --fix or --diff")
 	}
 	if len(c.ignore) > 0 {
-		if err := knownRules(c.ignore); err != nil {
+		if err := rules.CheckPatterns(c.ignore, c.Suite.Rules()); err != nil {
 			return fmt.Errorf("--ignore: %w", err)
 		}
 	}
 	opts := machinespec.CheckOptions{Ignore: c.ignore}
 	if c.each {
-		tuneCollector(12 << 20) // Nothing is kept. More room would only leave the CPU's cache.
+		c.app.tuneCollector(12 << 20) // Nothing is kept. More room would only leave the CPU's cache.
 		return c.checkEach(cmd, paths, opts)
 	}
-	tuneCollector(8 << 20)
+	c.app.tuneCollector(8 << 20)
 	repository, err := c.open(cmd, paths, c.out)
 	switch {
 	case err != nil:
@@ -113,7 +121,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (c *checkCommand) newWriter(cmd *cobra.Command) *report.Writer {
-	return report.New(cmd.OutOrStdout(), c.out.format, report.Options{Color: bool(palette(cmd.OutOrStdout())), Strict: c.strict, Fixing: c.fixes || c.diff, Version: version()})
+	opts := c.out.reportOptions(cmd)
+	opts.Strict, opts.Fixing = c.strict, c.fixes || c.diff
+	return report.New(cmd.OutOrStdout(), c.out.format, opts)
 }
 
 func (c *checkCommand) checkEach(cmd *cobra.Command, paths []string, opts machinespec.CheckOptions) (err error) {

@@ -1,7 +1,17 @@
-// Package cli is the machinespec command line.
+// Package cli is the machinespec command line. A program with rules or kinds of its own
+// runs all of it under its own name:
+//
+//	suite, err := machinespec.NewSuite(flavors, rackKind)
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	os.Exit(cli.Run(cli.Config{Name: "acme-check", Suite: suite}))
+//
+// [NewCommand] mounts it in a cobra command instead.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +25,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
@@ -35,26 +46,52 @@ func (f failure) Unwrap() error { return f.error }
 
 func failf(format string, args ...any) error { return failure{fmt.Errorf(format, args...)} }
 
-// Main runs the command that os.Args names, and returns its exit status.
-func Main() int {
+// Config makes the command another program's. The zero value is machinespec itself.
+type Config struct {
+	// Name is the command's, in help, messages and reports.
+	Name string
+	// Suite, if set, adds kinds and rules.
+	Suite *machinespec.Suite
+}
+
+// app is what all commands share.
+type app struct {
+	Config
+	// ownsProcess allows settings that affect the whole program.
+	ownsProcess bool
+}
+
+// Run runs the command that os.Args names, prints its error, and returns its exit status.
+func Run(config Config) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 
-	err := execute(ctx, newRootCommand())
+	root := (&app{config, true}).newRootCommand()
+	root.SilenceErrors = true
+	err := execute(ctx, root)
+	switch {
+	case err == nil || errors.Is(err, errReported) && ctx.Err() == nil:
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, root.Name()+": interrupted")
+		return exitInterrupted
+	default:
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, root.Name()+":", terminal.Escape(strings.TrimSpace(line)))
+		}
+	}
+	return ExitStatus(err)
+}
+
+// NewCommand returns the whole command, to be added to another. Give the error of running it to [ExitStatus].
+func NewCommand(config Config) *cobra.Command { return (&app{Config: config}).newRootCommand() }
+
+// ExitStatus returns 0 for nil, 1 for an error in a document, and 2 for any other.
+func ExitStatus(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "machinespec: interrupted")
-		return exitInterrupted
-	case errors.Is(err, errReported):
-		return exitFailed
-	}
-	for line := range strings.Lines(err.Error()) {
-		fmt.Fprintln(os.Stderr, "machinespec:", terminal.Escape(strings.TrimSpace(line)))
-	}
-	if errors.As(err, new(failure)) {
+	case errors.Is(err, errReported), errors.As(err, new(failure)):
 		return exitFailed
 	}
 	return exitUsage
@@ -92,16 +129,25 @@ func markServing(ctx context.Context) {
 	}
 }
 
-func newRootCommand() *cobra.Command {
-	root := group("machinespec", "Check machine and cluster documents, and see what applying them will do",
-		newCheckCommand(), newPlanCommand(), newInitCommand(), newExplainCommand(), newSchemaCommand(), newVersionCommand(),
-		newMachineClassCommand(), newCPMSCommand(), newDisruptionCommand(), newInstallerCommand(), newKMetalCommand(), newNetCommand())
+func (a *app) newRootCommand() *cobra.Command {
+	a.Name = cmp.Or(a.Name, "machinespec")
+	root := group(a.Name, "Check machine and cluster documents, and see what applying them will do",
+		a.newCheckCommand(), a.newPlanCommand(), a.newInitCommand(), a.newExplainCommand(), a.newSchemaCommand(), a.newVersionCommand(),
+		a.newMachineClassCommand(), a.newCPMSCommand(), a.newDisruptionCommand(), a.newInstallerCommand(), a.newKMetalCommand(), a.newNetCommand())
 	root.Version = version()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	a.adopt(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	return root
+}
+
+// adopt puts the program's name in the examples. Usage is silenced on each command, as the root may be another's.
+func (a *app) adopt(cmd *cobra.Command) {
+	cmd.Example, cmd.SilenceUsage = strings.ReplaceAll(cmd.Example, " machinespec ", " "+a.Name+" "), true
+	for _, child := range cmd.Commands() {
+		a.adopt(child)
+	}
 }
 
 // group returns a command that only holds others. Unlike cobra's default, it fails
@@ -123,11 +169,11 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func newVersionCommand() *cobra.Command {
+func (a *app) newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "machinespec", version())
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), a.Name, version())
 			return err
 		},
 	}

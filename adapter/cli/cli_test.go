@@ -24,7 +24,7 @@ const repository = "../.."
 var update = flag.Bool("update", false, "rewrite the expected output of scripts and of examples/mistakes")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"machinespec": func() { os.Exit(cli.Main()) }})
+	testscript.Main(m, map[string]func(){"machinespec": func() { os.Exit(cli.Run(cli.Config{})) }})
 }
 
 // TestScripts runs testdata/script. There, $EXAMPLES is the examples folder, and

@@ -15,8 +15,8 @@ import (
 
 const cpmsKind = "ControlPlaneMachineSet"
 
-func newCPMSCommand() *cobra.Command {
-	return group("cpms", "Plan with an OpenShift ControlPlaneMachineSet", newCPMSPlanCommand(), newCPMSMachinesCommand(), newCPMSGenerateCommand())
+func (a *app) newCPMSCommand() *cobra.Command {
+	return group("cpms", "Plan with an OpenShift ControlPlaneMachineSet", a.newCPMSPlanCommand(), a.newCPMSMachinesCommand(), a.newCPMSGenerateCommand())
 }
 
 // runOnMachineSet returns a command's body: it loads the paths, hands their one set to
@@ -41,14 +41,14 @@ func runOnMachineSet[T any](in *input, out *output,
 	}
 }
 
-func newCPMSPlanCommand() *cobra.Command {
+func (a *app) newCPMSPlanCommand() *cobra.Command {
 	var opts cpms.Options
 	cmd := &cobra.Command{
 		Use:     "plan PATH...",
 		Short:   "Show which Machines a set replaces, why, and in what order",
 		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes,infrastructure -o yaml | machinespec cpms plan set.yaml -",
 	}
-	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
 	now := addNow(cmd, "count a Node that has been down for under 20 minutes as ready")
 	showSecrets := addShowSecrets(cmd)
 	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) (*cpms.Plan, error) {
@@ -60,14 +60,14 @@ func newCPMSPlanCommand() *cobra.Command {
 	return cmd
 }
 
-func newCPMSMachinesCommand() *cobra.Command {
+func (a *app) newCPMSMachinesCommand() *cobra.Command {
 	var opts cpms.Options
 	cmd := &cobra.Command{
 		Use:     "machines PATH...",
 		Short:   "Print the Machines that a set yields, each in its failure domain",
 		Example: "  machinespec cpms machines set.yaml --suffix k7d2q",
 	}
-	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "yaml", "json")
 	cmd.Flags().StringVar(&opts.Suffix, "suffix", "xxxxx", "the random `PART` of the names: five lower-case letters or digits")
 	showSecrets := addShowSecrets(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -91,13 +91,13 @@ func newCPMSMachinesCommand() *cobra.Command {
 	return cmd
 }
 
-func newCPMSGenerateCommand() *cobra.Command {
+func (a *app) newCPMSGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "generate PATH...",
 		Short:   "Print an Inactive set that describes the existing control-plane Machines",
 		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,infrastructure -o yaml | machinespec cpms generate -",
 	}
-	in, out := addInput(cmd), addOutput(cmd, "yaml", "json")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "yaml", "json")
 	showSecrets := addShowSecrets(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		loaded, err := in.loadValid(cmd, paths, out)

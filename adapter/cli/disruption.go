@@ -15,8 +15,8 @@ import (
 
 const stallPurpose = "apply the stall rule"
 
-func newDisruptionCommand() *cobra.Command {
-	return group("disruption", "Plan reboots under liken's disruption budgets", newDisruptionSweepCommand(), newDisruptionForecastCommand())
+func (a *app) newDisruptionCommand() *cobra.Command {
+	return group("disruption", "Plan reboots under liken's disruption budgets", a.newDisruptionSweepCommand(), a.newDisruptionForecastCommand())
 }
 
 // likenInput is a planner's input, as objects and as a fleet.

@@ -12,14 +12,14 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
-func newDisruptionForecastCommand() *cobra.Command {
+func (a *app) newDisruptionForecastCommand() *cobra.Command {
 	var options disruption.ForecastOptions
 	cmd := &cobra.Command{
 		Use:     "forecast PATH...",
 		Short:   "Print the waves of a rollout, its bottleneck, and the machines that can never go",
 		Example: "  kubectl get liken -o yaml | machinespec disruption forecast - --all --reboot-time 5m",
 	}
-	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
+	in, out, now := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
 	cmd.Flags().BoolVar(&options.All, "all", false, "reboot the whole fleet, not only the machines with an open request")
 	cmd.Flags().DurationVar(&options.RebootTime, "reboot-time", 0, "add up the total from a `DURATION` for each wave, such as 5m")
 	cmd.PreRunE = func(*cobra.Command, []string) error {

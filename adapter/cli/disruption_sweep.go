@@ -11,14 +11,14 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
-func newDisruptionSweepCommand() *cobra.Command {
+func (a *app) newDisruptionSweepCommand() *cobra.Command {
 	var machine string
 	cmd := &cobra.Command{
 		Use:     "sweep PATH...",
 		Short:   "Print each budget's count, who gets a reboot turn now, and why the others wait",
 		Example: "  kubectl get liken -o yaml | machinespec disruption sweep - --now now",
 	}
-	in, out, now := addInput(cmd), addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
+	in, out, now := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
 	cmd.Flags().StringVar(&machine, "machine", "", "say only whether the machine of this `NAME` may go now")
 	cmd.RunE = runOnFleet(in, out, func(cmd *cobra.Command, l likenInput) error {
 		if cmd.Flags().Changed("machine") {

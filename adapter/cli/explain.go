@@ -7,29 +7,29 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
-func newExplainCommand() *cobra.Command {
+func (a *app) newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [RULE | KIND.field.path]",
 		Short: "Explain a rule or a field; with no argument, list the rules",
 		Example: `  machinespec explain machineclass/project-id
   machinespec explain MachineClass.providerSpec.bootVolume
   machinespec explain cpms.spec --recursive`,
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeTopic,
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeTopic,
 	}
-	out := addOutput(cmd, "text", "json", "yaml")
+	out := a.addOutput(cmd, "text", "json", "yaml")
 	recursive := cmd.Flags().Bool("recursive", false, "print the names and types of all fields below, with no descriptions")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) == 0:
-			return listRules(cmd, out)
-		case isRuleID(args[0]):
-			return explainRule(cmd, out, args[0])
+			return a.listRules(cmd, out)
+		case a.isRuleID(args[0]):
+			return a.explainRule(cmd, out, args[0])
 		}
-		described, err := findField(args[0])
+		described, err := a.findField(args[0])
 		if err != nil {
 			return err
 		}
@@ -45,29 +45,29 @@ func newExplainCommand() *cobra.Command {
 }
 
 // isRuleID tells a rule from a path whose map key holds a slash.
-func isRuleID(topic string) bool {
+func (a *app) isRuleID(topic string) bool {
 	group, _, found := strings.Cut(topic, "/")
-	return found && !strings.Contains(group, ".")
+	return found && (!strings.Contains(group, ".") || slices.Contains(rules.IDs(a.Suite.Rules()), topic))
 }
 
-func listRules(cmd *cobra.Command, out *output) error {
-	rules := machinespec.Rules()
-	return out.print(cmd, rules, func(p *printer) {
-		rows := make([][]string, len(rules))
-		for i, rule := range rules {
+func (a *app) listRules(cmd *cobra.Command, out *output) error {
+	all := a.Suite.Rules()
+	return out.print(cmd, all, func(p *printer) {
+		rows := make([][]string, len(all))
+		for i, rule := range all {
 			rows[i] = []string{rule.ID, string(rule.Severity), rule.Summary}
 		}
 		p.table([]string{"RULE", "SEVERITY", "SUMMARY"}, rows)
 	})
 }
 
-func explainRule(cmd *cobra.Command, out *output, id string) error {
-	rules := machinespec.Rules()
-	i := slices.IndexFunc(rules, func(r finding.Rule) bool { return r.ID == id })
+func (a *app) explainRule(cmd *cobra.Command, out *output, id string) error {
+	all := a.Suite.Rules()
+	i := slices.IndexFunc(all, func(r finding.Rule) bool { return r.ID == id })
 	if i < 0 {
-		return noSuchRule(id)
+		return rules.Unknown(id, all)
 	}
-	rule := rules[i]
+	rule := all[i]
 	return out.print(cmd, rule, func(p *printer) {
 		p.linef("%s (%s)", rule.ID, rule.Severity)
 		p.blank()
@@ -79,16 +79,16 @@ func explainRule(cmd *cobra.Command, out *output, id string) error {
 	})
 }
 
-func completeTopic(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (a *app) completeTopic(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	dot := strings.LastIndexByte(typed, '.')
 	if dot < 0 {
-		return append(kindNames(), ruleIDs()...), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		return append(a.kindNames(), rules.IDs(a.Suite.Rules())...), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
 	var topics []string
-	if parent, err := findField(typed[:dot]); err == nil {
+	if parent, err := a.findField(typed[:dot]); err == nil {
 		for _, name := range parent.element().fieldNames() {
 			topics = append(topics, typed[:dot+1]+name)
 		}
@@ -96,26 +96,26 @@ func completeTopic(_ *cobra.Command, args []string, typed string) ([]string, cob
 	return topics, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
-func completeKind(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return kindNames(), cobra.ShellCompDirectiveNoFileComp
+func (a *app) completeKind(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return a.kindNames(), cobra.ShellCompDirectiveNoFileComp
 }
 
-func kindNames() []string {
+func (a *app) kindNames() []string {
 	var names []string
-	for _, kind := range machinespec.Kinds() {
+	for _, kind := range a.Suite.Kinds() {
 		names = append(names, kind.Name)
 	}
 	return names
 }
 
-func newSchemaCommand() *cobra.Command {
+func (a *app) newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "schema [KIND]",
 		Short:             "Print the JSON Schema of a kind, or the one for files of mixed kinds",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeKind,
+		ValidArgsFunction: a.completeKind,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			schema, err := machinespec.Schema(strings.Join(args, ""))
+			schema, err := a.Suite.Schema(strings.Join(args, ""))
 			if err == nil {
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s", schema)
 			}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -62,9 +61,9 @@ func (s *fieldSchema) UnmarshalJSON(data []byte) error {
 }
 
 // findField takes a path as findings print it: indexes and map keys are ignored.
-func findField(topic string) (*fieldSchema, error) {
+func (a *app) findField(topic string) (*fieldSchema, error) {
 	names := strings.Split(regexp.MustCompile(`\[[^\]]*\]`).ReplaceAllString(topic, ""), ".")
-	data, err := machinespec.Schema(cmp.Or(names[0], topic, `""`))
+	data, err := a.Suite.Schema(cmp.Or(names[0], topic, `""`))
 	if err != nil {
 		return nil, err
 	}

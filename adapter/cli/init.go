@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 )
 
-func newInitCommand() *cobra.Command {
+func (a *app) newInitCommand() *cobra.Command {
 	var opts machinespec.StarterOptions
 	cmd := &cobra.Command{
 		Use:   "init KIND",
@@ -15,7 +18,7 @@ func newInitCommand() *cobra.Command {
 		Example: `  machinespec init cpms --platform aws > control-plane.yaml
   machinespec init kmetal --used 10.0.0.0/12 > kmetal.yaml
   machinespec init config > .machinespec.yaml`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: completeKind,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeKind,
 	}
 	cmd.Flags().StringVar((*string)(&opts.Platform), "platform", "", "write a ControlPlaneMachineSet for `PLATFORM`: aws, azure, gcp, nutanix, openstack or vsphere")
 	taken := addAddressesInUse(cmd)
@@ -26,6 +29,9 @@ func newInitCommand() *cobra.Command {
 		}
 		for _, entry := range used.Entries() {
 			opts.Used = append(opts.Used, entry.Range)
+		}
+		if kind, err := a.Suite.LookupKind(args[0]); err == nil && !slices.Contains(machinespec.Kinds(), kind) {
+			return fmt.Errorf("%s has no file to start from; explain %[1]s lists its fields", kind.Name)
 		}
 		text, err := machinespec.Starter(args[0], opts)
 		if err == nil {

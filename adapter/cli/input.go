@@ -11,8 +11,6 @@ import (
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/gitops"
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/check/rules"
-	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // input holds the flags of a command that reads PATH arguments.
@@ -21,8 +19,9 @@ type input struct {
 }
 
 // addInput gives cmd its PATH arguments, and the flags that say how to read them.
-func addInput(cmd *cobra.Command) *input {
+func (a *app) addInput(cmd *cobra.Command) *input {
 	in := &input{}
+	in.Suite = a.Suite
 	flags := cmd.Flags()
 	flags.StringArrayVar(&in.Exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
 	flags.StringVar(&in.Config, "config", "", "use the project file `FILE` in place of the nearest .machinespec.yaml")
@@ -110,27 +109,4 @@ func only[T any](objects []T, kind, advice string) (*T, error) {
 		return &objects[0], nil
 	}
 	return nil, failf("the input holds %d objects of kind %s; %s", len(objects), kind, advice)
-}
-
-// knownRules fails for an id or a pattern that fits no rule.
-func knownRules(ids []string) error {
-	known := ruleIDs()
-	for _, id := range ids {
-		if !slices.ContainsFunc(known, func(rule string) bool { return rules.Matches(id, rule) }) {
-			return noSuchRule(id)
-		}
-	}
-	return nil
-}
-
-func noSuchRule(id string) error {
-	return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, ruleIDs(), "machinespec explain lists them"))
-}
-
-func ruleIDs() []string {
-	var ids []string
-	for _, rule := range machinespec.Rules() {
-		ids = append(ids, rule.ID)
-	}
-	return ids
 }

@@ -19,9 +19,9 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
-func newInstallerCommand() *cobra.Command {
+func (a *app) newInstallerCommand() *cobra.Command {
 	return group("installer", "Work out a bare-metal installer's options and drafts",
-		newInstallerFactsCommand(), newInstallerOptionsCommand(), newInstallerDraftCommand(), newInstallerValidateCommand(), newInstallerServeCommand())
+		a.newInstallerFactsCommand(), a.newInstallerOptionsCommand(), a.newInstallerDraftCommand(), a.newInstallerValidateCommand(), a.newInstallerServeCommand())
 }
 
 var installerModes = []string{string(installer.SingleNode), string(installer.HyperconvergedInit), string(installer.HyperconvergedJoin)}
@@ -129,12 +129,12 @@ func (in *installerInput) open(cmd *cobra.Command, out *output, otherFile string
 	return setup.open(cmd)
 }
 
-func newInstallerFactsCommand() *cobra.Command {
+func (a *app) newInstallerFactsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "facts", Short: "Print what the installer knows of this machine", Args: cobra.NoArgs,
 		Example: "  machinespec installer facts -o yaml > host.yaml",
 	}
-	in, out := &installerInput{}, addOutput(cmd, "text", "json", "yaml")
+	in, out := &installerInput{}, a.addOutput(cmd, "text", "json", "yaml")
 	in.addRecord(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		facts, err := in.readThisMachine(cmd.Context())
@@ -146,12 +146,12 @@ func newInstallerFactsCommand() *cobra.Command {
 	return cmd
 }
 
-func newInstallerOptionsCommand() *cobra.Command {
+func (a *app) newInstallerOptionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "options", Short: "Print the modes on offer, and the suggested answers with their reasons", Args: cobra.NoArgs,
 		Example: "  machinespec installer options --enable-mode hyperconverged-init",
 	}
-	in, out := addInstallerInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	in, out := addInstallerInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
 	file := cmd.Flags().String("draft", "", "fit the suggestions and router instructions to the draft in `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		inst, _, err := in.open(cmd, out, *file)
@@ -189,12 +189,12 @@ func readUnfinishedDraft(cmd *cobra.Command, out *output, inst *installer.Instal
 	return draft, nil
 }
 
-func newInstallerDraftCommand() *cobra.Command {
+func (a *app) newInstallerDraftCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "draft", Short: "Print a draft to start from, with every default and suggestion filled in", Args: cobra.NoArgs,
 		Example: "  machinespec installer draft > draft.yaml",
 	}
-	in, out := addInstallerInput(cmd), addOutput(cmd, "yaml", "json")
+	in, out := addInstallerInput(cmd), a.addOutput(cmd, "yaml", "json")
 	mode := cmd.Flags().String("mode", "", "the `MODE` to draft (default: the install record's, else single-node)")
 	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(installerModes, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -33,7 +33,7 @@ type installerServer struct {
 	listen, certFile, keyFile, codeFile string
 }
 
-func newInstallerServeCommand() *cobra.Command {
+func (a *app) newInstallerServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Serve the installer's API over TLS", Args: cobra.NoArgs,
 		Long: "Serve the installer's API over TLS, until interrupted.\n\n" +

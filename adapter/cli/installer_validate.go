@@ -28,7 +28,7 @@ type installerValidation struct {
 	write                    string
 }
 
-func newInstallerValidateCommand() *cobra.Command {
+func (a *app) newInstallerValidateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "validate FILE", Short: "Check a draft or a node.yaml, and show what installing it will do",
 		Example: "  machinespec installer validate draft.yaml --write node.yaml",
@@ -39,7 +39,7 @@ func newInstallerValidateCommand() *cobra.Command {
 			return nil
 		},
 	}
-	v := &installerValidation{in: addInstallerInput(cmd), out: addOutput(cmd, "text", "json", "yaml")}
+	v := &installerValidation{in: addInstallerInput(cmd), out: a.addOutput(cmd, "text", "json", "yaml")}
 	v.in.addProbe(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&v.raw, "raw", false, "read FILE as node.yaml")

@@ -11,17 +11,17 @@ import (
 	"github.com/machinespec/machinespec/netplan"
 )
 
-func newKMetalCommand() *cobra.Command {
-	return group("kmetal", "Preview what a KMetal spec implies", newKMetalRenderCommand(), newKMetalAddressesCommand())
+func (a *app) newKMetalCommand() *cobra.Command {
+	return group("kmetal", "Preview what a KMetal spec implies", a.newKMetalRenderCommand(), a.newKMetalAddressesCommand())
 }
 
-func newKMetalAddressesCommand() *cobra.Command {
+func (a *app) newKMetalAddressesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "addresses PATH...",
 		Short:   "Print every range of a spec with its free addresses, and what tenants cannot reach",
 		Example: "  machinespec kmetal addresses kmetal.yaml",
 	}
-	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		set, err := in.loadValid(cmd, paths, out)

@@ -14,11 +14,11 @@ import (
 	"github.com/machinespec/machinespec/machineclass"
 )
 
-func newMachineClassCommand() *cobra.Command {
-	return group("machineclass", "Plan with a STACKIT MachineClass", newMachineClassRequestCommand())
+func (a *app) newMachineClassCommand() *cobra.Command {
+	return group("machineclass", "Plan with a STACKIT MachineClass", a.newMachineClassRequestCommand())
 }
 
-func newMachineClassRequestCommand() *cobra.Command {
+func (a *app) newMachineClassRequestCommand() *cobra.Command {
 	var (
 		machine    machineclass.Machine
 		imageSizes map[string]int
@@ -29,7 +29,7 @@ func newMachineClassRequestCommand() *cobra.Command {
 		Short:   "Print the request that would create a server from a class and its Secret",
 		Example: "  machinespec machineclass request class.yaml secret.yaml --machine worker-0",
 	}
-	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
 	flags := cmd.Flags()
 	flags.StringVar(&machine.Name, "machine", "", "the `NAME` of the machine (required)")
 	flags.StringVar(&name, "class", "", "the class to use, as `NAME` or NAMESPACE/NAME, if the input has several")

@@ -16,9 +16,9 @@ import (
 // maxNetSuggestions keeps a typo from filling the memory.
 const maxNetSuggestions = 65536
 
-func newNetCommand() *cobra.Command {
+func (a *app) newNetCommand() *cobra.Command {
 	return group("net", "Find free address ranges and VLANs, and overlaps",
-		newNetSuggestCommand(), newNetVLANCommand(), newNetOverlapsCommand())
+		a.newNetSuggestCommand(), a.newNetVLANCommand(), a.newNetOverlapsCommand())
 }
 
 type netSuggestCommand struct {
@@ -28,7 +28,7 @@ type netSuggestCommand struct {
 	count         int
 }
 
-func newNetSuggestCommand() *cobra.Command {
+func (a *app) newNetSuggestCommand() *cobra.Command {
 	c := &netSuggestCommand{}
 	cmd := &cobra.Command{
 		Use:   "suggest --size N",
@@ -41,7 +41,7 @@ All of them come from the first --within that has room for all. Only what
   machinespec net suggest --size 64 --count 4 --within fd12:3456:789a::/48 --plan site.yaml`,
 		Args: cobra.NoArgs, RunE: c.run,
 	}
-	c.out = addOutput(cmd, "text", "json", "yaml")
+	c.out = a.addOutput(cmd, "text", "json", "yaml")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.sizes, "size", nil, "the prefix length `N`, such as 24 (required, repeatable)")
 	flags.IntVar(&c.count, "count", 1, "suggest `N` prefixes of each size")

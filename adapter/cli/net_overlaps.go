@@ -25,7 +25,7 @@ type netOverlapsCommand struct {
 	host string
 }
 
-func newNetOverlapsCommand() *cobra.Command {
+func (a *app) newNetOverlapsCommand() *cobra.Command {
 	c := &netOverlapsCommand{}
 	cmd := &cobra.Command{
 		Use:   "overlaps [FILE] [RANGE...]",
@@ -43,7 +43,7 @@ The exit status is 1 if any two ranges overlap.`,
   machinespec net overlaps pods=10.244.0.0/16 services=10.96.0.0/12`,
 		RunE: c.run,
 	}
-	c.out = addOutput(cmd, "text", "json", "yaml", "github")
+	c.out = a.addOutput(cmd, "text", "json", "yaml", "github")
 	cmd.Flags().StringVar(&c.host, "host", "", "also compare with the addresses and routes of the host facts in `FILE`")
 	return cmd
 }
@@ -128,7 +128,7 @@ func findNetOverlaps(cmd *cobra.Command, entries []netEntry) (inPlan finding.Lis
 			continue
 		}
 		if len(inPlan)+len(elsewhere) == maxNetOverlaps {
-			cmd.PrintErrf("machinespec: there are more than %d overlaps; the rest are not counted\n", maxNetOverlaps)
+			cmd.PrintErrf("warning: there are more than %d overlaps; the rest are not counted\n", maxNetOverlaps)
 			break
 		}
 		overlap := rules.Overlap.At(later.Label.path, "%s", describeNetOverlap(earlier, later))

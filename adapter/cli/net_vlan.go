@@ -20,7 +20,7 @@ type netVLANCommand struct {
 	plan            string
 }
 
-func newNetVLANCommand() *cobra.Command {
+func (a *app) newNetVLANCommand() *cobra.Command {
 	c := &netVLANCommand{}
 	cmd := &cobra.Command{
 		Use:   "vlan",
@@ -31,7 +31,7 @@ The search starts at 2, because switches put unconfigured ports on VLAN 1.`,
 		Example: "  machinespec net vlan --from 100 --used 100-109,112",
 		Args:    cobra.NoArgs, RunE: c.run,
 	}
-	c.out = addOutput(cmd, "text", "json", "yaml")
+	c.out = a.addOutput(cmd, "text", "json", "yaml")
 	flags := cmd.Flags()
 	flags.IntVar(&c.from, "from", 2, "the lowest `ID` to suggest")
 	flags.IntVar(&c.to, "to", netplan.MaxVLAN, "the highest `ID` to suggest")

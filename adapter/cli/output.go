@@ -26,11 +26,12 @@ import (
 type output struct {
 	format  string
 	choices []string
+	program Config
 }
 
 // addOutput gives cmd the -o flag. The first choice is the default.
-func addOutput(cmd *cobra.Command, choices ...string) *output {
-	out := &output{format: choices[0], choices: choices}
+func (a *app) addOutput(cmd *cobra.Command, choices ...string) *output {
+	out := &output{format: choices[0], choices: choices, program: a.Config}
 	cmd.Flags().VarP(out, "output", "o", "print as "+spelling.Or(choices))
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
 	return out
@@ -78,30 +79,31 @@ func printManifests[T any](cmd *cobra.Command, o *output, objects []T) error {
 			Items      []T    `json:"items"`
 		}{"v1", "List", append([]T{}, objects...)}, nil)
 	}
+	documents := make([]any, len(objects))
 	for i := range objects {
-		if i > 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "---")
-		}
-		if err := o.print(cmd, &objects[i], nil); err != nil {
-			return err
-		}
+		documents[i] = &objects[i]
 	}
-	return nil
+	text, err := machinespec.MarshalYAML(documents...)
+	if err == nil {
+		_, err = cmd.OutOrStdout().Write(text)
+	}
+	return err
 }
 
 // findings prints a report as check does, and returns errReported if it has errors.
 func (o *output) findings(cmd *cobra.Command, r machinespec.Report) error {
 	format := o.format
-	if !cmd.Flags().Changed("output") {
+	if !cmd.Flags().Changed("output") || !slices.Contains(report.Formats(), format) {
 		format = "text" // A command that prints manifests by default still reports to people.
 	}
-	w := report.New(cmd.OutOrStdout(), format, report.Options{Color: bool(palette(cmd.OutOrStdout())), Version: version()})
-	err := w.Add(r)
-	summary, closeErr := w.Close()
-	if err = errors.Join(err, closeErr); err == nil && summary.Errors > 0 {
-		return errReported
+	if err := report.Write(cmd.OutOrStdout(), format, r, o.reportOptions(cmd)); err != nil || r.Summary.Errors == 0 {
+		return err
 	}
-	return err
+	return errReported
+}
+
+func (o *output) reportOptions(cmd *cobra.Command) report.Options {
+	return report.Options{Color: bool(palette(cmd.OutOrStdout())), Name: o.program.Name, Version: version(), Suite: o.program.Suite}
 }
 
 // printFindings prints findings for people, with no summary.

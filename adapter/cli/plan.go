@@ -13,7 +13,7 @@ import (
 	"github.com/machinespec/machinespec/finding"
 )
 
-func newPlanCommand() *cobra.Command {
+func (a *app) newPlanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan [PATH...] (--from REVISION | --previous PATH)",
 		Short: "Show what applying a change will do",
@@ -26,7 +26,7 @@ The exit status is 1 if the change brings an error, or has the risk that --fail-
   machinespec plan new/ --previous old/ --fail-on dangerous
   oc get -n openshift-machine-api machines -o yaml | machinespec plan --from HEAD --cluster oslo --live -`,
 	}
-	in, out := addInput(cmd), addOutput(cmd, "text", "json", "yaml", "markdown")
+	in, out := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml", "markdown")
 	flags, needsPaths := cmd.Flags(), cmd.Args
 	flags.StringVar(&in.From, "from", "", "compare the work tree with the git `REVISION`")
 	flags.StringArrayVar(&in.Previous, "previous", nil, "compare with the files, or the export, in `PATH` (repeatable)")

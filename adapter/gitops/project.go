@@ -40,6 +40,7 @@ func (e *ProjectError) Error() string {
 type project struct {
 	settings.File
 	system *files.System
+	suite  *machinespec.Suite
 	// path and dir are real, and name is what findings call the file.
 	path, dir, name string
 	text            []byte
@@ -51,7 +52,7 @@ func findProject(system *files.System, opts Options) (*project, error) {
 	if len(dir) == 0 {
 		return nil, errors.New("the working folder is gone")
 	}
-	p := &project{system: system, name: opts.Config, dir: cmp.Or(system.Above(dir[0], ".git"), dir[0])}
+	p := &project{system: system, suite: opts.Suite, name: opts.Config, dir: cmp.Or(system.Above(dir[0], ".git"), dir[0])}
 	if above := system.Above(dir[0], projectFileName); p.name == "" && above != "" {
 		p.name, _ = filepath.Rel(dir[0], filepath.Join(above, projectFileName))
 	}
@@ -119,23 +120,21 @@ func (p *project) validate() finding.List {
 		at := field.NewPath("rules").Index(i)
 		patterns(entry.Paths, at.Child("paths"))
 		for j, pattern := range entry.Ignore {
-			c.Add(knownRule(pattern, at.Child("ignore").Index(j))...)
+			c.Add(p.knownRule(pattern, at.Child("ignore").Index(j))...)
 		}
 		for _, pattern := range slices.Sorted(maps.Keys(entry.Severity)) {
-			c.Add(knownRule(pattern, at.Child("severity").Key(pattern))...)
+			c.Add(p.knownRule(pattern, at.Child("severity").Key(pattern))...)
 		}
 	}
 	return c.List
 }
 
-func knownRule(pattern string, at *field.Path) finding.List {
-	var ids []string
-	for _, rule := range machinespec.Rules() {
-		if ids = append(ids, rule.ID); pattern == "" || rules.Matches(pattern, rule.ID) {
-			return nil
-		}
+func (p *project) knownRule(pattern string, at *field.Path) finding.List {
+	known := p.suite.Rules()
+	if pattern == "" || rules.CheckPatterns([]string{pattern}, known) == nil {
+		return nil
 	}
-	return finding.List{check.Suggest(rules.Enum.At(at, "no rule is %q", pattern), pattern, ids)}
+	return finding.List{check.Suggest(rules.Enum.At(at, "no rule is %q", pattern), pattern, rules.IDs(known))}
 }
 
 // resolve returns the real paths of some that are relative to the project file.

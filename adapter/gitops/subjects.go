@@ -19,7 +19,7 @@ import (
 type kindWords struct{ names, groups []string }
 
 func (r *run) findKindWords() (words kindWords) {
-	for _, kind := range machinespec.Kinds() {
+	for _, kind := range r.Suite.Kinds() {
 		if group, _, _ := strings.Cut(kind.APIVersion, "/"); group != "" {
 			words.names, words.groups = append(words.names, kind.Name), append(words.groups, group)
 		}

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
+	"html"
 	"io"
 	"slices"
 
@@ -16,6 +17,7 @@ import (
 type junitFormat struct {
 	out     io.Writer
 	strict  bool
+	name    string
 	started bool
 }
 
@@ -45,7 +47,7 @@ type junitFailure struct {
 
 func (j *junitFormat) start() {
 	if !j.started {
-		fmt.Fprintln(j.out, xml.Header+`<testsuites name="machinespec">`)
+		fmt.Fprintf(j.out, "%s<testsuites name=\"%s\">\n", xml.Header, html.EscapeString(j.name))
 	}
 	j.started = true
 }

@@ -4,10 +4,13 @@ package report
 
 import (
 	"bufio"
+	"cmp"
+	"fmt"
 	"io"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
@@ -16,12 +19,16 @@ func Formats() []string { return []string{"text", "json", "yaml", "sarif", "gith
 
 // Options are what some formats need to know of the run.
 type Options struct {
+	// Color is for text that goes to a terminal.
 	Color bool
 	// Strict makes warnings failures in JUnit.
 	Strict bool
 	// Fixing makes text say why a finding was not fixed.
-	Fixing  bool
-	Version string
+	Fixing bool
+	// Name and Version are those of the program. Name is machinespec by default.
+	Name, Version string
+	// Suite, if set, describes added rules in SARIF.
+	Suite *machinespec.Suite
 }
 
 // format writes to a buffer that remembers its first error, so it need check none.
@@ -35,31 +42,48 @@ type Writer struct {
 	out     *bufio.Writer
 	format  format
 	summary machinespec.Summary
+	err     error
 }
 
-// New returns a writer for one of the Formats.
+// Write writes one report in one of the [Formats].
+func Write(w io.Writer, format string, r machinespec.Report, opts Options) error {
+	writer := New(w, format, opts)
+	if err := writer.Add(r); err != nil {
+		return err
+	}
+	_, err := writer.Close()
+	return err
+}
+
+// New returns a writer for one of the [Formats]. For any other name, its methods fail.
 func New(w io.Writer, name string, opts Options) *Writer {
 	out := bufio.NewWriter(w)
 	writer := &Writer{out: out}
+	opts.Name = cmp.Or(opts.Name, "machinespec")
 	switch name {
 	case "json":
 		writer.format = &jsonFormat{jsonList{out: out, opening: "{\n  \"findings\": [", indent: "    "}}
 	case "yaml":
 		writer.format = &yamlFormat{out: out}
 	case "sarif":
-		writer.format = newSARIF(out, opts.Version)
+		writer.format = newSARIF(out, opts)
 	case "github":
 		writer.format = githubFormat{out}
 	case "junit":
-		writer.format = &junitFormat{out: out, strict: opts.Strict}
-	default:
+		writer.format = &junitFormat{out: out, name: opts.Name, strict: opts.Strict}
+	case "text":
 		writer.format = &textFormat{out: out, Palette: terminal.Palette(opts.Color), fixing: opts.Fixing}
+	default:
+		writer.err = fmt.Errorf("there is no format %q; use %s", name, spelling.Or(Formats()))
 	}
 	return writer
 }
 
 // Add writes the findings of a report.
 func (w *Writer) Add(r machinespec.Report) error {
+	if w.err != nil {
+		return w.err
+	}
 	w.summary = w.summary.Plus(r.Summary)
 	w.format.add(r)
 	if len(r.Findings) == 0 {
@@ -70,6 +94,9 @@ func (w *Writer) Add(r machinespec.Report) error {
 
 // Close ends the output, and returns the sum of the summaries.
 func (w *Writer) Close() (machinespec.Summary, error) {
+	if w.err != nil {
+		return w.summary, w.err
+	}
 	w.format.end(w.summary)
 	return w.summary, w.out.Flush()
 }

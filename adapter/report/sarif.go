@@ -16,7 +16,7 @@ import (
 // the rules that they use.
 type sarifFormat struct {
 	results jsonList
-	version string
+	opts    Options
 	used    map[string]bool
 	// found counts the findings, of which only the first mostResults are written.
 	found int
@@ -89,14 +89,14 @@ type sarifRule struct {
 	} `json:"defaultConfiguration"`
 }
 
-func newSARIF(out io.Writer, version string) *sarifFormat {
+func newSARIF(out io.Writer, opts Options) *sarifFormat {
 	const opening = `{
   "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
   "version": "2.1.0",
   "runs": [{
     "columnKind": "unicodeCodePoints",
     "results": [`
-	return &sarifFormat{results: jsonList{out: out, opening: opening, indent: "      "}, version: version, used: map[string]bool{}}
+	return &sarifFormat{results: jsonList{out: out, opening: opening, indent: "      "}, opts: opts, used: map[string]bool{}}
 }
 
 // plainText keeps text from being read as a SARIF placeholder or link.
@@ -160,8 +160,8 @@ func (s *sarifFormat) end(machinespec.Summary) {
 		fmt.Fprintf(s.results.out, `,
     "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": [{"level": "warning", "message": {"text": %q}}]}]`, notice)
 	}
-	driver := sarifDriver{Name: "machinespec", Version: s.version, Rules: []sarifRule{}}
-	for _, rule := range machinespec.Rules() {
+	driver := sarifDriver{Name: s.opts.Name, Version: s.opts.Version, Rules: []sarifRule{}}
+	for _, rule := range s.opts.Suite.Rules() {
 		if s.used[rule.ID] {
 			described := sarifRule{ID: rule.ID, Short: plainText(rule.Summary), Full: plainText(rule.Explanation), Help: plainText(rule.Explanation)}
 			described.Default.Level = string(rule.Severity)

@@ -50,8 +50,10 @@ func (t *textFormat) end(s machinespec.Summary) {
 func (t *textFormat) finding(f machinespec.Finding) {
 	out, p := t.out, t.Palette
 	color := map[finding.Severity]terminal.Color{finding.Error: terminal.Red, finding.Warning: terminal.Yellow, finding.Note: terminal.Cyan}[f.Severity]
-	if f.File != "" {
-		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, fmt.Sprintf("%s:%d:%d:", terminal.Escape(fileName(f.File)), f.Line, f.Column)))
+	if place := terminal.Escape(fileName(f.File)) + ":"; f.Line > 0 {
+		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, fmt.Sprintf("%s%d:%d:", place, f.Line, f.Column)))
+	} else if f.File != "" {
+		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, place))
 	}
 	fmt.Fprintf(out, "%s %s %s\n", p.Paint(color, string(f.Severity)+":"), terminal.Escape(f.Message), p.Paint(terminal.Faint, "["+f.Rule+"]"))
 	if e := f.Excerpt; e.Text != "" {

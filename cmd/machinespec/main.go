@@ -8,4 +8,4 @@ import (
 	"github.com/machinespec/machinespec/adapter/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { os.Exit(cli.Run(cli.Config{})) }

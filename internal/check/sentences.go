@@ -54,7 +54,7 @@ func (w *walker) failed(v reflect.Value, check decode.Check) finding.Finding {
 	case check.Name == "oneof" && v.Kind() == reflect.String:
 		return notAChoice(path, subject+" "+secrets.Quote(subject, v.String()), v.String(), check.Choices())
 	case check.Name == "oneof":
-		return notAChoice(path, fmt.Sprintf("%s %d", subject, v.Interface()), "", check.Choices())
+		return notAChoice(path, fmt.Sprintf("%s %v", subject, v.Interface()), "", check.Choices())
 	case check.Name == "min" || check.Name == "max":
 		return outOfBounds(path, subject, v, check)
 	}

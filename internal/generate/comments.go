@@ -1,3 +1,5 @@
+// Package generate holds what writes schemas/ and docs/rules.md. The root package's
+// TestGeneratedFilesAreCurrent runs it.
 package generate
 
 import (

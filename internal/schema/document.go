@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"encoding/json"
+	"errors"
 	"reflect"
 	"regexp"
 	"strings"
@@ -74,6 +76,31 @@ func (b Builder) Combined(kinds []Kind) *Schema {
 	}
 	s.When(Has("kind", Matches("List$")), Where("items", Each(&Schema{Ref: "#"})))
 	return s
+}
+
+// Extend returns the file of a combined schema with more kinds.
+func (b Builder) Extend(combined []byte, kinds []Kind) ([]byte, error) {
+	var file struct {
+		Version     string                     `json:"$schema"`
+		AllOf       []json.RawMessage          `json:"allOf"`
+		Description string                     `json:"description"`
+		Definitions map[string]json.RawMessage `json:"definitions"`
+		Snippets    []snippet                  `json:"defaultSnippets"`
+	}
+	more := b.Combined(kinds)
+	more.AllOf = more.AllOf[:len(more.AllOf)-1] // The file has the rule for a List, and the metadata.
+	delete(more.Definitions, "metadata")
+	added, err := json.Marshal(more)
+	if err = errors.Join(err, json.Unmarshal(combined, &file)); err != nil {
+		return nil, err
+	}
+	rules, snippets := file.AllOf, file.Snippets
+	file.AllOf, file.Snippets = nil, nil
+	if err := json.Unmarshal(added, &file); err != nil { // It adds to the map of definitions.
+		return nil, err
+	}
+	file.AllOf, file.Snippets = append(rules, file.AllOf...), append(snippets, file.Snippets...)
+	return File(file)
 }
 
 func (kind Kind) ours(conditions ...*Schema) *Schema {

@@ -2,10 +2,13 @@
 package rules
 
 import (
+	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 // All returns every rule of this package.
@@ -14,6 +17,7 @@ func All() []finding.Rule {
 		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, CutOff, WrongKind, NoKind,
 		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
 		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
+		UnknownRule, ExtensionFailed,
 		BuildFailed, LeftOut, ChartTemplate, UnknownValue, StaleReference, PreviousUnread,
 	}
 }
@@ -168,6 +172,16 @@ var (
 		Summary:     "A machinespec:ignore comment names no rule that it can silence.",
 		Explanation: "The comment takes the ids of warnings and notes, as in `# machinespec:ignore field/dropped`. It cannot silence an error.",
 	}
+	UnknownRule = finding.Rule{
+		ID: "check/unknown-rule", Severity: finding.Error,
+		Summary:     "A program asks to ignore a rule that does not exist.",
+		Explanation: "An entry of CheckOptions.Ignore fits no rule, so it is probably misspelt and ignores nothing. Correct the program.",
+	}
+	ExtensionFailed = finding.Rule{
+		ID: "check/extension-failed", Severity: finding.Error,
+		Summary:     "An added kind or analyzer panicked, or reported a rule that it does not declare.",
+		Explanation: "The document was not checked by its rules. The fault is in the program that added it, and the message names it.",
+	}
 	TooManyFindings = finding.Rule{
 		ID: "check/too-many-findings", Severity: finding.Note,
 		Summary:     "A document has more findings than are listed.",
@@ -195,4 +209,28 @@ func AboutKey(id string) bool {
 func Matches(pattern, id string) bool {
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), strings.ReplaceAll(id, "/", " "))
 	return matched
+}
+
+// IDs returns those of some rules.
+func IDs(all []finding.Rule) []string {
+	ids := make([]string, len(all))
+	for i, rule := range all {
+		ids[i] = rule.ID
+	}
+	return ids
+}
+
+// CheckPatterns fails for an ID or a pattern that fits none of the known rules.
+func CheckPatterns(patterns []string, known []finding.Rule) error {
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(known, func(rule finding.Rule) bool { return Matches(pattern, rule.ID) }) {
+			return Unknown(pattern, known)
+		}
+	}
+	return nil
+}
+
+// Unknown says that no rule has an ID.
+func Unknown(id string, known []finding.Rule) error {
+	return fmt.Errorf("there is no rule %q; %s", id, spelling.Suggestion(id, IDs(known), "the explain command lists them"))
 }

@@ -1,24 +1,20 @@
-// Package generate holds what writes schemas/ and docs/rules.md. The root package's
-// TestGeneratedFilesAreCurrent runs it.
-package generate
+package schema
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"github.com/machinespec/machinespec/internal/schema"
 )
 
-// SchemaFile returns the text of a schema's file.
-func SchemaFile(s *schema.Schema) (string, error) {
-	data, err := json.Marshal(s)
+// File returns the text of a schema's file.
+func File(schema any) ([]byte, error) {
+	data, err := json.Marshal(schema)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	text, err := layOut(data, "\n")
-	return text + "\n", err
+	return []byte(text + "\n"), err
 }
 
 // layOut indents JSON, but leaves a short object or list on one line. That keeps the

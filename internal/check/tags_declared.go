@@ -1,0 +1,80 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/machinespec/machinespec/internal/check/formats"
+	"github.com/machinespec/machinespec/internal/decode"
+)
+
+// TagMistakes returns what is wrong with the struct tags in a type, which [Tags] would panic on or ignore.
+func TagMistakes(t *decode.Type) error { return tagMistakes(t, map[*decode.Type]bool{}) }
+
+func tagMistakes(t *decode.Type, seen map[*decode.Type]bool) error {
+	if seen[t] || t.Opaque {
+		return nil
+	}
+	seen[t] = true
+	switch t.Kind {
+	case reflect.Array, reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.Uintptr, reflect.UnsafePointer:
+		return fmt.Errorf("a document cannot hold a %s", t.Go)
+	case reflect.Map:
+		if t.Go.Key().Kind() != reflect.String {
+			return fmt.Errorf("the keys of %s are not strings", t.Go)
+		}
+	}
+	if t.Elem != nil {
+		return tagMistakes(t.Elem, seen)
+	}
+	var errs []error
+	for i := range t.Fields {
+		f := &t.Fields[i]
+		if err := errors.Join(f.CheckTag(), ruleMistakes(f.Type, &f.Rules)); err != nil {
+			errs = append(errs, fmt.Errorf("%s.%s: %w", t.Go, f.GoName, err))
+		}
+		errs = append(errs, tagMistakes(f.Type, seen))
+	}
+	return errors.Join(errs...)
+}
+
+func ruleMistakes(t *decode.Type, tag *decode.Rules) error {
+	if tag == nil {
+		return nil
+	}
+	t = t.Indirect()
+	switch {
+	case tag.Format != "" && !formats.Exists(tag.Format):
+		return fmt.Errorf("there is no format %q", tag.Format)
+	case tag.Format != "" && t.Kind != reflect.String:
+		return fmt.Errorf("the format %s needs a string", tag.Format)
+	case tag.Items != nil && t.Elem == nil, tag.Keys != nil && t.Kind != reflect.Map:
+		return errors.New("dive needs a list or a map, and keys a map")
+	}
+	for _, check := range tag.Checks {
+		if err := tryCheck(t, check); err != nil {
+			return err
+		}
+	}
+	if t.Elem == nil {
+		return nil
+	}
+	return errors.Join(ruleMistakes(decode.TypeFor[string](), tag.Keys), ruleMistakes(t.Elem, tag.Items))
+}
+
+// tryCheck runs a check on a zero value, as the validator panics for one that it cannot apply.
+func tryCheck(t *decode.Type, check decode.Check) (err error) {
+	comparesFields := strings.Contains(check.Name, "field") || strings.HasPrefix(check.Name, "required_") || strings.HasPrefix(check.Name, "excluded_")
+	if comparesFields {
+		return fmt.Errorf("the validate tag %s concerns other fields; write that rule in Validate", check.Name)
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the validate tag %s does not work here: %v", check.Tag, cause)
+		}
+	}()
+	_ = engine().Var(reflect.Zero(t.Go).Interface(), check.Tag)
+	return nil
+}

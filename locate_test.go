@@ -1,0 +1,67 @@
+package machinespec_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/machineclass"
+)
+
+var (
+	aboutRegion = finding.List{ownRule.At(field.NewPath("providerSpec", "region"), "no")}
+	batch       = finding.Object{Kind: "MachineClass", Namespace: "lab", Name: "batch"}
+)
+
+func TestLocateDoesNotGuessAmongObjectsOfOneName(t *testing.T) {
+	dev, err := machinespec.Parse("dev.yaml", []byte(class), machinespec.LoadOptions{})
+	require.NoError(t, err)
+	set := machinespec.Join(dev, parse(t, "# Production.\n"+class))
+
+	f := set.Locate(aboutRegion.In(batch)).Findings[0]
+	assert.Empty(t, f.File)
+	assert.Equal(t, []machinespec.Place{
+		{Path: f.Path, Line: 7, Column: 11, File: "dev.yaml"}, {Path: f.Path, Line: 8, Column: 11, File: "in.yaml"},
+	}, f.RelatedPlaces)
+
+	classes := machinespec.Objects[*machineclass.MachineClass](set)
+	assert.Equal(t, "dev.yaml", set.LocateIn(classes[0], aboutRegion).Findings[0].File)
+	assert.Equal(t, "in.yaml", set.LocateIn(classes[1], aboutRegion.In(batch)).Findings[0].File)
+}
+
+func TestLocateInSeveralDocuments(t *testing.T) {
+	two := []byte(secretHead + "---\n" + class)
+	three := []byte(string(two) + "---\n" + edit("batch", "web"))
+	assert.Equal(t, 11, machinespec.Locate("f", two, aboutRegion).Findings[0].Line)
+	assert.Equal(t, 11, machinespec.Locate("f", three, aboutRegion.In(batch)).Findings[0].Line)
+
+	doubt := machinespec.Locate("f", three, aboutRegion).Findings[0]
+	assert.Equal(t, "f", doubt.File)
+	assert.Zero(t, doubt.Line)
+	assert.Len(t, doubt.RelatedPlaces, 2)
+}
+
+func TestLocateTakesCommentsForTheCallersRules(t *testing.T) {
+	text := edit("eu01", "eu01 # machinespec:ignore acme/own")
+	for _, report := range []machinespec.Report{machinespec.Locate("f", []byte(text), aboutRegion), parse(t, text).Locate(aboutRegion.In(batch))} {
+		assert.Empty(t, report.Findings)
+		assert.Equal(t, 1, report.Summary.Ignored)
+	}
+	typo := machinespec.Locate("f", []byte(edit("eu01", "eu01 # machinespec:ignore field/droped")), nil)
+	assert.Equal(t, []string{"check/ignore-comment"}, rulesAndPaths(typo))
+}
+
+func TestPlusCountsALocatedFileOnce(t *testing.T) {
+	one, other := parse(t, class), parse(t, class)
+	checked, located := one.Check(machinespec.CheckOptions{}).Summary, one.Locate(aboutRegion.In(batch)).Summary
+	want := machinespec.Summary{Files: 1, Documents: 1, Warnings: 1}
+	assert.Equal(t, want, checked.Plus(located))
+	assert.Equal(t, want, machinespec.Summary{}.Plus(located).Plus(checked))
+	assert.Equal(t, 1, located.Plus(located).Files)
+	assert.Equal(t, 2, located.Plus(other.Locate(nil).Summary).Files)
+	assert.Equal(t, 2, checked.Plus(checked).Files)
+}
