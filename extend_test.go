@@ -99,7 +99,7 @@ func TestOwnRulesAndKinds(t *testing.T) {
 		"on a raw provider spec":     {flavor, set, "", []string{"acme/own " + value + "flavor"}},
 		"on another platform":        {objecting[cpms.AWSProviderSpec]("instanceType"), set, "", nil},
 		"on chart values":            {objecting[kmetal.KMetal]("spec"), "kmetal:\n  spec:" + strings.ReplaceAll(kmetalSpec, "\n", "\n  "), "kmetal-values", []string{"acme/own kmetal.spec"}},
-		"on a draft":                 {objecting[installer.Draft]("hostname"), example(t, "installer/single-node"), "installer-draft", []string{"acme/own hostname"}},
+		"on a draft":                 {objecting[installer.Draft]("region"), example(t, "installer/single-node"), "installer-draft", []string{"acme/own region"}},
 		"not on an unread field":     {region, edit("eu01", "[]"), "", []string{"field/type providerSpec.region"}},
 		"not on a missing field":     {region, edit("  region: eu01\n", ""), "", []string{"field/required providerSpec.region"}},
 		"not on an unread raw field": {flavor, strings.Replace(set, "m1.xlarge", "[]", 1), "", []string{"field/type " + value + "flavor"}},

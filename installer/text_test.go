@@ -80,7 +80,7 @@ func TestADraftAndNodeYAMLAreToldApart(t *testing.T) {
 }
 
 func TestConvertTakesAMap(t *testing.T) {
-	draft, findings := installer.ForAnyHost().Convert(map[string]any{"hostname": "n1", "hostnmae": "n2"}, nil)
-	assert.Equal(t, "n1", draft.Hostname)
-	assert.Contains(t, testkit.Places(findings), "field/unknown hostnmae")
+	draft, findings := installer.ForAnyHost().Convert(map[string]any{"region": "north", "regoin": "south"}, nil)
+	assert.Equal(t, "north", draft.Region)
+	assert.Contains(t, testkit.Places(findings), "field/unknown regoin")
 }
