@@ -76,7 +76,8 @@ func (f Finding) WithFix(fix Fix, hint string) Finding {
 	text := string(fix.Value)
 	_ = json.Unmarshal(fix.Value, &text) // Only a string loses its quotes.
 	f = f.WithHint(strings.ReplaceAll(strings.ReplaceAll(hint, "%", "%%"), "VALUE", "%[1]s")+"%.0[1]s", text)
-	if f.Fix = fix; fix.Path == f.Path {
+	f.Fix = fix
+	if fix.Path == f.Path {
 		f.Fix.Path = ""
 	}
 	return f

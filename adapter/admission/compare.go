@@ -20,7 +20,7 @@ func compare(before, after machinespec.Report) verdict {
 	var standing []string
 	for i, f := range now.findings {
 		own := f.Object == finding.Object{}
-		// Where the old errors are not all known, counts must do.
+		// Where the old errors are not all known, only their number can be compared.
 		excused := old[i] || !grew && was.cutShort[f.Object]
 		switch {
 		case f.Severity == finding.Error && !excused:
@@ -42,7 +42,7 @@ func compare(before, after machinespec.Report) verdict {
 	return v
 }
 
-// state is a report, less the status of the object under review. A controller writes
+// state is a report without the status of the object under review. A controller writes
 // that, and whoever changes the spec can do nothing about it.
 type state struct {
 	findings finding.List

@@ -82,7 +82,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(review{TypeMeta: reviewType, Response: answer}) //nolint:errchkjson // The caller has gone, and there is no one to tell.
+	//nolint:errchkjson // A write fails only if the caller has gone.
+	_ = json.NewEncoder(w).Encode(review{TypeMeta: reviewType, Response: answer})
 }
 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request) (*response, *failure) {

@@ -14,7 +14,7 @@ import (
 	"github.com/machinespec/machinespec"
 )
 
-// related returns the embedder's objects, less the stored copy of subject.
+// related returns the objects from Config.Related, without the stored copy of subject.
 func (h *handler) related(ctx context.Context, subject *unstructured.Unstructured) (*machinespec.Set, error) {
 	if h.config.Related == nil {
 		return &machinespec.Set{}, nil
@@ -75,7 +75,7 @@ func (h *handler) parseRelated(object runtime.Object) (*machinespec.Set, error) 
 	if err != nil {
 		return nil, fmt.Errorf("encoding a %T: %w", object, err)
 	}
-	// Typed clients clear these two, and the object would be skipped in silence.
+	// Typed clients clear these two, and the object would silently be skipped.
 	if gvk := object.GetObjectKind().GroupVersionKind(); gvk.Kind == "" || gvk.Version == "" {
 		return nil, fmt.Errorf("a %T lacks its apiVersion or kind; set them with SetGroupVersionKind", object)
 	}

@@ -16,7 +16,7 @@ import (
 
 const (
 	// maxWarningRunes is how much warning text the API server passes on whole. Past it,
-	// the server cuts every warning short and drops the last ones in silence.
+	// the server cuts every warning short and drops the last ones silently.
 	maxWarningRunes = 4096
 	maxLineRunes    = 1024
 )
@@ -24,7 +24,7 @@ const (
 // verdict is what there is to say of one change.
 type verdict struct {
 	errors finding.List
-	// warnings are in the order of their worth, as the last may not fit.
+	// warnings are in order of importance, as the last may not fit.
 	warnings []string
 }
 
@@ -49,7 +49,8 @@ func fit(warnings []string) []string {
 	var lines []string
 	for i, warning := range warnings {
 		warning = line(warning)
-		if room -= utf8.RuneCountInString(warning); room < 0 {
+		room -= utf8.RuneCountInString(warning)
+		if room < 0 {
 			return append(lines, fmt.Sprintf(rest, len(warnings)-i))
 		}
 		lines = append(lines, warning)

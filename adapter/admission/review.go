@@ -74,14 +74,16 @@ type change struct {
 const ownFile = "object"
 
 func (r *request) change(suite *machinespec.Suite) (c change, err error) {
-	if c.object, c.proposed, err = parseObject(r.Object, suite); err != nil {
+	c.object, c.proposed, err = parseObject(r.Object, suite)
+	if err != nil {
 		return change{}, fmt.Errorf("request.object: %w", err)
 	}
 	if r.Operation != "UPDATE" {
 		c.stored, err = machinespec.Parse(ownFile, nil, machinespec.LoadOptions{Suite: suite})
 		return c, err
 	}
-	if c.old, c.stored, err = parseObject(r.OldObject, suite); err != nil {
+	c.old, c.stored, err = parseObject(r.OldObject, suite)
+	if err != nil {
 		return change{}, fmt.Errorf("request.oldObject: %w", err)
 	}
 	return c, nil

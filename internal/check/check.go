@@ -54,7 +54,8 @@ func Suggest(f finding.Finding, given string, choices []string) finding.Finding 
 
 // SuggestKey is [Suggest] for the key at f's path.
 func SuggestKey(f finding.Finding, given string, choices []string) finding.Finding {
-	if f = Suggest(f, given, choices); f.Fix.Op != "" {
+	f = Suggest(f, given, choices)
+	if f.Fix.Op != "" {
 		f.Fix.Op = finding.OpRename
 	}
 	return f

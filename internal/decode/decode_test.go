@@ -55,6 +55,8 @@ func TestMisfitsAreReported(t *testing.T) {
 		"sizes: {a: 0.5}":               {"field/type sizes[a]", `put it in quotes: "0.5"`},
 		"{token:123456}":                {"field/unknown token", "put a space after the colon"},
 		"token: {123456: a, 123456: b}": {"field/type token", ""},
+		"labels:\n  a:\u00a0b":          {"field/type labels", "replace the no-break space after the colon with a space"},
+		"“name”: a":                     {"field/unknown “name”", "did you mean name?"},
 		"since: yesterday":              {"field/type since", ""},
 		"lables: {}":                    {"field/unknown lables", "did you mean labels?"},
 		"loose: {naem: a}":              {"field/dropped loose.naem", "did you mean name?"},

@@ -28,6 +28,8 @@ func (d *decoder) mismatch(n *source.Node, t *Type, keys Keys) finding.Finding {
 			return f.WithFix(finding.Set(number), "write VALUE, with no quotes")
 		}
 		return f.WithFix(finding.Unquote().SafeIf(true), "remove the quotes")
+	case isContainer && n.Kind == source.String && n.Style == source.Plain && strings.Contains(n.Text, ":\u00a0"):
+		return f.WithHint("replace the no-break space after the colon with a space")
 	case isContainer && t.Kind == reflect.Slice && n.Kind != source.Null:
 		return f.WithHint(`start each item with "- ", or write the items in [brackets]`)
 	}
@@ -48,7 +50,7 @@ func withQuotes(f finding.Finding, n *source.Node, show bool) finding.Finding {
 // spellingKey folds the letter case too, as the keys of a provider spec may have any.
 func spellingKey(path string) string { return strings.ToLower(dotted(path)) }
 
-// asWritten mends a finding about a value inside raw JSON, which has lost its spelling:
+// asWritten corrects a finding about a value inside raw JSON, which has lost its spelling:
 // quoting no as "false" would change it.
 func asWritten(f finding.Finding, spellings map[string]string) finding.Finding {
 	written, differs := spellings[spellingKey(f.Path)]

@@ -218,6 +218,10 @@ func (b *builder) enter(key *Node) {
 	key.Key = key.Text
 	switch {
 	case isMergeKey(key):
+	case key.Style == Plain && strings.HasPrefix(key.Text, noBreakSpace):
+		// YAML takes such indentation for part of the key, and so moves the entry to another map.
+		b.fail(key.Span, misplacedSpace())
+		b.trail.Field(key.Key)
 	case key.Style != Plain || kindOf(key.Text) == String:
 		b.trail.Field(key.Key)
 	default:

@@ -48,7 +48,8 @@ func (d Document) Placed() *Node {
 // PlaceAt gives n the place of another node, and returns n.
 func (n *Node) PlaceAt(other *Node) *Node {
 	n.Source, n.Span, n.KeySpan, n.KeyStyle = other.Source, other.Span, other.KeySpan, other.KeyStyle
-	if n.Style = Plain; other.IsCollection() && !n.IsCollection() {
+	n.Style = Plain
+	if other.IsCollection() && !n.IsCollection() {
 		n.Span = other.KeyPlace().Span
 	}
 	if n.Kind == other.Kind && n.Text == other.Text || !n.IsCollection() && other.Style < Literal {

@@ -70,7 +70,8 @@ func (s *Source) parse(r reading) Document {
 	text := strings.TrimLeft(s.Text[s.start:], " \t\r\n")
 	var asJSON attempt
 	if s.onlyJSON || strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		if asJSON = scan(s, r, true); !asJSON.stopped {
+		asJSON = scan(s, r, true)
+		if !asJSON.stopped {
 			return asJSON.Document
 		}
 	}

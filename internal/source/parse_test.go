@@ -115,6 +115,10 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"tab after a value":          {"a:\n  b: 1\n\tc: 1", "input/syntax ", "tab"},
 		"no-break space":             {"a: 1\nb:\u00a02\nc: 3", "input/syntax ", "no-break space"},
 		"no-break space, first line": {"a:\u00a01\nb: 2", "input/syntax ", "no-break space"},
+		"no-break indentation":       {"a:\n\u00a0\u00a0b: 1", "input/syntax ", "no-break space"},
+		"no-break indentation, tag":  {"a: !!str 1\nb:\n\u00a0\u00a0c: 1", "input/syntax ", "no-break space"},
+		"merge conflict":             {"a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> topic\n", "input/syntax ", "merge conflict"},
+		"comment after a last comma": {"{\"a\": [1,], // note\n\"b\":2}", "input/syntax ", "comment"},
 		"Markdown fence":             {"```yaml\na: 1\n```", "input/syntax ", "Markdown"},
 		"closing fence alone":        {"a: 1\n```\n", "input/syntax ", "Markdown"},
 		"comment before JSON":        {"// note\n{\"a\": 1}", "input/syntax ", "comment"},
@@ -147,5 +151,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 			assert.Contains(t, findings[0].Message, tt.mentions)
 		})
 	}
+	assert.Empty(t, parse("a: b\u00a0c\n\"\u00a0d\": \u00a0e").Findings, "elsewhere a no-break space is text")
+	assert.Empty(t, parse(`{"a": [http://b,], "c": "\" // d", 'e': ' // f'} # // g`).Findings, "these are no comments of JSON")
 	assert.Empty(t, parse("a: "+nested(199, "")).Findings, "200 levels are allowed")
 }

@@ -344,9 +344,11 @@ func (s *scanner) anchorName() string {
 	return name
 }
 
+// longestKey is in bytes. YAML's own limit is a little higher.
+const longestKey = 1000
+
 // atColon reports whether the scalar that began at start is a key, and if so moves to its colon.
 func (s *scanner) atColon(start int) bool {
-	const longestKey = 1000 // YAML's own limit is a little higher.
 	s.skipSpacesAndTabs()
 	return s.atIndicator(':') && start >= s.lineStart && s.pos-start <= longestKey
 }

@@ -134,7 +134,6 @@ func (s *scanner) flowMap(n *Node) {
 
 // flowKey reads a key, and reports whether it has passed a colon after it.
 func (s *scanner) flowKey(key *Node) bool {
-	const longestKey = 1000
 	start := s.pos
 	if s.json {
 		s.jsonString(key)

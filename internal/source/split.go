@@ -149,7 +149,8 @@ func (s *splitter) separator() (chunk Chunk, ok bool) {
 	marker, rest := string(s.buf[:3]), s.buf[3:end]
 	s.ended, s.inJSON = marker == "...", false
 	// A lone carriage return ends a comment for YAML but not the line for kubectl.
-	if ok = hasContent(rest) || bytes.ContainsRune(bytes.TrimSpace(rest), '\r'); ok {
+	ok = hasContent(rest) || bytes.ContainsRune(bytes.TrimSpace(rest), '\r')
+	if ok {
 		chunk = s.refusal(at, rules.Syntax.At(nil, "only a comment may follow %q on its line", marker).
 			WithHint("start the document on the next line, and end lines with LF or CRLF"))
 	}

@@ -112,7 +112,8 @@ func mayHaveAlias(text string) bool {
 		if !found {
 			return false
 		}
-		if before = strings.TrimRight(before, " "); before != "" && strings.IndexByte(":-[,\n", before[len(before)-1]) >= 0 {
+		before = strings.TrimRight(before, " ")
+		if before != "" && strings.IndexByte(":-[,\n", before[len(before)-1]) >= 0 {
 			return true
 		}
 		text = after

@@ -27,15 +27,42 @@ func startsComment(text string) bool {
 // take a comment for part of a key or a value.
 func (s *Source) jsonMistake(asJSON attempt) (offset int, f finding.Finding, certain bool) {
 	text := strings.TrimLeft(s.Text[s.start:], " \t\r\n")
+	start := len(s.Text) - len(text)
 	switch {
 	case startsComment(text) && strings.Contains(text, "{"):
-		offset, f = s.explainJSON(len(s.Text) - len(text))
+		offset = start
 	case asJSON.stopped && (s.onlyJSON || looksLikeJSON(text) && startsComment(s.Text[asJSON.stoppedAt:])):
-		offset, f = s.explainJSON(asJSON.stoppedAt)
+		offset = asJSON.stoppedAt
+	case asJSON.stopped && looksLikeJSON(text) && firstComment(text) >= 0:
+		// The scanner stopped earlier, at something that YAML allows, such as a trailing comma.
+		offset = start + firstComment(text)
 	default:
 		return 0, f, false
 	}
+	offset, f = s.explainJSON(offset)
 	return offset, f, true
+}
+
+// firstComment returns the offset of the first // or /* that is outside quotes and starts
+// a word, as that of a URL does not. It returns -1 if there is none.
+func firstComment(text string) int {
+	var closer byte // What ends the string or the YAML comment that i is in.
+	for i := 1; i < len(text); i++ {
+		switch c, startsWord := text[i], strings.IndexByte(" \t\r\n,[{", text[i-1]) >= 0; {
+		case closer == '"' && c == '\\':
+			i++
+		case closer != 0 && c == closer:
+			closer = 0
+		case closer != 0:
+		case c == '"' || c == '\'' && startsWord:
+			closer = c
+		case c == '#' && startsWord:
+			closer = '\n'
+		case startsWord && startsComment(text[i:]):
+			return i
+		}
+	}
+	return -1
 }
 
 // explainJSON says why the scanner stopped at offset.
@@ -100,7 +127,7 @@ func isForbidden(r rune) bool {
 	return unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\v' || r == '\f' || r == 0xFFFE || r == 0xFFFF
 }
 
-// strayText looks for what an editor or a copy from a web page leaves behind, on the
+// strayText looks for what an editor, a merge or a copy from a web page leaves behind, on the
 // line of offset and on the line of content before it.
 func (s *Source) strayText(offset int) (at int, f finding.Finding, found bool) {
 	lineStart := strings.LastIndexByte(s.Text[:offset], '\n') + 1
@@ -113,9 +140,11 @@ func (s *Source) strayText(offset int) (at int, f finding.Finding, found bool) {
 			return start + len(indent), rules.Syntax.At(nil, "this line is a Markdown fence, which is no part of the document").
 				WithHint("remove the lines that start with ```"), true
 		}
+		if strings.HasPrefix(line, "<<<<<<< ") || strings.HasPrefix(line, ">>>>>>> ") {
+			return start, rules.Syntax.At(nil, "this line marks a merge conflict").WithHint("resolve the conflict"), true
+		}
 		if i := misplacedNoBreakSpace(line); i >= 0 {
-			return start + i, rules.Syntax.At(nil, "this is a no-break space, which does not count as a space here").
-				WithHint("replace it; text copied from a web page often has them"), true
+			return start + i, misplacedSpace(), true
 		}
 		if i := strings.IndexByte(indent, '\t'); i >= 0 && start == lineStart && !looksLikeJSON(s.Text[s.start:]) {
 			return start + i, rules.Syntax.At(nil, "this line is indented with a tab, which YAML does not allow").WithHint("indent with spaces"), true
@@ -124,11 +153,19 @@ func (s *Source) strayText(offset int) (at int, f finding.Finding, found bool) {
 	return 0, f, false
 }
 
+const noBreakSpace = "\u00a0"
+
+func misplacedSpace() finding.Finding {
+	return rules.Syntax.At(nil, "this is a no-break space, which does not count as a space here").
+		WithHint("replace each with a space; text copied from a web page often has them")
+}
+
 // misplacedNoBreakSpace returns the offset of one that stands for indentation, or
 // follows a colon, a dash or a comma. It returns -1 if the line has none.
 func misplacedNoBreakSpace(line string) int {
-	before, _, found := strings.Cut(line, "\u00a0")
-	if trimmed := strings.TrimSpace(before); found && !strings.Contains(before, "#") && (trimmed == "" || strings.ContainsAny(trimmed[len(trimmed)-1:], ":-,")) {
+	before, _, found := strings.Cut(line, noBreakSpace)
+	trimmed := strings.TrimSpace(before)
+	if found && !strings.Contains(before, "#") && (trimmed == "" || strings.ContainsAny(trimmed[len(trimmed)-1:], ":-,")) {
 		return len(before)
 	}
 	return -1

@@ -201,7 +201,8 @@ func keysOf(path string) (keys []string, ok bool) {
 	start := 0
 	for _, above := range append(slices.Collect(Parents(path)), path) {
 		if key := strings.TrimPrefix(path[start:len(above)], "."); strings.HasPrefix(key, "[") {
-			if key = strings.TrimSuffix(key[1:], "]"); strings.Trim(key, "0123456789") == "" {
+			key = strings.TrimSuffix(key[1:], "]")
+			if strings.Trim(key, "0123456789") == "" {
 				return nil, false
 			}
 			keys = append(keys, key)
@@ -329,7 +330,8 @@ func (w written) render(n *Node, style Style, inFlow bool) string {
 	}
 	parts := make([]string, len(n.Items))
 	for i := range n.Items {
-		if parts[i] = w.render(&n.Items[i], Plain, true); n.Kind == Map {
+		parts[i] = w.render(&n.Items[i], Plain, true)
+		if n.Kind == Map {
 			parts[i] = w.scalar(n.Items[i].Key, Plain, true) + ": " + parts[i]
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -23,7 +24,7 @@ func Nearest(word string, candidates []string) (nearest string, ok bool) {
 	return nearest, ok
 }
 
-// IsCertain reports whether word can only be a slip for nearest: it differs in letter case or by
+// IsCertain reports whether word can only be a misspelling of nearest: it differs in letter case or by
 // a typo, and no other candidate is near.
 func IsCertain(word, nearest string, candidates []string) bool {
 	others := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool { return candidate == nearest })
@@ -47,17 +48,19 @@ func Suggestion(word string, candidates []string, otherwise string) string {
 }
 
 func compare(a, b string) (distance int, near bool) {
-	if len(a) > len(b) {
-		a, b = b, a
+	short, long := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
+	if short > long {
+		a, b, short, long = b, a, long, short
 	}
-	allowed, extra := (len(b)+2)/4+min(len(a)/4, 1), len(b)-len(a)
+	allowed, extra := (long+2)/4+min(short/4, 1), long-short
 	if extra <= allowed {
-		if distance = levenshtein.ComputeDistance(a, b); distance <= allowed && distance < len(a) {
+		distance = levenshtein.ComputeDistance(a, b)
+		if distance <= allowed && distance < short {
 			return distance, true
 		}
 	}
 	// "zone" for "availabilityZone", "size" for "diskSize".
-	return extra, len(a) >= 4 && (strings.HasPrefix(b, a) || strings.HasSuffix(b, a))
+	return extra, short >= 4 && (strings.HasPrefix(b, a) || strings.HasSuffix(b, a))
 }
 
 // Fold returns word in lower case, without dashes and underscores.
