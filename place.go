@@ -2,6 +2,7 @@ package machinespec
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
@@ -52,7 +53,11 @@ func (d *document) placeOne(f finding.Finding, finder *source.Finder) placed {
 		p.silenced = p.silenced || f.Severity != finding.Error && n.Ignored(f.Rule)
 	}
 	for _, path := range f.Related {
-		if n, found := finder.Find(path); found && path != f.Path && n.Source != nil {
+		// What holds the finding's own place is no other place to look at.
+		if path == f.Path || strings.HasPrefix(f.Path, path+".") {
+			continue
+		}
+		if n, found := finder.Find(path); found && n.Source != nil {
 			p.related = append(p.related, relatedPlace{path, placeOf(n, false)})
 		}
 	}

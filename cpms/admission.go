@@ -9,6 +9,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 const (
@@ -25,6 +26,8 @@ const (
 type specChecker struct {
 	check.Findings
 	surroundings
+	// domain is the one that the spec has been placed in, or nil.
+	domain *Domain
 	// domainUnknown is set if a domain supplies fields that only the Infrastructure object knows.
 	domainUnknown bool
 	// open holds the fields whose defaults only the Infrastructure object knows.
@@ -47,7 +50,7 @@ type surroundings struct {
 // admit returns what becomes of a template in a domain, which may be nil: the provider spec
 // of a new Machine, as Machine admission stores it. The checker has what admission says.
 func (s surroundings) admit(template TypedSpec, domain *Domain) (TypedSpec, *specChecker) {
-	spec, c := copySpec(template), &specChecker{surroundings: s}
+	spec, c := copySpec(template), &specChecker{surroundings: s, domain: domain}
 	dropEmpty(spec)
 	if domain != nil {
 		c.domainUnknown = domain.Name != "" && !s.infrastructure.defines(*domain)
@@ -159,13 +162,35 @@ func (s surroundings) validateAdmission(template TypedSpec) finding.List {
 		_, c := s.admit(template, nil)
 		return c.List
 	}
-	_, first := s.admit(template, &s.domains[0])
+	list := domainsPath.Child(platformNamed(template.Platform()).list)
+	placed, first := s.admit(template, &s.domains[0])
+	if first.List.HasErrors() {
+		return s.pointToDomain(first.List, template, placed, list.Index(0))
+	}
 	findings := first.List
-	for i := 1; i < len(s.domains) && !first.List.HasErrors(); i++ {
+	for i := 1; i < len(s.domains); i++ {
 		_, later := s.admit(template, &s.domains[i])
-		for _, f := range later.List.Only(finding.Error) {
-			at := domainsPath.Child(platformNamed(template.Platform()).list).Index(i)
-			findings = append(findings, ruleDomainUnusable.At(at, "the operator fails once it uses this failure domain: %s", f.Message).WithRelated(s.path))
+		for _, f := range later.List {
+			isNew := !slices.ContainsFunc(first.List, func(earlier finding.Finding) bool { return earlier.Path == f.Path })
+			if at := list.Index(i); f.Severity == finding.Error {
+				findings = append(findings, ruleDomainUnusable.At(at, "the operator fails once it uses this failure domain: %s", f.Message).
+					WithRelated(s.path))
+			} else if isNew {
+				findings = append(findings, ruleAdmissionWarning.At(at, "in this failure domain, %s", f.Message).WithRelated(s.path, at))
+			}
+		}
+	}
+	return findings
+}
+
+// pointToDomain adds a domain's path to the findings about values that it has put into the template.
+func (s surroundings) pointToDomain(findings finding.List, template, placed TypedSpec, domain *field.Path) finding.List {
+	unplaced, _ := s.admit(template, nil)
+	differences := source.Diff(treeOf(unplaced), treeOf(placed), false)
+	for i, f := range findings {
+		isAt := func(d source.Difference) bool { return strings.HasPrefix(f.Path+".", s.path.String()+"."+d.Path+".") }
+		if slices.ContainsFunc(differences, isAt) {
+			findings[i] = f.WithRelated(domain).WithHint("the value comes from the first failure domain; correct it there")
 		}
 	}
 	return findings

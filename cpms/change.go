@@ -78,7 +78,8 @@ func planAfter(old, next *ControlPlaneMachineSet, before, after Related) (_ *Pla
 	case len(live) == 0 && old == nil:
 		return nil, nil, errors.New("the input has no Machine of this set")
 	case len(live) == 0:
-		if after.Machines, err = Machines(old, Related{Infrastructure: cmp.Or(before.Infrastructure, after.Infrastructure)}, Options{}); err != nil {
+		after.Machines, err = Machines(old, Related{Infrastructure: cmp.Or(before.Infrastructure, after.Infrastructure)}, Options{})
+		if err != nil {
 			return nil, nil, fmt.Errorf("the previous set has an error: %s", reason(err))
 		}
 		for i := range after.Machines {

@@ -30,7 +30,8 @@ func (s *providerSpec) comparable(typed TypedSpec, open [][]string) *source.Node
 	typed = copySpec(typed)
 	typed.dropIgnored()
 	eachField(typed, func(v reflect.Value, _ *decode.Field) {
-		if v = reflect.Indirect(v); v.IsValid() && v.Type() == reflect.TypeFor[resource.Quantity]() {
+		v = reflect.Indirect(v)
+		if v.IsValid() && v.Type() == reflect.TypeFor[resource.Quantity]() {
 			size, _ := reflect.TypeAssert[*resource.Quantity](v.Addr())
 			*size = *resource.NewDecimalQuantity(*size.AsDec(), resource.BinarySI) // Equal values now have one spelling.
 		}

@@ -83,7 +83,7 @@ func (i *Infrastructure) readPlacedSpec(raw []byte) (*providerSpec, error) {
 // Inject returns a copy of a provider spec, given as JSON, with the values that d sets.
 // Every other field survives, known or not. The error is a [*finding.InvalidError] if the
 // spec cannot be read, is for another platform, or has no root volume for d to place, or
-// if i does not define d.
+// if i does not define d or lacks the infrastructure name that its defaults need.
 func (i *Infrastructure) Inject(d Domain, providerSpec []byte) ([]byte, error) {
 	spec, err := i.readPlacedSpec(providerSpec)
 	if err != nil {
@@ -97,6 +97,13 @@ func (i *Infrastructure) Inject(d Domain, providerSpec []byte) ([]byte, error) {
 		return nil, finding.List{noRootVolume(field.NewPath("rootVolume"))}.Err()
 	case spec.platform.byName() && !i.defines(d):
 		return nil, finding.List{unknownDomain(nil, d, i)}.Err()
+	}
+	if spec.platform.byName() {
+		if _, c := (surroundings{infrastructure: i}).admit(spec.typed, &d); len(c.open) > 0 {
+			return nil, finding.List{ruleNeedsInfrastructure.At(nil,
+				"the failure domain takes its default names from status.infrastructureName, which the Infrastructure object lacks").
+				WithHint(infrastructureHint)}.Err()
+		}
 	}
 	placed := copySpec(spec.typed)
 	placed.place(d.Complete(spec.domain(nil)), i)

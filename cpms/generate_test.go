@@ -68,6 +68,7 @@ func TestGenerate(t *testing.T) {
 		{
 			name: "AWS", base: awsValue, first: "subnet: {arn: x}", second: "placement: {region: r, availabilityZone: a}, subnet: {id: s}",
 			domains: "{platform: AWS, aws: [{placement: {availabilityZone: a}, subnet: {type: ID, id: s}}, {subnet: {type: ARN, arn: x}}]}", kept: "placement: {region: r}, subnet: null",
+			warns: true, // A subnet cannot be found by its ARN.
 		},
 		{name: "GCP in one zone", base: gcpValue, first: "zone: ra", second: "zone: ra", domains: "{platform: GCP, gcp: [{zone: ra}]}", kept: "zone: null"},
 		{name: "Azure in one zone", base: azureValue, first: "zone: a", second: "zone: a", domains: "null", kept: "zone: a"},

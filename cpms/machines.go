@@ -15,8 +15,10 @@ import (
 )
 
 // Machines returns the Machine that the operator would create at each index, with its failure
-// domain substituted and the defaults of Machine admission. The Machines in related, if any, decide the indexes and
-// keep their domains. The error is a [*finding.InvalidError].
+// domain substituted and the defaults of Machine admission. The Machines in related, if any,
+// decide the indexes and keep their domains. A default that needs the status of the
+// Infrastructure object is left out if related lacks it; the findings of [PlanRollout] name
+// those. The error is a [*finding.InvalidError].
 func Machines(set *ControlPlaneMachineSet, related Related, opts Options) ([]Machine, error) {
 	c, err := observe(set, related, opts)
 	if err != nil {

@@ -5,8 +5,7 @@ import (
 )
 
 // Masked returns a copy for showing to people, with "(masked)" for user data, passwords,
-// tokens and keys. The provider specs of OpenShift's own platforms only name Secrets, and
-// stay as they are. One that is no JSON object is dropped.
+// tokens and keys. References to Secrets stay as they are. A value that is no JSON object is dropped.
 func (p ProviderSpec) Masked() ProviderSpec {
 	spec, _ := p.read(nil)
 	if spec == nil {

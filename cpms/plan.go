@@ -92,6 +92,9 @@ func PlanRollout(set *ControlPlaneMachineSet, related Related, opts Options) (*P
 	if err := c.rollOut(plan); err != nil {
 		return nil, err
 	}
+	if c.missingMachines(related.Machines) != nil { // The missing input is all that stalls the rollout.
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f finding.Finding) bool { return f.Rule == ruleStalled.ID })
+	}
 	plan.Quorum = zoneLosses(now, c.votersWanted())
 	plan.Findings = append(append(finding.List{}, plan.Findings...), weakenedQuorum(plan.Quorum)...)
 	return plan, nil
@@ -120,7 +123,8 @@ func (c *cluster) missingDefaults() finding.List {
 		return nil
 	}
 	slices.Sort(open)
-	return finding.List{ruleNoInfrastructure.At(valuePath, "the comparison leaves out %s, which Machine admission fills in from the Infrastructure object",
+	return finding.List{ruleNoInfrastructure.At(valuePath,
+		"the input lacks the status of the Infrastructure object, so the result leaves out the default for %s",
 		spelling.And(slices.Compact(open))).WithHint(infrastructureHint)}
 }
 

@@ -31,7 +31,7 @@ var planFindingCases = []struct {
 	{"index gap", zoned("a b c"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"index gap while Inactive", zoned("a b c", "spec.state", "Inactive"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"no gap without domains", zoned(""), "m-3: m-4:", ""},
-	{"no Machines", zoned("a b c"), "", "cpms/no-machines spec.selector, cpms/rollout-stalled spec"},
+	{"no Machines", zoned("a b c"), "", "cpms/no-machines spec.selector"},
 	{"no Machine has a status", zoned("a"), "m-0:a:unborn m-1:a:unborn m-2:a:unborn", "cpms/no-machines spec.selector"},
 	{"failed Machine", zoned("a"), "m-0:a m-1:a m-2:a:failed", "cpms/rollout-stalled spec"},
 	{"no room", zoned("a"), "m-0:a:small n-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},

@@ -286,7 +286,7 @@ func (s *AWSProviderSpec) admit(c *specChecker) {
 	fill(&s.CredentialsSecret, NameReference{Name: "aws-cloud-credentials"})
 	switch {
 	case s.Placement.Region != "":
-	case c.infrastructure == nil:
+	case c.infrastructure == nil || c.infrastructure.Status.PlatformStatus == PlatformStatus{}:
 		c.leaveOpen("placement", "region")
 	case c.infrastructure.awsRegion() == "":
 		c.refuse("placement.region", "there is no region, here or in the Infrastructure object")

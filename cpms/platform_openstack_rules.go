@@ -54,12 +54,14 @@ func (s *OpenStackProviderSpec) validate(c *specChecker) {
 	if s.Image == "" && valueOr(s.RootVolume, RootVolume{}).SourceUUID == "" {
 		c.Add(incomplete(c.path, "image", "server").WithRelated(c.at("rootVolume.sourceUUID")))
 	}
-	if s.CloudsSecret == nil {
-		c.Add(incomplete(c.path, "cloudsSecret", "server"))
+	if valueOr(s.CloudsSecret, SecretReference{}).Name == "" {
+		c.Add(ruleIncompleteProviderSpec.At(c.at("cloudsSecret"), "no cloudsSecret is named, so the server cannot be created").
+			WithRelated(c.at("cloudsSecret")))
 	}
-	if s.UserDataSecret == nil {
-		c.Add(ruleIncompleteProviderSpec.At(c.at("userDataSecret"), "userDataSecret is missing, so the server boots with no Ignition config and never joins").
-			WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}"))
+	if valueOr(s.UserDataSecret, SecretReference{}).Name == "" {
+		c.Add(ruleIncompleteProviderSpec.At(c.at("userDataSecret"), "no userDataSecret is named, so the server boots with no Ignition config and never joins").
+			WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}").
+			WithRelated(c.at("userDataSecret")))
 	}
 	for i := range s.Ports {
 		if s.Ports[i].NetworkID == "" {

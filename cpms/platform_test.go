@@ -89,6 +89,10 @@ var infrastructureCases = []struct {
 	{"later Nutanix name unknown", nutanix("[{name: a}, {name: x}]"), "cpms/unknown-domain D.nutanix[1].name"},
 	{"first domain without a network", vSphere("[{name: bare}]"), "cpms/admission V.network.devices"},
 	{"later domain without a network", vSphere("[{name: a}, {name: bare}]"), "cpms/domain-unusable D.vsphere[1]"},
+	{
+		"later domain without a subnet", append(aws("[{subnet: {type: ID, id: s}}, {placement: {availabilityZone: b}}]"), "V.subnet", "-"),
+		"cpms/admission-warning D.aws[1]",
+	},
 	{"no resource pool", vSphere("[{name: poolless}]"), "cpms/domain-unrecognised D.vsphere[0].name"},
 	{"two domains in one place", vSphere("[{name: a}, {name: twin}]"), "cpms/domain-unrecognised D.vsphere[1].name"},
 	{"no workspace", append(vSphere("[{name: a}]"), "V.workspace", "-"), "cpms/operator-crash V.workspace"},
@@ -179,6 +183,10 @@ var admissionCases = []struct{ spec, keys, want string }{
 	{nutanixAlone, "memorySize: 2G", "cpms/admission-warning memorySize"},
 
 	{
+		openStackValue, "cloudsSecret: {}, userDataSecret: {namespace: ns}",
+		"cpms/provider-spec-incomplete cloudsSecret, cpms/provider-spec-incomplete userDataSecret",
+	},
+	{
 		openStackValue, "image: null, cloudsSecret: null, userDataSecret: null",
 		"cpms/provider-spec-incomplete image, cpms/provider-spec-incomplete cloudsSecret, cpms/provider-spec-incomplete userDataSecret",
 	},
@@ -254,6 +262,53 @@ func TestDefaultsOfTheInfrastructureAreComparedOnlyIfItIsGiven(t *testing.T) {
 		assert.Contains(t, strings.Join(places(without.Findings), ", "), "cpms/no-infrastructure")
 		related.Infrastructure = infrastructure(t)
 		assert.Equal(t, c.want, changesOfFirst(mustPlan(t, set, related)))
+	}
+}
+
+// An Infrastructure object from a repository has no status.
+func TestInfrastructureWithoutStatusGivesNoDefaults(t *testing.T) {
+	bare := infrastructure(t)
+	bare.Status = cpms.InfrastructureStatus{}
+	for leftOut, changes := range map[string]edits{
+		"placement.region":              {"D", "-", "V", with(awsValue, "placement: {}")},
+		"template and workspace.folder": vSphere("[{name: a}, {name: c}, {name: d}]"),
+	} {
+		set := validSet(t, changes...)
+		machines, err := cpms.Machines(set, inCluster(t, nil), cpms.Options{})
+		require.NoError(t, err)
+		for i := range machines {
+			start(&machines[i])
+		}
+		related := cpms.Related{Machines: machines, Infrastructure: bare}
+		assert.Empty(t, cpms.Validate(set, related))
+		p := mustPlan(t, set, related)
+		assert.Empty(t, p.NeedsUpdate)
+		require.Equal(t, []string{"cpms/no-infrastructure V"}, places(p.Findings))
+		assert.Contains(t, p.Findings[0].Message, leftOut)
+	}
+
+	_, err := bare.Inject(cpms.Domain{Platform: cpms.VSphere, Name: "a"}, fromYAML(t, vSphereValue))
+	assert.Equal(t, []string{"cpms/needs-infrastructure "}, places(findingsOf(t, err)))
+	_, err = bare.Inject(cpms.Domain{Platform: cpms.VSphere, Name: "b"}, fromYAML(t, vSphereValue))
+	assert.NoError(t, err, "b names its folder and its template")
+}
+
+func TestAdmissionErrorPointsToTheDomainThatGaveTheValue(t *testing.T) {
+	_, findings := cpms.Parse(document(t, append(gcp("[{zone: far}]"), "V.credentialsSecret", "{}")...))
+	require.Equal(t, []string{"cpms/admission V.credentialsSecret.name", "cpms/admission V.zone"}, places(findings))
+	const domain = templatePath + ".failureDomains.gcp[0]"
+	assert.NotContains(t, findings[0].Related, domain)
+	assert.Contains(t, findings[1].Related, domain)
+}
+
+func TestVSphereMachinesAreCheckedWithTheSet(t *testing.T) {
+	set := validSet(t, append(vSphere("[{name: a}]"), "spec.state", "Inactive")...)
+	for spec, want := range map[string]string{
+		with(vSphereValue, "workspace: null"): "cpms/operator-crash spec.providerSpec.value.workspace",
+		vSphereAlone:                          "cpms/machine-outside-domains D",
+	} {
+		findings := cpms.Validate(set, inCluster(t, []cpms.Machine{machine(t, "m-0", spec), machine(t, "m-1", spec)}))
+		assert.Equal(t, []string{want, want}, places(findings))
 	}
 }
 

@@ -28,7 +28,10 @@ var vSpherePlatform = platform{
 			topology := VSphereTopology{Datacenter: "assumed", ResourcePool: place, Template: "assumed", Networks: []string{"assumed"}}
 			return VSphereDomainSpec{Name: d.Name, Server: "assumed", Topology: topology}
 		})
-		return &Infrastructure{Spec: InfrastructureSpec{PlatformSpec{Type: VSphere, VSphere: &VSpherePlatformSpec{defined}}}}
+		return &Infrastructure{
+			Spec:   InfrastructureSpec{PlatformSpec{Type: VSphere, VSphere: &VSpherePlatformSpec{defined}}},
+			Status: InfrastructureStatus{InfrastructureName: "assumed"},
+		}
 	},
 	alwaysListed: true, checksFirstNameOnly: true,
 }
@@ -231,10 +234,11 @@ func (s *VSphereProviderSpec) place(d Domain, i *Infrastructure) {
 	}
 	topology, workspace := defined.Topology, defined.workspace()
 	workspace.ResourcePool = cmp.Or(topology.ResourcePool, path.Clean("/"+topology.ComputeCluster+"/Resources"))
-	workspace.Folder = cmp.Or(topology.Folder, "/"+topology.Datacenter+"/vm/"+i.id())
+	workspace.Folder = topology.Folder
 	s.Workspace, s.Template = &workspace, lastElement(topology.Template)
-	if topology.Template == "" {
-		s.Template = i.id() + "-rhcos-" + defined.Region + "-" + defined.Zone
+	if id := i.id(); id != "" { // Otherwise admit records that these defaults are not known.
+		workspace.Folder = cmp.Or(workspace.Folder, "/"+topology.Datacenter+"/vm/"+id)
+		s.Template = cmp.Or(s.Template, id+"-rhcos-"+defined.Region+"-"+defined.Zone)
 	}
 	s.Network.connect(topology.Networks)
 }
@@ -355,7 +359,14 @@ func (s *VSphereProviderSpec) admit(c *specChecker) {
 	if c.domainUnknown {
 		return
 	}
-	if s.Template == "" {
+	// A failure domain sets both, unless the infrastructure name is not known.
+	inDomain := c.domain != nil && c.domain.Name != ""
+	if inDomain && s.Workspace.Folder == "" {
+		c.leaveOpen("workspace", "folder")
+	}
+	if inDomain && s.Template == "" {
+		c.leaveOpen("template")
+	} else if s.Template == "" {
 		c.refuse("template", "there is no template to clone")
 	}
 	if n := len(s.Network.Devices); n < 1 || n > 10 {

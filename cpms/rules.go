@@ -221,6 +221,6 @@ var (
 	ruleCannotGenerate = finding.Rule{
 		ID: "cpms/cannot-generate", Severity: finding.Error,
 		Summary:     "No set describes the given Machines.",
-		Explanation: "It takes two or more control-plane Machines on AWS, Azure, GCP or OpenStack, the newest with a cluster label. On OpenStack they must share a server group, and all or none must have a failure domain.",
+		Explanation: "It takes two or more control-plane Machines on one of the six platforms, the newest with a cluster label. On OpenStack they must share a server group, and all or none must have a failure domain. On vSphere, at least one must be in a failure domain.",
 	}
 )

@@ -42,18 +42,25 @@ func validatePlacement(written []Domain, template *providerSpec, machines []*Mac
 	var findings finding.List
 	used, shared := map[domainID]bool{}, false
 	for _, m := range machines {
-		spec, _ := m.providerSpecFor(template, "the set", infrastructure)
+		spec, faults := m.providerSpecFor(template, "the set", infrastructure)
 		if spec == nil {
-			continue // Machines are only read here; a planner reports it.
+			// Machines are only read here, so their other faults are left to a planner.
+			findings = append(findings, slices.DeleteFunc(faults, func(f finding.Finding) bool { return f.Rule != ruleOperatorCrash.ID })...)
+			continue
 		}
 		domain := spec.domain(infrastructure)
-		shared = shared || used[domain.identity()]
+		inNone := template.platform.byName() && domain.Name == ""
+		shared = shared || used[domain.identity()] && !inNone
 		used[domain.identity()] = true
 		switch {
 		case len(written) == 0 && !domain.Equal(own):
 			findings = append(findings, ruleMachineDomain.At(machineSpecPath.Child("providerSpec"),
 				"Machine %s is in %s, but the template is in %s; %s, and an update replaces the Machine", m.Name, domain, own, consequence).
 				WithHint("list the Machines' places under failureDomains"))
+		case len(written) > 0 && inNone:
+			findings = append(findings, ruleMachineDomain.At(domainsPath,
+				"Machine %s is in no failure domain of the Infrastructure object; %s, and an update may replace the Machine", m.Name, consequence).
+				WithHint("compare the Machine's provider spec with the failure domains there"))
 		case len(written) > 0 && !listed[domain.identity()]:
 			findings = append(findings, ruleMachineDomain.At(domainsPath,
 				"Machine %s is in %s, which is not listed; %s, and an update replaces the Machine", m.Name, domain, consequence).

@@ -77,6 +77,11 @@ func (a *app) newCPMSMachinesCommand() *cobra.Command {
 		return nil
 	}
 	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) ([]cpms.Machine, error) {
+		if plan, err := cpms.PlanRollout(set, related, opts); err == nil {
+			if i := slices.IndexFunc(plan.Findings, isForLackOfInfrastructure); i >= 0 {
+				fmt.Fprintf(cmd.ErrOrStderr(), "note: %s; %s [%s]\n", plan.Findings[i].Message, plan.Findings[i].Hint, plan.Findings[i].Rule)
+			}
+		}
 		return cpms.Machines(set, related, opts)
 	}, func(cmd *cobra.Command, machines []cpms.Machine) error {
 		var specs []*cpms.ProviderSpec

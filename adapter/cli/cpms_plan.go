@@ -14,9 +14,12 @@ import (
 
 func isForLackOfMachines(f finding.Finding) bool { return f.Rule == "cpms/no-machines" }
 
+func isForLackOfInfrastructure(f finding.Finding) bool { return f.Rule == "cpms/no-infrastructure" }
+
 func printRollout(p *printer, plan *cpms.Plan) {
 	findings := plan.Findings
-	if len(findings) > 0 && isForLackOfMachines(findings[0]) {
+	lacksMachines := len(findings) > 0 && isForLackOfMachines(findings[0])
+	if lacksMachines {
 		p.colorf(terminal.Yellow, "%s: %s; %s [%s]", findings[0].Severity, findings[0].Message, findings[0].Hint, findings[0].Rule)
 		p.blank()
 		findings = findings[1:]
@@ -30,7 +33,9 @@ func printRollout(p *printer, plan *cpms.Plan) {
 		p.blank()
 		p.block(strings.Join(table, "\n"))
 	}
-	printRolloutStatus(p, plan.Status)
+	if !lacksMachines { // It would be that of a cluster with no ready Machine.
+		printRolloutStatus(p, plan.Status)
+	}
 	for _, f := range findings {
 		p.blank()
 		p.colorf(terminal.Yellow, "%s: %s [%s]", f.Severity, f.Message, f.Rule)
@@ -141,6 +146,8 @@ func rolloutSummary(plan *cpms.Plan) string {
 		return fmt.Sprintf("The set differs from %s. The steps are not known without their status.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
 	case lacksInput:
 		return "What this set would do is not known without the cluster's Machines and their status."
+	case plan.Converges && len(plan.Steps) == 0 && slices.ContainsFunc(plan.Findings, isForLackOfInfrastructure):
+		return "No changes in the fields that could be compared."
 	case plan.Converges && len(plan.Steps) == 0:
 		return "No changes. The Machines match the set."
 	case plan.State == cpms.Inactive && len(plan.NeedsUpdate) == 0:
