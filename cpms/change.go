@@ -12,7 +12,6 @@ import (
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/source"
 	"github.com/machinespec/machinespec/internal/spelling"
-	"github.com/machinespec/machinespec/internal/terminal"
 )
 
 // PlanChange returns what it does to apply next in the place of old. Either is nil for a set
@@ -117,7 +116,7 @@ func asReady(machines []Machine, infrastructure *Infrastructure) Related {
 	return Related{Machines: machines, Infrastructure: infrastructure}
 }
 
-// dangers are the plan's warnings about a rollout that an Active set has before it.
+// dangers returns the plan's warnings about the rollout, if the set is Active and has one to do.
 func (p *Plan) dangers() finding.List {
 	return slices.DeleteFunc(slices.Clone(p.Findings), func(f finding.Finding) bool {
 		isDanger := f.Rule == ruleQuorumWeakened.ID || f.Rule == ruleStalled.ID || f.Rule == ruleIndexGap.ID
@@ -125,13 +124,14 @@ func (p *Plan) dangers() finding.List {
 	})
 }
 
-// differences lists those of each Machine, and of several at once if they are the same.
+// differences returns the lines that show how the Machines differ. Machines that differ alike are listed together.
 func (p *Plan) differences() (lines []string) {
 	var owners [][]string
 	var texts []string
 	for _, index := range p.Indexes {
 		for _, m := range index.Machines {
-			text := strings.Join(source.Lines(convertEach(m.Changes, func(c Change) source.Difference { return source.Difference(c) })), "\n  ")
+			differences := convertEach(m.Changes, func(c Change) source.Difference { return source.Difference(c) })
+			text := strings.Join(source.Lines(differences), "\n  ")
 			if i := slices.Index(texts, text); i >= 0 {
 				owners[i] = append(owners[i], m.Name)
 			} else if text != "" {
@@ -139,10 +139,10 @@ func (p *Plan) differences() (lines []string) {
 			}
 		}
 	}
+	if len(texts) == 1 {
+		return strings.Split(texts[0], "\n  ")
+	}
 	for i, text := range texts {
-		if len(texts) == 1 {
-			return strings.Split(text, "\n  ")
-		}
 		lines = append(lines, strings.Split(spelling.And(owners[i])+":\n  "+text, "\n")...)
 	}
 	return lines
@@ -159,25 +159,4 @@ func (p *Plan) order() []string {
 		return nil
 	}
 	return []string{"one at a time: " + strings.Join(deleted, ", then ")}
-}
-
-// QuorumTable returns the plan's Quorum as aligned lines, for people.
-func (p *Plan) QuorumTable() []string {
-	if len(p.Quorum) == 0 {
-		return nil
-	}
-	describe := func(q Quorum) string {
-		switch {
-		case q.Members == 0:
-			return "-"
-		case q.Kept:
-			return fmt.Sprintf("kept, %d of %d", q.Survivors, q.Members)
-		}
-		return fmt.Sprintf("LOST, %d of %d", q.Survivors, q.Members)
-	}
-	rows := [][]string{{"IF THIS ZONE FAILS", "ETCD QUORUM NOW", "AFTER THE ROLLOUT"}}
-	for _, loss := range p.Quorum {
-		rows = append(rows, []string{string(loss.Kind) + " " + cmp.Or(loss.Zone, "(default)"), describe(loss.Now), describe(loss.After)})
-	}
-	return terminal.Table(rows)
 }

@@ -11,14 +11,13 @@ import (
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/check/rules"
-	"github.com/machinespec/machinespec/internal/source"
 )
 
 // cluster is a valid set with its Machines, as the operator sees them on one pass.
 type cluster struct {
 	set      *ControlPlaneMachineSet
 	template *providerSpec
-	surroundings
+	specContext
 	opts   Options
 	listed []listedDomain
 	// targets remembers what a Machine in each place should be. With no domains, there
@@ -34,19 +33,6 @@ type cluster struct {
 	// mapping and slots follow from members; remap refreshes them.
 	mapping map[int]domainID
 	slots   []slot
-}
-
-// target is what the set wants of a Machine in one domain.
-type target struct {
-	// domain is as written, or nil if the set has none.
-	domain *Domain
-	// typed is nil on the generic platform.
-	typed      TypedSpec
-	comparable *source.Node
-	// open are the fields that are left out of the comparison, as their defaults are not known.
-	open [][]string
-	// refusal says why the operator fails on this target, if it does.
-	refusal finding.List
 }
 
 // slot is one index as the controller numbers them, with its Machines by name.
@@ -73,12 +59,13 @@ func observe(set *ControlPlaneMachineSet, related Related, opts Options) (*clust
 
 // newCluster takes a valid set. The cluster is of no use if the findings have an error.
 func newCluster(set *ControlPlaneMachineSet, template *providerSpec, related Related, opts Options) (*cluster, finding.List) {
-	c := &cluster{set: set, template: template, surroundings: set.surroundings(related.Infrastructure), opts: opts, targets: map[domainID]*target{}}
-	if p := template.platform; len(c.domains) > 0 && !p.tellsDomain(c.infrastructure) {
+	c := &cluster{set: set, template: template, opts: opts, targets: map[domainID]*target{}}
+	c.specContext = set.specContext(related.Infrastructure)
+	if p := template.platform; len(c.domains) > 0 && !p.canExtractDomain(c.infrastructure) {
 		return nil, needsInfrastructure(p, domainsPath.Child(p.list))
 	}
 	c.listed = listDomains(c.domains, template.domain(nil))
-	if findings := c.enrol(related); findings.HasErrors() {
+	if findings := c.addMembers(related); findings.HasErrors() {
 		return nil, findings
 	}
 	return c, c.remap()
@@ -88,8 +75,8 @@ func newCluster(set *ControlPlaneMachineSet, template *providerSpec, related Rel
 // the cube of their number.
 const mostMembers = 100
 
-// enrol makes members of the selected Machines.
-func (c *cluster) enrol(related Related) finding.List {
+// addMembers adds a member for each selected Machine.
+func (c *cluster) addMembers(related Related) finding.List {
 	machines := pick(related.Machines, c.set.selects)
 	if len(machines) > mostMembers {
 		return finding.List{ruleTooManyMachines.At(selectorPath, "the selector picks %d Machines, but a plan takes at most %d", len(machines), mostMembers).
@@ -107,10 +94,19 @@ func (c *cluster) enrol(related Related) finding.List {
 		index, numbered := indexOf(m.Name)
 		referred[m.nodeName()] = true
 		c.members = append(c.members, &member{
-			object: m.object(), spec: spec, typed: spec.typed, place: spec.domain(c.infrastructure).identity(), created: m.CreationTimestamp.Time,
-			hasNode: m.nodeName() != "", ready: isReady(m, nodes, c.opts.Now), deleting: m.DeletionTimestamp != nil,
-			failed: m.Status.Phase == "Failed" || m.Status.ErrorMessage != "", hasError: m.Status.ErrorMessage != "",
-			otherOwner: otherOwner(m), index: index, numbered: numbered,
+			object:     m.object(),
+			spec:       spec,
+			typed:      spec.typed,
+			place:      spec.domain(c.infrastructure).identity(),
+			created:    m.CreationTimestamp.Time,
+			hasNode:    m.nodeName() != "",
+			ready:      isReady(m, nodes, c.opts.Now),
+			deleting:   m.DeletionTimestamp != nil,
+			failed:     m.Status.Phase == "Failed" || m.Status.ErrorMessage != "",
+			hasError:   m.Status.ErrorMessage != "",
+			otherOwner: otherOwner(m),
+			index:      index,
+			numbered:   numbered,
 		})
 		if m.nodeName() != "" && len(nodes) > 0 && nodes[m.nodeName()] == nil {
 			c.nodeless = append(c.nodeless, c.members[len(c.members)-1])
@@ -156,7 +152,7 @@ func givenTwice(object finding.Object) finding.Finding {
 	return f
 }
 
-// remap maps indexes to places and judges each member, as the operator does at the
+// remap maps indexes to places and compares each member with its target, as the operator does at the
 // start of every pass. It returns the errors on which the pass would fail.
 func (c *cluster) remap() finding.List {
 	c.mapping = nil
@@ -170,7 +166,7 @@ func (c *cluster) remap() finding.List {
 		}
 	}
 	for _, m := range c.members {
-		if !m.numbered && !c.adopt(m, byIndex) {
+		if !m.numbered && !c.indexByPlace(m, byIndex) {
 			f := ruleMachineIndex.At(field.NewPath("metadata", "name"),
 				"the name of %s does not end in a number, and no index is mapped to its failure domain; the operator fails on it", m.object.Name)
 			return finding.List{f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index")}.In(m.object)
@@ -180,7 +176,7 @@ func (c *cluster) remap() finding.List {
 		if target.refusal != nil {
 			return target.refusal
 		}
-		m.judge(target, c.opts.ShowSecrets)
+		m.compareWith(target, c.opts.ShowSecrets)
 	}
 	for index := 0; len(byIndex) < int(c.set.Spec.replicas()); index++ {
 		if _, taken := byIndex[index]; !taken {
@@ -194,7 +190,7 @@ func (c *cluster) remap() finding.List {
 	return nil
 }
 
-// occupancy lets the newest Machine speak for its index.
+// occupancy returns the place of the newest Machine at each index.
 func (c *cluster) occupancy() map[int]occupancy {
 	occupied := map[int]occupancy{}
 	for _, m := range slices.SortedFunc(slices.Values(c.members), byAge) {
@@ -206,9 +202,9 @@ func (c *cluster) occupancy() map[int]occupancy {
 	return occupied
 }
 
-// adopt gives a member without a number an index that is mapped to its place. The
+// indexByPlace gives a member without a number an index that is mapped to its place. The
 // operator takes any; this takes the lowest that is free, or else the lowest.
-func (c *cluster) adopt(m *member, taken map[int][]*member) bool {
+func (c *cluster) indexByPlace(m *member, taken map[int][]*member) bool {
 	indexes := slices.DeleteFunc(slices.Sorted(maps.Keys(c.mapping)), func(index int) bool { return c.mapping[index] != m.place })
 	if len(indexes) == 0 {
 		return false
@@ -218,36 +214,6 @@ func (c *cluster) adopt(m *member, taken map[int][]*member) bool {
 		return !isTaken
 	}))]
 	return true
-}
-
-// target returns nil for an index that the set's domains are not mapped to.
-func (c *cluster) target(index int) *target {
-	place, mapped := c.mapping[index]
-	if !mapped && len(c.listed) > 0 {
-		return nil
-	}
-	if c.targets[place] == nil {
-		var domain *Domain
-		if i := slices.IndexFunc(c.listed, func(d listedDomain) bool { return d.place == place }); i >= 0 {
-			domain = &c.listed[i].written
-		}
-		c.targets[place] = c.newTarget(domain)
-	}
-	return c.targets[place]
-}
-
-func (c *cluster) newTarget(domain *Domain) *target {
-	t := &target{domain: domain}
-	if c.template.typed != nil {
-		var admission *specChecker
-		t.typed, admission = c.admit(c.template.typed, domain)
-		t.open, t.refusal = admission.open, admission.List.Only(finding.Error)
-		if admission.domainUnknown {
-			t.refusal = finding.List{unknownDomain(domainsPath.Child(c.template.platform.list), *domain, c.infrastructure)}
-		}
-	}
-	t.comparable = c.template.comparable(t.typed, t.open)
-	return t
 }
 
 // indexes returns those that have a target, in order.

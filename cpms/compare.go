@@ -22,8 +22,8 @@ type Change struct {
 }
 
 // comparable returns what the operator compares of a spec: the JSON of its type, in which
-// a plain field that is zero is absent. The fields at the open paths are left out.
-func (s *providerSpec) comparable(typed TypedSpec, open [][]string) *source.Node {
+// a plain field that is zero is absent. The fields at the paths in leftOut are removed.
+func (s *providerSpec) comparable(typed TypedSpec, leftOut [][]string) *source.Node {
 	if typed == nil {
 		return s.json.Parse().Root
 	}
@@ -37,7 +37,7 @@ func (s *providerSpec) comparable(typed TypedSpec, open [][]string) *source.Node
 		}
 	})
 	root := treeOf(typed)
-	for _, path := range open {
+	for _, path := range leftOut {
 		remove(root, path...)
 	}
 	return root

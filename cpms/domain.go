@@ -40,12 +40,6 @@ func (f *FailureDomains) Domains() ([]Domain, error) {
 	return f.written(), nil
 }
 
-func needsInfrastructure(p *platform, path *field.Path) finding.List {
-	return finding.List{ruleNeedsInfrastructure.At(path,
-		"%s failure domains are defined in the cluster's Infrastructure object, and cannot be worked out without it", p.name).
-		WithHint(infrastructureHint)}
-}
-
 // ExtractDomain is [Infrastructure.ExtractDomain] for the platforms that need no such object.
 func ExtractDomain(providerSpec []byte) (Domain, error) {
 	return (*Infrastructure)(nil).ExtractDomain(providerSpec)
@@ -74,7 +68,7 @@ func (i *Infrastructure) readPlacedSpec(raw []byte) (*providerSpec, error) {
 		return nil, findings.Err()
 	case spec.platform == generic:
 		return nil, finding.List{rulePlatformUnsupported.At(field.NewPath("kind"), "a provider spec of kind %q has no failure domain", spec.kind)}.Err()
-	case !spec.platform.tellsDomain(i):
+	case !spec.platform.canExtractDomain(i):
 		return nil, needsInfrastructure(spec.platform, field.NewPath("kind")).Err()
 	}
 	return spec, nil
@@ -99,7 +93,7 @@ func (i *Infrastructure) Inject(d Domain, providerSpec []byte) ([]byte, error) {
 		return nil, finding.List{unknownDomain(nil, d, i)}.Err()
 	}
 	if spec.platform.byName() {
-		if _, c := (surroundings{infrastructure: i}).admit(spec.typed, &d); len(c.open) > 0 {
+		if _, c := (specContext{infrastructure: i}).admit(spec.typed, &d); len(c.unknownDefaults) > 0 {
 			return nil, finding.List{ruleNeedsInfrastructure.At(nil,
 				"the failure domain takes its default names from status.infrastructureName, which the Infrastructure object lacks").
 				WithHint(infrastructureHint)}.Err()

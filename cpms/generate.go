@@ -76,7 +76,7 @@ func readMasters(masters []*Machine, newest *Machine, infrastructure *Infrastruc
 		return nil, nil, findings
 	case template.platform == generic:
 		return nil, nil, finding.List{ruleCannotGenerate.At(kindPath, "the operator generates no set for provider specs of kind %q", template.kind)}.In(newest.object())
-	case !template.platform.tellsDomain(infrastructure):
+	case !template.platform.canExtractDomain(infrastructure):
 		return nil, nil, needsInfrastructure(template.platform, kindPath).In(newest.object())
 	case template.platform.name == Nutanix && infrastructure.Spec.PlatformSpec.Nutanix == nil:
 		return nil, nil, finding.List{ruleOperatorCrash.At(nil, "the operator crashes here, as the Infrastructure object has no spec.platformSpec.nutanix")}

@@ -1,6 +1,14 @@
 package cpms
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+)
 
 // Infrastructure is the part of the config.openshift.io/v1 object named "cluster" that the
 // operator and Machine admission read. It must never be written back.
@@ -51,4 +59,23 @@ func (i *Infrastructure) id() string {
 
 func (i *Infrastructure) awsRegion() string {
 	return valueOr(i.Status.PlatformStatus.AWS, AWSPlatformStatus{}).Region
+}
+
+// defines reports whether d is the name of one of its failure domains.
+func (i *Infrastructure) defines(d Domain) bool {
+	p := platformNamed(d.Platform)
+	return p.byName() && slices.Contains(p.defined(i), d.Name)
+}
+
+const infrastructureHint = "add the output of oc get infrastructure cluster -o yaml"
+
+func unknownDomain(path *field.Path, d Domain, infrastructure *Infrastructure) finding.Finding {
+	f := ruleUnknownDomain.At(path, "the Infrastructure object has no failure domain %q", d.Name)
+	return check.Suggest(f, d.Name, platformNamed(d.Platform).defined(infrastructure))
+}
+
+func needsInfrastructure(p *platform, path *field.Path) finding.List {
+	return finding.List{ruleNeedsInfrastructure.At(path,
+		"%s failure domains are defined in the cluster's Infrastructure object, and cannot be worked out without it", p.name).
+		WithHint(infrastructureHint)}
 }

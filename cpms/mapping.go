@@ -40,7 +40,7 @@ func mapIndexes(listed []listedDomain, replicas int, occupied map[int]occupancy)
 	for index, at := range occupied {
 		current[index] = at.place
 	}
-	slots := deal(listed, max(replicas, len(current)), current)
+	slots := assignSlots(listed, max(replicas, len(current)), current)
 	base := map[domainID]bool{}
 	for _, place := range slots {
 		base[place] = true
@@ -65,9 +65,9 @@ func mapIndexes(listed []listedDomain, replicas int, occupied map[int]occupancy)
 	return current
 }
 
-// deal hands out the places in turn, those in use first, to n slots, which it numbers
+// assignSlots assigns the places in turn, those in use first, to n slots, which it numbers
 // so that every index with a Machine has one.
-func deal(listed []listedDomain, n int, current map[int]domainID) map[int]domainID {
+func assignSlots(listed []listedDomain, n int, current map[int]domainID) map[int]domainID {
 	inUse := sets.New(slices.Collect(maps.Values(current))...)
 	var used, unused []domainID
 	for _, domain := range listed {

@@ -2,7 +2,6 @@ package cpms
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,10 +42,6 @@ func (m *member) isUpdated() bool   { return m.ready && !m.needsUpdate() }
 func (m *member) isReady() bool     { return m.ready }
 func (m *member) isSettled() bool   { return m.isUpdated() && !m.deleting }
 
-func where(members []*member, keep func(*member) bool) []*member {
-	return slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !keep(m) })
-}
-
 func names(members []*member) []string {
 	return append([]string{}, convertEach(members, func(m *member) string { return m.object.Name })...)
 }
@@ -57,12 +52,12 @@ func byAge(a, b *member) int {
 
 func byName(a, b *member) int { return strings.Compare(a.object.Name, b.object.Name) }
 
-func (m *member) judge(t *target, showSecrets bool) {
+func (m *member) compareWith(t *target, showSecrets bool) {
 	if m.target == t {
 		return
 	}
 	m.target, m.changes = t, nil
-	for _, difference := range source.Diff(m.spec.comparable(m.typed, t.open), t.comparable, showSecrets) {
+	for _, difference := range source.Diff(m.spec.comparable(m.typed, t.unknownDefaults), t.comparable, showSecrets) {
 		m.changes = append(m.changes, Change(difference))
 	}
 }

@@ -270,14 +270,14 @@ func (s *AWSProviderSpec) dropIgnored() { s.AMI = AWSReference{} }
 
 func (s *AWSProviderSpec) validate(c *specChecker) {
 	if s.SpotMarketOptions != nil {
-		c.spot("spotMarketOptions")
+		c.warnOfSpot("spotMarketOptions")
 	} else if s.MarketType == "Spot" {
-		c.spot("marketType")
+		c.warnOfSpot("marketType")
 	}
 }
 
 func (s *AWSProviderSpec) admit(c *specChecker) {
-	c.apiVersion(s.APIVersion, "awsproviderconfig")
+	c.checkAPIVersion(s.APIVersion, "awsproviderconfig")
 	c.defaultSize(&s.InstanceType, "instanceType", "m5.large")
 	if s.UserDataSecret != nil && s.UserDataSecret.Name == "" {
 		s.UserDataSecret = nil
@@ -287,7 +287,7 @@ func (s *AWSProviderSpec) admit(c *specChecker) {
 	switch {
 	case s.Placement.Region != "":
 	case c.infrastructure == nil || c.infrastructure.Status.PlatformStatus == PlatformStatus{}:
-		c.leaveOpen("placement", "region")
+		c.unknownDefault("placement", "region")
 	case c.infrastructure.awsRegion() == "":
 		c.refuse("placement.region", "there is no region, here or in the Infrastructure object")
 	default:

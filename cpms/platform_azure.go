@@ -270,12 +270,12 @@ func (s *AzureProviderSpec) validate(c *specChecker) {
 			WithHint("name the cluster's internal load balancer, usually the cluster label followed by -internal"))
 	}
 	if s.SpotVMOptions != nil {
-		c.spot("spotVMOptions")
+		c.warnOfSpot("spotVMOptions")
 	}
 }
 
 func (s *AzureProviderSpec) admit(c *specChecker) {
-	c.apiVersion(s.APIVersion, "azureproviderconfig")
+	c.checkAPIVersion(s.APIVersion, "azureproviderconfig")
 	c.defaultSize(&s.VMSize, "vmSize", "Standard_D4s_V3")
 	fill(&s.UserDataSecret, SecretReference{})
 	if s.UserDataSecret.Name == "" {
@@ -286,8 +286,8 @@ func (s *AzureProviderSpec) admit(c *specChecker) {
 	s.CredentialsSecret.Namespace = cmp.Or(s.CredentialsSecret.Namespace, setNamespace)
 	switch id := c.infrastructure.id(); {
 	case s.VNet == "" && s.Subnet == "" && id == "":
-		c.leaveOpen("vnet")
-		c.leaveOpen("subnet")
+		c.unknownDefault("vnet")
+		c.unknownDefault("subnet")
 	case s.VNet == "" && s.Subnet == "":
 		s.VNet, s.Subnet = id+"-vnet", id+"-worker-subnet"
 	case s.VNet == "":

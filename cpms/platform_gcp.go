@@ -196,16 +196,16 @@ func (s *GCPProviderSpec) validate(c *specChecker) {
 			WithHint("unless the cluster is private, name its API target pool"))
 	}
 	if s.Preemptible {
-		c.spot("preemptible")
+		c.warnOfSpot("preemptible")
 	} else if valueOr(s.ProvisioningModel, "") == "Spot" {
-		c.spot("provisioningModel")
+		c.warnOfSpot("provisioningModel")
 	}
 }
 
 func (s *GCPProviderSpec) admit(c *specChecker) {
-	c.apiVersion(s.APIVersion, "gcpprovider")
+	c.checkAPIVersion(s.APIVersion, "gcpprovider")
 	c.defaultSize(&s.MachineType, "machineType", "n1-standard-4")
-	c.secrets(&s.UserDataSecret, &s.CredentialsSecret, "gcp-cloud-credentials")
+	c.admitSecrets(&s.UserDataSecret, &s.CredentialsSecret, "gcp-cloud-credentials")
 	s.setDefaults(c)
 
 	if !strings.HasPrefix(s.Zone, s.Region) {
@@ -227,12 +227,12 @@ func (s *GCPProviderSpec) admit(c *specChecker) {
 func (s *GCPProviderSpec) setDefaults(c *specChecker) {
 	id := c.infrastructure.id()
 	if len(s.NetworkInterfaces) == 0 && id == "" {
-		c.leaveOpen("networkInterfaces")
+		c.unknownDefault("networkInterfaces")
 	} else if len(s.NetworkInterfaces) == 0 {
 		s.NetworkInterfaces = []GCPNetworkInterface{{Network: id + "-network", Subnetwork: id + "-worker-subnet"}}
 	}
 	if len(s.Tags) == 0 && id == "" {
-		c.leaveOpen("tags")
+		c.unknownDefault("tags")
 	} else if len(s.Tags) == 0 {
 		s.Tags = []string{id + "-worker"}
 	}

@@ -205,7 +205,7 @@ func (s *NutanixProviderSpec) crash(i *Infrastructure, path *field.Path) finding
 func (s *NutanixProviderSpec) validate(c *specChecker) { c.Add(s.crash(c.infrastructure, c.path)...) }
 
 func (s *NutanixProviderSpec) admit(c *specChecker) {
-	c.secrets(&s.UserDataSecret, &s.CredentialsSecret, "nutanix-credentials")
+	c.admitSecrets(&s.UserDataSecret, &s.CredentialsSecret, "nutanix-credentials")
 	s.Image.admit(c, "image")
 	if s.Project.Type != "" {
 		s.Project.admit(c, "project")

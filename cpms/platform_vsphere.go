@@ -219,7 +219,8 @@ func (s *VSphereProviderSpec) domain(i *Infrastructure) Domain {
 	if s.Workspace == nil || i == nil || i.Spec.PlatformSpec.Type != VSphere {
 		return d
 	}
-	if match := find(i.vSphereDomains(), func(d VSphereDomainSpec) bool { return d.workspace().identity() == s.Workspace.identity() }); match != nil {
+	matches := func(d VSphereDomainSpec) bool { return d.workspace().identity() == s.Workspace.identity() }
+	if match := find(i.vSphereDomains(), matches); match != nil {
 		d.Name = match.Name
 	}
 	return d
@@ -348,8 +349,8 @@ func checkVSphereDomains(c *specChecker) {
 
 func (s *VSphereProviderSpec) admit(c *specChecker) {
 	s.Network.dropStaticAddresses()
-	c.apiVersion(s.APIVersion, "vsphereprovider")
-	c.secrets(&s.UserDataSecret, &s.CredentialsSecret, "vsphere-cloud-credentials")
+	c.checkAPIVersion(s.APIVersion, "vsphereprovider")
+	c.admitSecrets(&s.UserDataSecret, &s.CredentialsSecret, "vsphere-cloud-credentials")
 	c.warnIfUnder("numCPUs", s.NumCPUs < 2, "2")
 	c.warnIfUnder("memoryMiB", s.MemoryMiB < 2048, "2048")
 	c.warnIfUnder("diskGiB", s.DiskGiB < 120, "120")
@@ -362,10 +363,10 @@ func (s *VSphereProviderSpec) admit(c *specChecker) {
 	// A failure domain sets both, unless the infrastructure name is not known.
 	inDomain := c.domain != nil && c.domain.Name != ""
 	if inDomain && s.Workspace.Folder == "" {
-		c.leaveOpen("workspace", "folder")
+		c.unknownDefault("workspace", "folder")
 	}
 	if inDomain && s.Template == "" {
-		c.leaveOpen("template")
+		c.unknownDefault("template")
 	} else if s.Template == "" {
 		c.refuse("template", "there is no template to clone")
 	}

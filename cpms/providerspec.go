@@ -119,8 +119,8 @@ func (s *providerSpec) domain(infrastructure *Infrastructure) Domain {
 	return s.typed.domain(infrastructure)
 }
 
-// tellsDomain reports whether the failure domain of a spec can be worked out.
-func (p *platform) tellsDomain(infrastructure *Infrastructure) bool {
+// canExtractDomain reports whether the failure domain of a spec can be worked out.
+func (p *platform) canExtractDomain(infrastructure *Infrastructure) bool {
 	return p != generic && (!p.byName() || infrastructure != nil)
 }
 

@@ -2,9 +2,11 @@ package cpms
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/terminal"
 )
 
 // ZoneKind tells the zones of servers from those of volumes, whose names may coincide.
@@ -136,4 +138,25 @@ func weakenedQuorum(losses []ZoneLoss) finding.List {
 		}
 	}
 	return findings
+}
+
+// QuorumTable returns the plan's Quorum as aligned lines, for people.
+func (p *Plan) QuorumTable() []string {
+	if len(p.Quorum) == 0 {
+		return nil
+	}
+	describe := func(q Quorum) string {
+		switch {
+		case q.Members == 0:
+			return "-"
+		case q.Kept:
+			return fmt.Sprintf("kept, %d of %d", q.Survivors, q.Members)
+		}
+		return fmt.Sprintf("LOST, %d of %d", q.Survivors, q.Members)
+	}
+	rows := [][]string{{"IF THIS ZONE FAILS", "ETCD QUORUM NOW", "AFTER THE ROLLOUT"}}
+	for _, loss := range p.Quorum {
+		rows = append(rows, []string{string(loss.Kind) + " " + cmp.Or(loss.Zone, "(default)"), describe(loss.Now), describe(loss.After)})
+	}
+	return terminal.Table(rows)
 }

@@ -2,7 +2,6 @@ package cpms
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -46,7 +45,7 @@ func (c *cluster) badState() *fault {
 	for _, s := range c.slots {
 		failed := where(s.members, func(m *member) bool { return m.isPending() && m.hasError })
 		if len(failed) > 0 && s.has((*member).isOutdated) {
-			return &fault{"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed", "put right what its errorMessage says, then delete it"}
+			return &fault{"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed", "fix what its errorMessage says, then delete it"}
 		}
 	}
 	return nil
@@ -120,8 +119,4 @@ func (c *cluster) condition(name string, holds bool, reason, message string) Con
 		}
 	}
 	return Condition{Type: name, Status: status, ObservedGeneration: c.set.Generation, LastTransitionTime: since, Reason: reason, Message: &message}
-}
-
-func count[T any](list []T) int32 {
-	return int32(min(len(list), math.MaxInt32))
 }

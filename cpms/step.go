@@ -54,7 +54,7 @@ func NextStep(set *ControlPlaneMachineSet, related Related, opts Options) (*Step
 		return nil, Status{}, err
 	}
 	if len(c.nodeless) > 0 {
-		stall := c.obstacle()
+		stall := c.whyStalled()
 		stall[0].Severity = finding.Error
 		return nil, Status{}, stall.Err()
 	}
@@ -95,8 +95,8 @@ func (c *cluster) pass() ([]Step, error) {
 	var steps []Step
 	created := 0
 	for _, s := range c.slots {
-		if doomed := c.replaced(s); doomed != nil && !doomed.deleting {
-			steps = append(steps, *doomed.step(Delete))
+		if old := c.replaced(s); old != nil && !old.deleting {
+			steps = append(steps, *old.step(Delete))
 		}
 		if !c.wantsMachine(s, created) {
 			continue
@@ -121,7 +121,7 @@ func (c *cluster) failingCreation() finding.List {
 		if target := c.target(s.index); target == nil {
 			return c.indexGap(s.index)
 		} else if target.refusal != nil && c.wantsMachine(s, 0) {
-			return stalled(target.refusal[0].Message, cmp.Or(target.refusal[0].Hint, "mend the failure domain, or remove it"))
+			return stalled(target.refusal[0].Message, cmp.Or(target.refusal[0].Hint, "correct the failure domain, or remove it"))
 		}
 	}
 	return nil
@@ -156,7 +156,7 @@ func (c *cluster) wantsMachine(s slot, created int) bool {
 	return hasRoom && !s.has((*member).isPending) && !s.has((*member).isSettled)
 }
 
-// wait puts new Machines first, as etcd holds on to a deleted one until its successor runs.
+// wait puts new Machines first, as a deleted one stays in etcd until its replacement runs.
 func (c *cluster) wait() *Step {
 	if m := c.first(func(m *member) bool { return m.isPending() && !m.failed }); m != nil {
 		return m.step(WaitReady)

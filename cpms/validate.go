@@ -1,7 +1,6 @@
 package cpms
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ var (
 // notes those that an Active set would replace.
 //
 // A set that is being deleted and has no finalizer left is validated only against the CRD, so
-// that the update which lets it go is never refused.
+// that the update which completes its deletion is never refused.
 func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
 	template, findings := validate(set, related.Infrastructure)
 	if len(related.Machines) > 0 && !findings.HasErrors() {
@@ -97,26 +96,26 @@ func validate(set *ControlPlaneMachineSet, infrastructure *Infrastructure) (*pro
 	if spec == nil {
 		return nil, append(findings, reading...)
 	}
-	return spec, withoutEchoes(append(findings, spec.decoded.With(set.surroundings(infrastructure).validateTemplate(spec))...))
+	return spec, withoutConsequences(append(findings, spec.decoded.With(set.specContext(infrastructure).validateTemplate(spec))...))
 }
 
-// withoutEchoes drops the remarks on a whole failure domain that has a fault of its own.
-func withoutEchoes(findings finding.List) finding.List {
-	isRemark := func(f finding.Finding) bool {
+// withoutConsequences drops the findings about a failure domain as a whole if one of its fields has a finding.
+func withoutConsequences(findings finding.List) finding.List {
+	isGeneral := func(f finding.Finding) bool {
 		return f.Rule == ruleVolumeLeak.ID || f.Rule == ruleDuplicateDomain.ID || f.Rule == ruleNoInfrastructure.ID
 	}
-	if !slices.ContainsFunc(findings, isRemark) {
+	if !slices.ContainsFunc(findings, isGeneral) {
 		return findings
 	}
-	faults := slices.DeleteFunc(slices.Clone(findings), isRemark)
-	return slices.DeleteFunc(findings, func(remark finding.Finding) bool {
-		return isRemark(remark) && slices.ContainsFunc(faults, func(f finding.Finding) bool { return strings.HasPrefix(f.Path, remark.Path) })
+	faults := slices.DeleteFunc(slices.Clone(findings), isGeneral)
+	return slices.DeleteFunc(findings, func(general finding.Finding) bool {
+		return isGeneral(general) && slices.ContainsFunc(faults, func(f finding.Finding) bool { return strings.HasPrefix(f.Path, general.Path) })
 	})
 }
 
-func (set *ControlPlaneMachineSet) surroundings(infrastructure *Infrastructure) surroundings {
+func (set *ControlPlaneMachineSet) specContext(infrastructure *Infrastructure) specContext {
 	domains := set.Spec.Template.Machine.FailureDomains
-	return surroundings{
+	return specContext{
 		path: valuePath, infrastructure: infrastructure, written: domains, domains: domains.written(),
 		nameLength: len(set.namePrefix()) + len("-xxxxx-0"),
 	}
@@ -160,58 +159,6 @@ func validateTemplateMetadata(spec *Spec) finding.List {
 			WithHint("use lower-case letters, digits, dashes and dots, or set spec.machineNamePrefix").WithRelated(prefixPath))
 	}
 	return findings
-}
-
-// validateSelection reports each term of a well-formed selector that labels do not meet.
-func validateSelection(selector *metav1.LabelSelector, labels map[string]string) finding.List {
-	if selector == nil || selects(selector, labels) {
-		return nil
-	}
-	var findings finding.List
-	report := func(path *field.Path, key string) {
-		f := ruleSelectorMismatch.At(path, "the selector does not match the template, which has no label %s", key)
-		if value, ok := labels[key]; ok {
-			f = ruleSelectorMismatch.At(path, "the selector does not match the template, whose label %s is %q", key, value)
-		}
-		findings = append(findings, f.WithHint("make them agree; the selector of an existing set cannot change").WithRelated(labelsPath.Key(key)))
-	}
-	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
-		if value, ok := labels[key]; !ok || value != selector.MatchLabels[key] {
-			report(selectorPath.Child("matchLabels").Key(key), key)
-		}
-	}
-	for i, expression := range selector.MatchExpressions {
-		if !meets(labels, expression) {
-			report(selectorPath.Child("matchExpressions").Index(i), expression.Key)
-		}
-	}
-	return findings
-}
-
-// selects matches a well-formed selector. Converting it to a labels.Selector would
-// check the syntax of every label again.
-func selects(selector *metav1.LabelSelector, labels map[string]string) bool {
-	for key, want := range selector.MatchLabels {
-		if value, ok := labels[key]; !ok || value != want {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(selector.MatchExpressions, func(e metav1.LabelSelectorRequirement) bool { return !meets(labels, e) })
-}
-
-func meets(labels map[string]string, expression metav1.LabelSelectorRequirement) bool {
-	value, present := labels[expression.Key]
-	listed := present && slices.Contains(expression.Values, value)
-	switch expression.Operator {
-	case metav1.LabelSelectorOpIn:
-		return listed
-	case metav1.LabelSelectorOpNotIn:
-		return !listed
-	case metav1.LabelSelectorOpExists:
-		return present
-	default:
-		return !present
-	}
 }
 
 var (

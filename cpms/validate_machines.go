@@ -26,7 +26,7 @@ func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec
 			"replicas is %d, but the cluster has %s; the webhook refuses to create such a set Active",
 			replicas, spelling.Count(len(machines), "control-plane Machine")).WithHint("create it Inactive, or make the numbers agree")}
 	}
-	if !template.platform.tellsDomain(related.Infrastructure) {
+	if !template.platform.canExtractDomain(related.Infrastructure) {
 		return findings
 	}
 	return append(findings, validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines, related.Infrastructure)...)

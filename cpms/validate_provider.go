@@ -25,7 +25,7 @@ func ValidateTypedSpec(spec TypedSpec) finding.List {
 	if wrong := wrongProviderKind(spec); wrong != nil {
 		return wrong
 	}
-	return surroundings{}.validate(spec)
+	return specContext{}.validate(spec)
 }
 
 func wrongProviderKind(spec TypedSpec) finding.List {
@@ -35,8 +35,8 @@ func wrongProviderKind(spec TypedSpec) finding.List {
 	return nil
 }
 
-func (s surroundings) validate(template TypedSpec) finding.List {
-	c := specChecker{surroundings: s}
+func (s specContext) validate(template TypedSpec) finding.List {
+	c := specChecker{specContext: s}
 	template.validate(&c)
 	// Admission would only repeat, in other words, what has an error already.
 	for _, f := range s.validateAdmission(template) {
@@ -48,7 +48,7 @@ func (s surroundings) validate(template TypedSpec) finding.List {
 }
 
 // validateTemplate checks a set's provider spec, and its fit with the failure domains.
-func (s surroundings) validateTemplate(spec *providerSpec) finding.List {
+func (s specContext) validateTemplate(spec *providerSpec) finding.List {
 	p := platformNamed(s.written.platform())
 	switch {
 	case p != generic && p != spec.platform:
@@ -79,7 +79,7 @@ func validateKind(kind string) finding.List {
 }
 
 // validateNames looks up the domains of a platform on which they are only names.
-func (s surroundings) validateNames(p *platform) finding.List {
+func (s specContext) validateNames(p *platform) finding.List {
 	list := domainsPath.Child(p.list)
 	if s.infrastructure == nil {
 		return finding.List{ruleNoInfrastructure.At(list, "the input has no Infrastructure object, so these failure domains were not looked up").
@@ -98,11 +98,4 @@ func (s surroundings) validateNames(p *platform) finding.List {
 		}
 	}
 	return findings
-}
-
-const infrastructureHint = "add the output of oc get infrastructure cluster -o yaml"
-
-func unknownDomain(path *field.Path, d Domain, infrastructure *Infrastructure) finding.Finding {
-	f := ruleUnknownDomain.At(path, "the Infrastructure object has no failure domain %q", d.Name)
-	return check.Suggest(f, d.Name, platformNamed(d.Platform).defined(infrastructure))
 }

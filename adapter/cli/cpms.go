@@ -125,7 +125,7 @@ func (a *app) newCPMSGenerateCommand() *cobra.Command {
 	return cmd
 }
 
-// activationFindings say what would stand in the way of activating a generated set.
+// activationFindings returns the findings that a generated set would have if it were Active.
 func activationFindings(set *cpms.ControlPlaneMachineSet, related cpms.Related) finding.List {
 	active := set.DeepCopy()
 	active.Spec.State = new(cpms.Active)

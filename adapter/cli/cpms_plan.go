@@ -8,6 +8,7 @@ import (
 
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/source"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
@@ -77,6 +78,7 @@ func describeMachineState(m cpms.MachineState) string {
 }
 
 func printRolloutChanges(p *printer, indexes []cpms.Index) {
+	colors := map[byte]terminal.Color{'+': terminal.Green, '-': terminal.Red, '~': terminal.Yellow}
 	for _, index := range indexes {
 		for _, m := range index.Machines {
 			if len(m.Changes) == 0 {
@@ -85,20 +87,10 @@ func printRolloutChanges(p *printer, indexes []cpms.Index) {
 			p.blank()
 			p.colorf(terminal.Bold, "-/+ %s", m.Name)
 			for _, change := range m.Changes {
-				printRolloutChange(p, change)
+				line := source.Difference(change).String()
+				p.colorf(colors[line[0]], "    %s", line)
 			}
 		}
-	}
-}
-
-func printRolloutChange(p *printer, change cpms.Change) {
-	switch {
-	case change.Old == nil:
-		p.colorf(terminal.Green, "    + %s: %s", change.Path, change.New)
-	case change.New == nil:
-		p.colorf(terminal.Red, "    - %s: %s", change.Path, change.Old)
-	default:
-		p.colorf(terminal.Yellow, "    ~ %s: %s -> %s", change.Path, change.Old, change.New)
 	}
 }
 

@@ -30,17 +30,21 @@ func DiffItems(old, next *Node) []Difference {
 	return d.differences
 }
 
-// Lines returns differences as `~ path: old -> new`, with + and - for a value that comes or goes.
+// String returns `~ path: old -> new`, or starts with + or - for a value that is added or removed.
+func (d Difference) String() string {
+	switch {
+	case d.Old == nil:
+		return "+ " + d.Path + ": " + string(d.New)
+	case d.New == nil:
+		return "- " + d.Path + ": " + string(d.Old)
+	}
+	return "~ " + d.Path + ": " + string(d.Old) + " -> " + string(d.New)
+}
+
+// Lines returns a line for each difference.
 func Lines(differences []Difference) (lines []string) {
 	for _, d := range differences {
-		switch {
-		case d.Old == nil:
-			lines = append(lines, "+ "+d.Path+": "+string(d.New))
-		case d.New == nil:
-			lines = append(lines, "- "+d.Path+": "+string(d.Old))
-		default:
-			lines = append(lines, "~ "+d.Path+": "+string(d.Old)+" -> "+string(d.New))
-		}
+		lines = append(lines, d.String())
 	}
 	return lines
 }
