@@ -53,8 +53,8 @@ func (s specContext) validateAdmission(template TypedSpec) finding.List {
 		for _, f := range later.List {
 			isNew := !slices.ContainsFunc(first.List, func(earlier finding.Finding) bool { return earlier.Path == f.Path })
 			if at := list.Index(i); f.Severity == finding.Error {
-				findings = append(findings, ruleDomainUnusable.At(at, "the operator fails once it uses this failure domain: %s", f.Message).
-					WithRelated(s.path))
+				unusable := ruleDomainUnusable.At(at, "the operator fails once it uses this failure domain: %s", f.Message)
+				findings = append(findings, unusable.WithRelated(s.path))
 			} else if isNew {
 				findings = append(findings, ruleAdmissionWarning.At(at, "in this failure domain, %s", f.Message).WithRelated(s.path, at))
 			}

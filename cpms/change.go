@@ -44,7 +44,8 @@ func PlanChange(old, next *ControlPlaneMachineSet, before, after Related) (impac
 		impact.Add(finding.Disruptive.Effect("the operator replaces %s", spelling.And(plan.NeedsUpdate)).
 			WithDetails(slices.Concat(differences, plan.order(), plan.QuorumTable())...))
 	case next.Spec.state() == Active:
-		impact.Add(finding.Safe.Effect("the strategy is OnDelete, so the operator waits for you to delete %s", outdated).WithDetails(differences...))
+		impact.Add(finding.Safe.Effect("the strategy is OnDelete, so the operator waits for you to delete %s", outdated).
+			WithDetails(differences...))
 	default:
 		impact.Add(finding.Safe.Effect("the set is Inactive; activating it would replace %s", outdated).WithDetails(differences...))
 	}
@@ -71,7 +72,8 @@ func planAfter(old, next *ControlPlaneMachineSet, before, after Related) (_ *Pla
 	if p := platformNamed(next.domains().platform()); p.byName() && after.Infrastructure == nil {
 		after.Infrastructure, live = p.assume(distinct(slices.Concat(old.domains().written(), next.domains().written()))), nil
 		before.Infrastructure = after.Infrastructure
-		assumptions = append(assumptions, finding.Safe.Effect("the input has no Infrastructure object, so each failure domain is taken to be a place of its own"))
+		assumptions = append(assumptions,
+			finding.Safe.Effect("the input has no Infrastructure object, so each failure domain is taken to be a place of its own"))
 	}
 	switch {
 	case len(live) == 0 && old == nil:
@@ -85,7 +87,8 @@ func planAfter(old, next *ControlPlaneMachineSet, before, after Related) (_ *Pla
 			after.Machines[i].Name = fmt.Sprintf("%s-%d", old.namePrefix(), i)
 		}
 		after = asReady(after.Machines, after.Infrastructure)
-		assumptions = append(assumptions, finding.Safe.Effect("this assumes %s that match the previous set", spelling.Count(len(after.Machines), "ready Machine")))
+		assumptions = append(assumptions,
+			finding.Safe.Effect("this assumes %s that match the previous set", spelling.Count(len(after.Machines), "ready Machine")))
 	case !slices.ContainsFunc(live, func(m *Machine) bool { return m.Status != MachineStatus{} }):
 		after = asReady(slices.Clone(after.Machines), after.Infrastructure)
 		assumptions = append(assumptions, finding.Safe.Effect("this assumes that the Machines, which have no status, are ready"))

@@ -79,8 +79,8 @@ const mostMembers = 100
 func (c *cluster) addMembers(related Related) finding.List {
 	machines := pick(related.Machines, c.set.selects)
 	if len(machines) > mostMembers {
-		return finding.List{ruleTooManyMachines.At(selectorPath, "the selector picks %d Machines, but a plan takes at most %d", len(machines), mostMembers).
-			WithHint("select only the control plane, with the label %s: master", roleLabel)}
+		f := ruleTooManyMachines.At(selectorPath, "the selector picks %d Machines, but a plan takes at most %d", len(machines), mostMembers)
+		return finding.List{f.WithHint("select only the control plane, with the label %s: master", roleLabel)}
 	}
 	nodes, findings := indexNodes(related.Nodes)
 	findings = append(findings, checkNames(machines)...)
@@ -168,8 +168,11 @@ func (c *cluster) remap() finding.List {
 	for _, m := range c.members {
 		if !m.numbered && !c.indexByPlace(m, byIndex) {
 			f := ruleMachineIndex.At(field.NewPath("metadata", "name"),
-				"the name of %s does not end in a number, and no index is mapped to its failure domain; the operator fails on it", m.object.Name)
-			return finding.List{f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index")}.In(m.object)
+				"the name of %s does not end in a number, and no index is mapped to its failure domain; the operator fails on it",
+				m.object.Name)
+			return finding.List{
+				f.WithHint("list the Machine's failure domain in the set, or replace the Machine by one whose name ends in its index"),
+			}.In(m.object)
 		}
 		byIndex[m.index] = append(byIndex[m.index], m)
 		target := c.target(m.index)

@@ -67,7 +67,9 @@ func (i *Infrastructure) readPlacedSpec(raw []byte) (*providerSpec, error) {
 	case findings.HasErrors():
 		return nil, findings.Err()
 	case spec.platform == generic:
-		return nil, finding.List{rulePlatformUnsupported.At(field.NewPath("kind"), "a provider spec of kind %q has no failure domain", spec.kind)}.Err()
+		return nil, finding.List{
+			rulePlatformUnsupported.At(field.NewPath("kind"), "a provider spec of kind %q has no failure domain", spec.kind),
+		}.Err()
 	case !spec.platform.canExtractDomain(i):
 		return nil, needsInfrastructure(spec.platform, field.NewPath("kind")).Err()
 	}
@@ -133,7 +135,10 @@ type domainID struct {
 }
 
 func (d Domain) identity() domainID {
-	id := domainID{platform: d.Platform, zone: d.Zone, volumeZone: d.VolumeZone, volumeType: d.VolumeType, azureSubnet: d.AzureSubnet, name: d.Name}
+	id := domainID{
+		platform: d.Platform, zone: d.Zone, volumeZone: d.VolumeZone, volumeType: d.VolumeType,
+		azureSubnet: d.AzureSubnet, name: d.Name,
+	}
 	if s := d.AWSSubnet; s != nil {
 		id.subnet = fmt.Sprintf("%q %q %q %q", s.Type, valueOr(s.ID, ""), valueOr(s.ARN, ""), s.Filters)
 	}

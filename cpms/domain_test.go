@@ -17,8 +17,10 @@ func TestInjectKeepsEverythingElse(t *testing.T) {
 	}{
 		{
 			cpms.Domain{Platform: cpms.OpenStack, Zone: "a", VolumeType: "t"},
-			`{"z":9007199254740993,"kind":"OpenstackProviderSpec","RootVolume":{"x":[],"availabilityZone":"v","VOLUMETYPE":"old"},"a":null}`,
-			`{"z":9007199254740993,"kind":"OpenstackProviderSpec","RootVolume":{"x":[],"availabilityZone":"v","VOLUMETYPE":"t"},"a":null,"availabilityZone":"a"}`,
+			`{"z":9007199254740993,"kind":"OpenstackProviderSpec",` +
+				`"RootVolume":{"x":[],"availabilityZone":"v","VOLUMETYPE":"old"},"a":null}`,
+			`{"z":9007199254740993,"kind":"OpenstackProviderSpec",` +
+				`"RootVolume":{"x":[],"availabilityZone":"v","VOLUMETYPE":"t"},"a":null,"availabilityZone":"a"}`,
 		},
 		{
 			cpms.Domain{Platform: cpms.AWS, Zone: "a", AWSSubnet: &cpms.AWSSubnet{Type: "ARN", ARN: new("x")}},
@@ -57,7 +59,10 @@ func TestDomainsRefuses(t *testing.T) {
 
 func TestCompareFollowsThePrintedForm(t *testing.T) {
 	filters := func(values ...string) cpms.Domain {
-		return cpms.Domain{Platform: cpms.AWS, AWSSubnet: &cpms.AWSSubnet{Type: "Filters", Filters: []cpms.AWSFilter{{Name: "n", Values: values}}}}
+		return cpms.Domain{
+			Platform:  cpms.AWS,
+			AWSSubnet: &cpms.AWSSubnet{Type: "Filters", Filters: []cpms.AWSFilter{{Name: "n", Values: values}}},
+		}
 	}
 	want := []cpms.Domain{
 		{Platform: cpms.OpenStack},

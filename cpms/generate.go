@@ -28,7 +28,8 @@ func Generate(machines []Machine) (*ControlPlaneMachineSet, error) {
 func GenerateFrom(related Related) (*ControlPlaneMachineSet, error) {
 	masters := pick(related.Machines, (*Machine).isControlPlane)
 	if len(masters) < 2 {
-		return nil, finding.List{ruleCannotGenerate.At(nil, "a set is generated from two or more control-plane Machines, but the input has %d", len(masters)).
+		return nil, finding.List{ruleCannotGenerate.At(nil,
+			"a set is generated from two or more control-plane Machines, but the input has %d", len(masters)).
 			WithHint("give the Machines whose label %s is master", roleLabel)}.Err()
 	}
 	newest := slices.MaxFunc(masters, func(a, b *Machine) int {
@@ -75,11 +76,15 @@ func readMasters(masters []*Machine, newest *Machine, infrastructure *Infrastruc
 	case template == nil:
 		return nil, nil, findings
 	case template.platform == generic:
-		return nil, nil, finding.List{ruleCannotGenerate.At(kindPath, "the operator generates no set for provider specs of kind %q", template.kind)}.In(newest.object())
+		return nil, nil, finding.List{
+			ruleCannotGenerate.At(kindPath, "the operator generates no set for provider specs of kind %q", template.kind),
+		}.In(newest.object())
 	case !template.platform.canExtractDomain(infrastructure):
 		return nil, nil, needsInfrastructure(template.platform, kindPath).In(newest.object())
 	case template.platform.name == Nutanix && infrastructure.Spec.PlatformSpec.Nutanix == nil:
-		return nil, nil, finding.List{ruleOperatorCrash.At(nil, "the operator crashes here, as the Infrastructure object has no spec.platformSpec.nutanix")}
+		return nil, nil, finding.List{
+			ruleOperatorCrash.At(nil, "the operator crashes here, as the Infrastructure object has no spec.platformSpec.nutanix"),
+		}
 	}
 	findings = append(checkNames(masters), checkClusterLabel(newest)...)
 	var domains []Domain
@@ -97,8 +102,9 @@ func readMasters(masters []*Machine, newest *Machine, infrastructure *Infrastruc
 		}
 	}
 	if len(domains) == 0 && template.platform.alwaysListed && !findings.HasErrors() {
-		findings = append(findings, ruleCannotGenerate.At(nil, "no Machine is in a failure domain of the Infrastructure object, and the operator needs one").
-			WithHint("define the Machines' server, datacenter, datastore and resource pool there"))
+		findings = append(findings,
+			ruleCannotGenerate.At(nil, "no Machine is in a failure domain of the Infrastructure object, and the operator needs one").
+				WithHint("define the Machines' server, datacenter, datastore and resource pool there"))
 	}
 	return template, distinct(domains), findings
 }
@@ -109,10 +115,12 @@ func checkClusterLabel(m *Machine) finding.List {
 	path := field.NewPath("metadata", "labels").Key(clusterLabel)
 	switch {
 	case !labelled:
-		return finding.List{ruleCannotGenerate.At(path, "the newest Machine has no label %s, which the set's selector needs", clusterLabel).
+		return finding.List{ruleCannotGenerate.At(path,
+			"the newest Machine has no label %s, which the set's selector needs", clusterLabel).
 			WithHint("add it, with the cluster's infrastructure name")}.In(m.object())
 	case !formats.Get("dns-subdomain").Match(cluster):
-		return finding.List{ruleCannotGenerate.At(path, "the newest Machine's cluster label %q cannot start the names of new Machines", cluster).
+		return finding.List{ruleCannotGenerate.At(path,
+			"the newest Machine's cluster label %q cannot start the names of new Machines", cluster).
 			WithHint("use lower-case letters, digits, dashes and dots")}.In(m.object())
 	}
 	return nil

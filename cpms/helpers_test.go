@@ -197,7 +197,10 @@ func fleet(t require.TestingT, words string) []cpms.Machine {
 func node(name string, ready metav1.ConditionStatus) cpms.Node {
 	return cpms.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"node-role.kubernetes.io/master": ""}},
-		Status:     cpms.NodeStatus{Conditions: []cpms.NodeCondition{{Type: "Ready", Status: ready, LastTransitionTime: metav1.NewTime(epoch)}}},
+		Status: cpms.NodeStatus{Conditions: []cpms.NodeCondition{{
+			Type: "Ready", Status: ready,
+			LastTransitionTime: metav1.NewTime(epoch),
+		}}},
 	}
 }
 

@@ -37,7 +37,8 @@ func Machines(set *ControlPlaneMachineSet, related Related, opts Options) ([]Mac
 
 func (c *cluster) newMachine(index int, name string) (*Machine, error) {
 	if !formats.Get("dns-subdomain").Match(name) {
-		tooLong := ruleMachineName.At(prefixPath, "the name of the Machine at index %d would have %d characters, but may have 253", index, len(name))
+		tooLong := ruleMachineName.At(prefixPath,
+			"the name of the Machine at index %d would have %d characters, but may have 253", index, len(name))
 		return nil, finding.List{tooLong.WithHint("shorten machineNamePrefix")}.Err()
 	}
 	target, template := c.target(index), c.set.Spec.Template.Machine

@@ -104,9 +104,11 @@ func (c *cluster) missingMachines(machines []Machine) finding.List {
 	const hint = "add the output of oc get -n " + setNamespace + " machines.machine.openshift.io -o yaml"
 	switch selected := pick(machines, c.set.selects); {
 	case len(selected) == 0:
-		return finding.List{ruleNoMachines.At(selectorPath, "the input has no Machine of this set, so the plan cannot say which are replaced").WithHint(hint)}
+		return finding.List{ruleNoMachines.At(selectorPath,
+			"the input has no Machine of this set, so the plan cannot say which are replaced").WithHint(hint)}
 	case !slices.ContainsFunc(selected, func(m *Machine) bool { return m.Status != MachineStatus{} }):
-		return finding.List{ruleNoMachines.At(selectorPath, "no Machine in the input has a status, so the plan cannot give the steps of a rollout").WithHint(hint)}
+		return finding.List{ruleNoMachines.At(selectorPath,
+			"no Machine in the input has a status, so the plan cannot give the steps of a rollout").WithHint(hint)}
 	}
 	return nil
 }
@@ -131,7 +133,8 @@ func (c *cluster) missingDefaults() finding.List {
 func unselected(set *ControlPlaneMachineSet, machines []Machine) finding.List {
 	var findings finding.List
 	for _, m := range pick(machines, func(m *Machine) bool { return m.isControlPlane() && !set.selects(m) }) {
-		f := ruleMachineNotSelected.At(selectorPath, "the selector does not match the control-plane Machine %s, so the operator ignores it", m.Name).
+		f := ruleMachineNotSelected.At(selectorPath,
+			"the selector does not match the control-plane Machine %s, so the operator ignores it", m.Name).
 			WithHint("compare the Machine's labels with the selector")
 		if !m.sharesNamespace(set) {
 			f = ruleMachineNotSelected.At(field.NewPath("metadata", "namespace"),

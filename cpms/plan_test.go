@@ -27,7 +27,10 @@ var planFindingCases = []struct {
 	{"Machine without a name", zoned("a"), ":a", "field/required metadata.name"},
 	{"Machine without an index", zoned("a b c"), "m-0:a m-1:b odd:z", "cpms/machine-index metadata.name"},
 	{"index beyond 32 bits", zoned(""), "m-2147483648:", "cpms/machine-index metadata.name"},
-	{"name too long", zoned("a", "spec.machineNamePrefix", strings.Repeat("a", 245)), "m-10:a:small m-11:a m-12:a", "cpms/machine-name spec.machineNamePrefix"},
+	{
+		"name too long", zoned("a", "spec.machineNamePrefix", strings.Repeat("a", 245)), "m-10:a:small m-11:a m-12:a",
+		"cpms/machine-name spec.machineNamePrefix",
+	},
 	{"index gap", zoned("a b c"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"index gap while Inactive", zoned("a b c", "spec.state", "Inactive"), "m-3:a m-4:b", "cpms/index-gap D"},
 	{"no gap without domains", zoned(""), "m-3: m-4:", ""},
@@ -35,7 +38,10 @@ var planFindingCases = []struct {
 	{"no Machine has a status", zoned("a"), "m-0:a:unborn m-1:a:unborn m-2:a:unborn", "cpms/no-machines spec.selector"},
 	{"failed Machine", zoned("a"), "m-0:a m-1:a m-2:a:failed", "cpms/rollout-stalled spec"},
 	{"no room", zoned("a"), "m-0:a:small n-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
-	{"set being deleted", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a:small m-1:a m-2:a", "cpms/rollout-stalled spec"},
+	{
+		"set being deleted", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a:small m-1:a m-2:a",
+		"cpms/rollout-stalled spec",
+	},
 	{"set being deleted with nothing to do", zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), "m-0:a m-1:a m-2:a", ""},
 	{"workers are not missed", zoned("a"), "m-0:a m-1:a m-2:a w-0:a:worker", ""},
 	{"Machine of another cluster", zoned("a"), "m-0:a m-1:a m-2:a:foreign", "cpms/machine-not-selected spec.selector"},
@@ -99,20 +105,48 @@ func TestSteps(t *testing.T) {
 		},
 		{
 			name: "an empty index makes room, and waits its turn", edits: zoned("a"), machines: "m-0:a:small m-1:a:small",
-			want: "create new-0, create new-1, wait-ready new-0, delete m-0, wait-ready new-1, delete m-1, wait-gone m-0, create new-2, wait-ready new-2, wait-gone m-1",
+			want: "create new-0, create new-1, wait-ready new-0, delete m-0, wait-ready new-1, delete m-1, wait-gone m-0, " +
+				"create new-2, wait-ready new-2, wait-gone m-1",
 		},
-		{name: "in flight", edits: zoned("a"), machines: "m-0:a:small n-0:a:booting m-1:a m-2:a", want: "wait-ready n-0, delete m-0, wait-gone m-0"},
-		{name: "an outdated Machine that is down goes at once", edits: zoned("a"), machines: "m-0:a:small:failed m-1:a m-2:a", want: "create new-0, delete m-0, wait-ready new-0, wait-gone m-0"},
+		{
+			name: "in flight", edits: zoned("a"), machines: "m-0:a:small n-0:a:booting m-1:a m-2:a",
+			want: "wait-ready n-0, delete m-0, wait-gone m-0",
+		},
+		{
+			name: "an outdated Machine that is down goes at once", edits: zoned("a"),
+			machines: "m-0:a:small:failed m-1:a m-2:a", want: "create new-0, delete m-0, wait-ready new-0, wait-gone m-0",
+		},
 		{name: "the older of two updated goes", edits: zoned("a"), machines: "z-0:a b-0:a m-1:a m-2:a", want: "delete z-0, wait-gone z-0"},
-		{name: "a deleted Machine is replaced", edits: zoned("a"), machines: "m-0:a m-1:a:deleting m-2:a", want: "create new-1, wait-ready new-1, wait-gone m-1"},
-		{name: "names without numbers", edits: zoned("a b c"), machines: "east:c west:a north:b:small", want: "create new-1, wait-ready new-1, delete north, wait-gone north"},
-		{name: "a taken name", edits: zoned("a"), machines: "new-xxxxx-0:a:small m-1:a m-2:a", want: "create new-xxxx1-0, wait-ready new-xxxx1-0, delete new-0, wait-gone new-0"},
-		{name: "Degraded until a Machine is ready", edits: zoned("a"), machines: "m-0:a:booting m-1:a:booting", want: "wait-ready m-0, create new-2, wait-ready m-1, wait-ready new-2"},
-		{name: "OnDelete waits for a person", edits: onDelete, machines: "m-0:a m-1:a:small m-2:a", want: "manual-delete m-1, create new-1, wait-ready new-1, wait-gone m-1"},
-		{name: "OnDelete has no surge limit", edits: onDelete, machines: "m-0:a:small:deleting m-1:a:small:deleting m-2:a", want: "create new-0, create new-1, wait-ready new-0, wait-ready new-1, wait-gone m-0, wait-gone m-1"},
+		{
+			name: "a deleted Machine is replaced", edits: zoned("a"), machines: "m-0:a m-1:a:deleting m-2:a",
+			want: "create new-1, wait-ready new-1, wait-gone m-1",
+		},
+		{
+			name: "names without numbers", edits: zoned("a b c"), machines: "east:c west:a north:b:small",
+			want: "create new-1, wait-ready new-1, delete north, wait-gone north",
+		},
+		{
+			name: "a taken name", edits: zoned("a"), machines: "new-xxxxx-0:a:small m-1:a m-2:a",
+			want: "create new-xxxx1-0, wait-ready new-xxxx1-0, delete new-0, wait-gone new-0",
+		},
+		{
+			name: "Degraded until a Machine is ready", edits: zoned("a"), machines: "m-0:a:booting m-1:a:booting",
+			want: "wait-ready m-0, create new-2, wait-ready m-1, wait-ready new-2",
+		},
+		{
+			name: "OnDelete waits for a person", edits: onDelete, machines: "m-0:a m-1:a:small m-2:a",
+			want: "manual-delete m-1, create new-1, wait-ready new-1, wait-gone m-1",
+		},
+		{
+			name: "OnDelete has no surge limit", edits: onDelete, machines: "m-0:a:small:deleting m-1:a:small:deleting m-2:a",
+			want: "create new-0, create new-1, wait-ready new-0, wait-ready new-1, wait-gone m-0, wait-gone m-1",
+		},
 		{name: "OnDelete beside a failed Machine", edits: onDelete, machines: "m-0:a:small m-1:a m-2:a:failed", stalls: true},
 		{name: "Inactive", edits: zoned("a", "spec.state", "Inactive"), machines: "m-0:a:small m-1:a", stalls: true},
-		{name: "set being deleted", edits: zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"), machines: "m-0:a:small m-1:a m-2:a", stalls: true},
+		{
+			name: "set being deleted", edits: zoned("a", "metadata.deletionTimestamp", "2026-03-02T09:00:00Z"),
+			machines: "m-0:a:small m-1:a m-2:a", stalls: true,
+		},
 		{name: "failed replacement", edits: zoned("a"), machines: "m-0:a:small n-0:a:failed m-1:a:small m-2:a", stalls: true},
 		{name: "an index gap blocks later indexes", edits: zoned("a"), machines: "m-3:a:small m-4:a", stalls: true},
 	} {
@@ -231,21 +265,24 @@ func TestHalfOfTheMembersAreNoQuorum(t *testing.T) {
 
 func TestQuorum(t *testing.T) {
 	p := plan(t, zoned("a b c", "V.rootVolume", "{diskSize: 1}", "V.additionalBlockDevices",
-		"[{name: etcd, sizeGiB: 10, storage: {type: Volume, volume: {availabilityZone: fast}}}]"), fleet(t, "m-0:a m-1:a m-2:b n-2:b:booting"))
+		"[{name: etcd, sizeGiB: 10, storage: {type: Volume, volume: {availabilityZone: fast}}}]"), fleet(t,
+		"m-0:a m-1:a m-2:b n-2:b:booting"))
 	var got []string
 	for _, loss := range p.Quorum {
 		got = append(got, fmt.Sprint(loss))
 	}
 	assert.Equal(t, []string{
 		"{compute a {3 1 false} {3 2 true}}", "{compute b {3 2 true} {3 2 true}}", "{compute c {3 3 true} {3 2 true}}",
-		"{volume a {3 3 true} {3 2 true}}", "{volume b {3 3 true} {3 2 true}}", "{volume c {3 3 true} {3 2 true}}", "{volume fast {3 3 true} {3 0 false}}",
+		"{volume a {3 3 true} {3 2 true}}", "{volume b {3 3 true} {3 2 true}}",
+		"{volume c {3 3 true} {3 2 true}}", "{volume fast {3 3 true} {3 0 false}}",
 	}, got)
 	assert.Equal(t, []string{"cpms/quorum-weakened D"}, places(p.Findings))
 }
 
 func TestMachines(t *testing.T) {
 	// A value that one domain sets must not leak into the next.
-	set := validSet(t, "D.openstack.1", "{availabilityZone: nova-b}", "V", "{kind: OpenstackProviderSpec, flavor: f, rootVolume: {}, tags: [], odd: []}",
+	set := validSet(t, "D.openstack.1", "{availabilityZone: nova-b}", "V",
+		"{kind: OpenstackProviderSpec, flavor: f, rootVolume: {}, tags: [], odd: []}",
 		"T.metadata.annotations.note", "kept", "metadata.namespace", "-")
 	machines, err := cpms.Machines(set, cpms.Related{}, cpms.Options{Suffix: "k7d2q"})
 	require.NoError(t, err)

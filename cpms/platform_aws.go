@@ -251,7 +251,8 @@ func (s *AWSProviderSpec) domain(*Infrastructure) Domain {
 	case subnet.ID != nil:
 		d.AWSSubnet = &AWSSubnet{Type: "ID", ID: subnet.ID}
 	case subnet.Filters != nil:
-		d.AWSSubnet = &AWSSubnet{Type: "Filters", Filters: convertEach(subnet.Filters, func(f AWSResourceFilter) AWSFilter { return AWSFilter(f) })}
+		filters := convertEach(subnet.Filters, func(f AWSResourceFilter) AWSFilter { return AWSFilter(f) })
+		d.AWSSubnet = &AWSSubnet{Type: "Filters", Filters: filters}
 	case subnet.ARN != nil:
 		d.AWSSubnet = &AWSSubnet{Type: "ARN", ARN: subnet.ARN}
 	}
@@ -262,7 +263,8 @@ func (s *AWSProviderSpec) place(d Domain, _ *Infrastructure) {
 	s.Placement.AvailabilityZone = d.Zone
 	if !d.Equal(s.domain(nil)) {
 		subnet := valueOr(d.AWSSubnet.DeepCopy(), AWSSubnet{})
-		s.Subnet = AWSReference{subnet.ID, subnet.ARN, convertEach(subnet.Filters, func(f AWSFilter) AWSResourceFilter { return AWSResourceFilter(f) })}
+		filters := convertEach(subnet.Filters, func(f AWSFilter) AWSResourceFilter { return AWSResourceFilter(f) })
+		s.Subnet = AWSReference{ID: subnet.ID, ARN: subnet.ARN, Filters: filters}
 	}
 }
 
@@ -362,7 +364,8 @@ func (d AWSFailureDomain) validate(path *field.Path) finding.List {
 		switch key := strings.ToLower(way); {
 		case given[way] && way != subnet.Type:
 			findings = append(findings, ruleUnion.At(path.Child("subnet", key), "%s is given, but type is %s", key, subnet.Type).
-				WithFix(finding.Set(way).At(path.Child("subnet", "type")), "set type to VALUE, or remove "+key).WithRelated(path.Child("subnet", "type")))
+				WithFix(finding.Set(way).At(path.Child("subnet", "type")), "set type to VALUE, or remove "+key).
+				WithRelated(path.Child("subnet", "type")))
 		case !given[way] && way == subnet.Type:
 			findings = append(findings, ruleUnion.At(path.Child("subnet", key), "%s is required, as type is %s", key, way))
 		}

@@ -304,9 +304,10 @@ func (s *AzureProviderSpec) admit(c *specChecker) {
 		c.refuse("capacityReservationGroupID", "%q is no resource path, such as /subscriptions/ID/resourceGroups/NAME/providers/...", id)
 	}
 	if boot := s.Diagnostics.Boot; boot != nil {
+		uri := valueOr(boot.CustomerManaged, AzureStorageAccount{}).StorageAccountURI
 		if boot.StorageAccountType == "AzureManaged" && boot.CustomerManaged != nil {
 			c.refuse("diagnostics.boot.customerManaged", "customerManaged cannot be combined with AzureManaged")
-		} else if boot.StorageAccountType == "CustomerManaged" && valueOr(boot.CustomerManaged, AzureStorageAccount{}).StorageAccountURI == "" {
+		} else if boot.StorageAccountType == "CustomerManaged" && uri == "" {
 			c.refuse("diagnostics.boot.customerManaged.storageAccountURI", "CustomerManaged needs the address of the storage account")
 		}
 	}
@@ -348,7 +349,8 @@ func (s *AzureProviderSpec) admitDataDisks(c *specChecker) {
 		c.Add(suffixes.Once(ruleAdmission, c.at(item("dataDisks", i, "nameSuffix")), "the suffix", disk.NameSuffix)...)
 		c.Add(numbers.Once(ruleAdmission, c.at(item("dataDisks", i, "lun")), "the lun", strconv.Itoa(int(disk.LUN)))...)
 		if length := c.nameLength + len("_") + len(disk.NameSuffix); length > longestName {
-			c.refuse(item("dataDisks", i, "nameSuffix"), "with the Machine's name, the disk's has %d characters, but may have %d", length, longestName)
+			c.refuse(item("dataDisks", i, "nameSuffix"),
+				"with the Machine's name, the disk's has %d characters, but may have %d", length, longestName)
 		}
 		if disk.ManagedDisk.StorageAccountType == "UltraSSD_LRS" && disk.CachingType != "" && disk.CachingType != "None" {
 			c.refuse(item("dataDisks", i, "cachingType"), "an ultra disk has no cache, so cachingType must be None")

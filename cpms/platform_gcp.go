@@ -218,7 +218,8 @@ func (s *GCPProviderSpec) admit(c *specChecker) {
 		c.refuse("provisioningModel", "provisioningModel cannot be combined with preemptible")
 	}
 	if shield := s.ShieldedInstanceConfig; shield.VirtualizedTrustedPlatformModule == disabled && shield.IntegrityMonitoring != disabled {
-		c.refuse("shieldedInstanceConfig.virtualizedTrustedPlatformModule", "integrity monitoring is on unless it is Disabled, and needs the TPM")
+		c.refuse("shieldedInstanceConfig.virtualizedTrustedPlatformModule",
+			"integrity monitoring is on unless it is Disabled, and needs the TPM")
 	}
 	s.admitGPUs(c)
 	s.admitConfidentialCompute(c)
@@ -278,6 +279,7 @@ func (s *GCPProviderSpec) admitConfidentialCompute(c *specChecker) {
 		c.refuse("onHostMaintenance", "confidentialCompute needs onHostMaintenance Terminate")
 	}
 	if series, _, _ := strings.Cut(s.MachineType, "-"); !slices.Contains(supported, series) {
-		c.refuse("machineType", "confidentialCompute %s needs a machine type of the series %s", s.ConfidentialCompute, spelling.Or(supported))
+		c.refuse("machineType", "confidentialCompute %s needs a machine type of the series %s", s.ConfidentialCompute,
+			spelling.Or(supported))
 	}
 }

@@ -188,7 +188,8 @@ func (s *NutanixProviderSpec) place(d Domain, i *Infrastructure) {
 		id.Type = strings.ToLower(id.Type)
 		return id
 	}
-	s.FailureDomain, s.Cluster, s.Subnets = &NameReference{Name: d.Name}, inLowerCase(defined.Cluster), convertEach(defined.Subnets, inLowerCase)
+	s.FailureDomain = &NameReference{Name: d.Name}
+	s.Cluster, s.Subnets = inLowerCase(defined.Cluster), convertEach(defined.Subnets, inLowerCase)
 }
 
 func (s *NutanixProviderSpec) dropIgnored() {}
@@ -223,7 +224,8 @@ func (s *NutanixProviderSpec) admit(c *specChecker) {
 		if isUnder(disk.DiskSize, "1Gi") {
 			c.refuse(item("dataDisks", i, "diskSize"), "diskSize is %s, but must be at least 1Gi", disk.DiskSize.String())
 		}
-		if device := disk.DeviceProperties; device != nil && device.DeviceType == "CDRom" && device.AdapterType != "IDE" && device.AdapterType != "SATA" {
+		device := valueOr(disk.DeviceProperties, NutanixDevice{})
+		if device.DeviceType == "CDRom" && device.AdapterType != "IDE" && device.AdapterType != "SATA" {
 			c.refuse(item("dataDisks", i, "deviceProperties.adapterType"), "a CDRom is attached by IDE or SATA")
 		}
 		if disk.DataSource != nil {

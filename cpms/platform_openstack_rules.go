@@ -59,7 +59,8 @@ func (s *OpenStackProviderSpec) validate(c *specChecker) {
 			WithRelated(c.at("cloudsSecret")))
 	}
 	if valueOr(s.UserDataSecret, SecretReference{}).Name == "" {
-		c.Add(ruleIncompleteProviderSpec.At(c.at("userDataSecret"), "no userDataSecret is named, so the server boots with no Ignition config and never joins").
+		c.Add(ruleIncompleteProviderSpec.At(c.at("userDataSecret"),
+			"no userDataSecret is named, so the server boots with no Ignition config and never joins").
 			WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}").
 			WithRelated(c.at("userDataSecret")))
 	}
@@ -84,14 +85,17 @@ func (d BlockDevice) validate(path *field.Path) finding.List {
 	}
 	switch {
 	case d.Name == etcdDevice && d.SizeGiB < etcdMinimumGiB:
-		findings = append(findings, ruleEtcdDisk.At(path.Child("sizeGiB"), "the etcd disk has %d GiB, but needs at least %d", d.SizeGiB, etcdMinimumGiB).
-			WithFix(finding.Set(etcdMinimumGiB), "set sizeGiB to VALUE or more"))
+		findings = append(findings,
+			ruleEtcdDisk.At(path.Child("sizeGiB"), "the etcd disk has %d GiB, but needs at least %d", d.SizeGiB, etcdMinimumGiB).
+				WithFix(finding.Set(etcdMinimumGiB), "set sizeGiB to VALUE or more"))
 	case d.SizeGiB <= 0:
-		findings = append(findings, ruleIncompleteProviderSpec.At(path.Child("sizeGiB"), "sizeGiB is %d, so the disk cannot be created", d.SizeGiB))
+		findings = append(findings,
+			ruleIncompleteProviderSpec.At(path.Child("sizeGiB"), "sizeGiB is %d, so the disk cannot be created", d.SizeGiB))
 	}
 	if storage := d.Storage.Type; storage != "Local" && storage != "Volume" {
-		findings = append(findings, ruleIncompleteProviderSpec.At(path.Child("storage", "type"), "the storage type is %q, so the disk cannot be created", storage).
-			WithHint("use Local or Volume"))
+		findings = append(findings,
+			ruleIncompleteProviderSpec.At(path.Child("storage", "type"), "the storage type is %q, so the disk cannot be created", storage).
+				WithHint("use Local or Volume"))
 	}
 	return findings
 }
@@ -109,7 +113,8 @@ func (d OpenStackFailureDomain) validate(path *field.Path) finding.List {
 	case *volume == RootVolumeDomain{}:
 		at := path.Child("rootVolume")
 		return finding.List{ruleEmptyDomain.At(at, "rootVolume is empty").
-			WithHint("give it an availabilityZone and a volumeType, or remove it").WithRelated(at.Child("availabilityZone"), at.Child("volumeType"))}
+			WithHint("give it an availabilityZone and a volumeType, or remove it").
+			WithRelated(at.Child("availabilityZone"), at.Child("volumeType"))}
 	}
 	return nil
 }
@@ -129,25 +134,28 @@ func (s *OpenStackProviderSpec) validateVolumes(domains []OpenStackFailureDomain
 		}
 		placed = true
 		if volume.VolumeType == nil {
-			findings = append(findings, adding(ruleVolumeTypeMissing.At(path.Child("volumeType"),
-				"current OpenShift refuses a failure domain whose rootVolume has no volumeType"), "volumeType", template.VolumeType, "a Cinder volume type"))
+			f := ruleVolumeTypeMissing.At(path.Child("volumeType"),
+				"current OpenShift refuses a failure domain whose rootVolume has no volumeType")
+			findings = append(findings, withTemplateValue(f, "volumeType", template.VolumeType, "a Cinder volume type"))
 		}
 		if volume.AvailabilityZone == nil && domain.AvailabilityZone != nil {
-			findings = append(findings, adding(ruleVolumeZoneMissing.At(path.Child("availabilityZone"),
-				"current OpenShift refuses a failure domain that has a compute zone and a rootVolume with no availabilityZone"),
-				"availabilityZone", template.VolumeZone, "the Cinder zone for "+*domain.AvailabilityZone))
+			f := ruleVolumeZoneMissing.At(path.Child("availabilityZone"),
+				"current OpenShift refuses a failure domain that has a compute zone and a rootVolume with no availabilityZone")
+			wanted := "the Cinder zone for " + *domain.AvailabilityZone
+			findings = append(findings, withTemplateValue(f, "availabilityZone", template.VolumeZone, wanted))
 		}
 	}
 	if unzoned && s.RootVolume != nil && template.VolumeZone == "" {
 		findings = append(findings, ruleVolumeZoneUnset.At(valuePath.Child("rootVolume", "availabilityZone"),
 			"the root volume has no zone, so it takes the name of the compute zone, which Cinder may not have").
-			WithHint("give each failure domain a rootVolume with its Cinder zone, or set one zone here").WithRelated(domainsPath.Child("openstack")))
+			WithHint("give each failure domain a rootVolume with its Cinder zone, or set one zone here").
+			WithRelated(domainsPath.Child("openstack")))
 	}
 	return findings
 }
 
-// adding gives f the template's value as a fix or, if that has none, says what is wanted.
-func adding(f finding.Finding, key, value, wanted string) finding.Finding {
+// withTemplateValue gives f the template's value as a fix or, if that has none, says what is wanted.
+func withTemplateValue(f finding.Finding, key, value, wanted string) finding.Finding {
 	if value == "" {
 		return f.WithHint("add %s: <%s>", key, wanted)
 	}
@@ -171,8 +179,10 @@ func (s *OpenStackProviderSpec) validateVolumeLeak(domains []Domain) finding.Lis
 		omits := slices.IndexFunc(domains, func(d Domain) bool { return value.of(d) == "" })
 		if list := domainsPath.Child("openstack"); sets >= 0 && omits >= 0 && value.of(s.domain(nil)) == "" {
 			return finding.List{ruleVolumeLeak.At(list.Index(omits),
-				"the operator carries rootVolume.%s over from entry %d to this one, and may replace its Machine again and again", value.key, sets).
-				WithHint("set rootVolume.%s in every failure domain, or in the provider spec", value.key).WithRelated(list.Index(sets), list.Index(omits))}
+				"the operator carries rootVolume.%s over from entry %d to this one, and may replace its Machine again and again",
+				value.key, sets).
+				WithHint("set rootVolume.%s in every failure domain, or in the provider spec", value.key).
+				WithRelated(list.Index(sets), list.Index(omits))}
 		}
 	}
 	return nil

@@ -19,14 +19,18 @@ const (
 	serverNeeds = "kind: OpenstackProviderSpec, image: rhcos, cloudsSecret: {name: clouds}, " + userData
 
 	openStackValue = "{" + serverNeeds + ", flavor: f}"
-	awsValue       = "{kind: AWSMachineProviderConfig, " + v1beta1 + ", instanceType: m7i.xlarge, ami: {id: a}, iamInstanceProfile: {id: p}, " +
+	awsValue       = "{kind: AWSMachineProviderConfig, " + v1beta1 +
+		", instanceType: m7i.xlarge, ami: {id: a}, iamInstanceProfile: {id: p}, " +
 		"placement: {region: r}, subnet: {id: s0}, credentialsSecret: {name: c}}"
 	azureValue = "{kind: AzureMachineProviderSpec, " + v1beta1 + ", vmSize: v, internalLoadBalancer: lb, osDisk: {diskSizeGB: 1}, " +
 		"vnet: net, subnet: s0, credentialsSecret: {name: c, namespace: ns}}"
 	gcpValue = "{kind: GCPMachineProviderSpec, " + v1beta1 + ", machineType: n2d-8, region: r, zone: r0, targetPools: [api], tags: [t], " +
-		"networkInterfaces: [{network: net, subnetwork: s}], serviceAccounts: [{email: e, scopes: [s]}], disks: [{type: pd-ssd}], credentialsSecret: {name: c}}"
-	vSphereValue = "{kind: VSphereMachineProviderSpec, " + v1beta1 + ", numCPUs: 2, memoryMiB: 2048, diskGiB: 120, workspace: {}, credentialsSecret: {name: c}}"
-	nutanixValue = "{kind: NutanixMachineProviderConfig, " + userData + ", image: {type: name, name: i}, vcpuSockets: 1, vcpusPerSocket: 1, " +
+		"networkInterfaces: [{network: net, subnetwork: s}], serviceAccounts: [{email: e, scopes: [s]}], disks: [{type: pd-ssd}], " +
+		"credentialsSecret: {name: c}}"
+	vSphereValue = "{kind: VSphereMachineProviderSpec, " + v1beta1 +
+		", numCPUs: 2, memoryMiB: 2048, diskGiB: 120, workspace: {}, credentialsSecret: {name: c}}"
+	nutanixValue = "{kind: NutanixMachineProviderConfig, " + userData +
+		", image: {type: name, name: i}, vcpuSockets: 1, vcpusPerSocket: 1, " +
 		"memorySize: 2Gi, systemDiskSize: 20Gi, credentialsSecret: {name: c}}"
 )
 
@@ -56,7 +60,8 @@ func nutanix(list string) edits { return on("Nutanix", nutanixValue, list) }
 // infrastructure defines the domains a to d for both platforms. The operator does not
 // recognise the Machines of poolless, takes those of twin for a's, and cannot use bare.
 func infrastructure(t require.TestingT) *cpms.Infrastructure {
-	const hall = "- {name: %s, region: r, zone: %[1]s, server: vc, topology: {datacenter: dc, computeCluster: /dc/host/%[1]s, datastore: /dc/ds, %s}}\n"
+	const hall = "- {name: %s, region: r, zone: %[1]s, server: vc, topology: {datacenter: dc, computeCluster: /dc/host/%[1]s, " +
+		"datastore: /dc/ds, %s}}\n"
 	vSphere := fmt.Sprintf(hall, "a", "networks: [vm], resourcePool: /dc/host/a/Resources") +
 		fmt.Sprintf(hall, "b", "networks: [vm, backup], resourcePool: /dc/host/b//Resources, template: /dc/vm/rhcos, folder: /dc/vm/b") +
 		fmt.Sprintf(hall, "c", "networks: [vm], resourcePool: /dc/host/c/Resources") +
@@ -72,8 +77,11 @@ func infrastructure(t require.TestingT) *cpms.Infrastructure {
 		})
 	}
 	return &cpms.Infrastructure{
-		Spec:   cpms.InfrastructureSpec{PlatformSpec: spec},
-		Status: cpms.InfrastructureStatus{InfrastructureName: "id", PlatformStatus: cpms.PlatformStatus{AWS: &cpms.AWSPlatformStatus{Region: "r"}}},
+		Spec: cpms.InfrastructureSpec{PlatformSpec: spec},
+		Status: cpms.InfrastructureStatus{
+			InfrastructureName: "id",
+			PlatformStatus:     cpms.PlatformStatus{AWS: &cpms.AWSPlatformStatus{Region: "r"}},
+		},
 	}
 }
 
@@ -120,7 +128,10 @@ var admissionCases = []struct{ spec, keys, want string }{
 	{awsValue, "spotMarketOptions: {}", "cpms/spot spotMarketOptions"},
 	{awsValue, "spotMarketOptions: {}, marketType: OnDemand", "cpms/spot spotMarketOptions, cpms/admission marketType"},
 	{awsValue, "marketType: CapacityBlock", "cpms/admission capacityReservationId"},
-	{awsValue, "marketType: Spot, capacityReservationId: cr-0123456789abcdef0", "cpms/spot marketType, cpms/admission capacityReservationId"},
+	{
+		awsValue, "marketType: Spot, capacityReservationId: cr-0123456789abcdef0",
+		"cpms/spot marketType, cpms/admission capacityReservationId",
+	},
 	{awsValue, "capacityReservationId: cr-1", "field/format capacityReservationId"},
 	{awsValue, "subnet: {}, iamInstanceProfile: null", "cpms/admission-warning iamInstanceProfile, cpms/admission-warning subnet"},
 	{awsValue, "subnet: {arn: x}, tags: [{name: a}, {name: a}]", "cpms/admission-warning subnet.arn, cpms/admission-warning tags[1].name"},
@@ -136,9 +147,18 @@ var admissionCases = []struct{ spec, keys, want string }{
 	{azureValue, "capacityReservationGroupID: 'azure:///subscriptions/s/resourceGroups/g/providers/p/groups/one'", ""},
 	{azureValue, "capacityReservationGroupID: /subscriptions/s/resourceGroups", "cpms/admission capacityReservationGroupID"},
 	{azureValue, "capacityReservationGroupID: /providers/p/groups", "cpms/admission capacityReservationGroupID"},
-	{azureValue, "diagnostics: {boot: {storageAccountType: AzureManaged, customerManaged: {}}}", "cpms/admission diagnostics.boot.customerManaged"},
-	{azureValue, "diagnostics: {boot: {storageAccountType: CustomerManaged}}", "cpms/admission diagnostics.boot.customerManaged.storageAccountURI"},
-	{azureValue, "dataDisks: [" + dataDisk + "," + dataDisk + "]", "cpms/admission dataDisks[1].nameSuffix, cpms/admission dataDisks[1].lun"},
+	{
+		azureValue, "diagnostics: {boot: {storageAccountType: AzureManaged, customerManaged: {}}}",
+		"cpms/admission diagnostics.boot.customerManaged",
+	},
+	{
+		azureValue, "diagnostics: {boot: {storageAccountType: CustomerManaged}}",
+		"cpms/admission diagnostics.boot.customerManaged.storageAccountURI",
+	},
+	{
+		azureValue, "dataDisks: [" + dataDisk + "," + dataDisk + "]",
+		"cpms/admission dataDisks[1].nameSuffix, cpms/admission dataDisks[1].lun",
+	},
 	{azureValue, "dataDisks: [" + with(dataDisk, "nameSuffix: "+strings.Repeat("a", 52)) + "]", ""},
 	{azureValue, "dataDisks: [" + with(dataDisk, "nameSuffix: "+strings.Repeat("a", 53)) + "]", "cpms/admission dataDisks[0].nameSuffix"},
 	{
@@ -146,10 +166,16 @@ var admissionCases = []struct{ spec, keys, want string }{
 		"cpms/admission dataDisks[0].cachingType",
 	},
 	{azureValue, "securityProfile: {settings: {securityType: TrustedLaunch}}", "cpms/admission securityProfile.settings.trustedLaunch"},
-	{azureValue, "securityProfile: {settings: {trustedLaunch: {uefiSettings: {secureBoot: Enabled}}}}", "cpms/admission securityProfile.settings.securityType"},
+	{
+		azureValue, "securityProfile: {settings: {trustedLaunch: {uefiSettings: {secureBoot: Enabled}}}}",
+		"cpms/admission securityProfile.settings.securityType",
+	},
 	{azureValue, encryptedDisk, "cpms/admission osDisk.managedDisk.securityProfile.securityEncryptionType"},
 	{azureValue, encryptedDisk + ", securityProfile: {" + confidentialVM + "}", ""},
-	{azureValue, encryptedDisk + ", securityProfile: {encryptionAtHost: true, " + confidentialVM + "}", "cpms/admission securityProfile.encryptionAtHost"},
+	{
+		azureValue, encryptedDisk + ", securityProfile: {encryptionAtHost: true, " + confidentialVM + "}",
+		"cpms/admission securityProfile.encryptionAtHost",
+	},
 	{azureValue, "spotVMOptions: {}", "cpms/spot spotVMOptions"},
 
 	{gcpValue, "networkInterfaces: [], disks: null, tags: null", ""},
@@ -158,9 +184,15 @@ var admissionCases = []struct{ spec, keys, want string }{
 	{gcpValue, "disks: [{sizeGb: 15, type: pd-extreme}]", "field/range disks[0].sizeGb, field/enum disks[0].type"},
 	{gcpValue, "serviceAccounts: []", "cpms/admission-warning serviceAccounts"},
 	{gcpValue, "preemptible: true, provisioningModel: Spot", "cpms/spot preemptible, cpms/admission provisioningModel"},
-	{gcpValue, "gpus: [{type: nvidia-tesla-a100}], onHostMaintenance: Migrate", "cpms/admission onHostMaintenance, cpms/admission gpus[0].type"},
+	{
+		gcpValue, "gpus: [{type: nvidia-tesla-a100}], onHostMaintenance: Migrate",
+		"cpms/admission onHostMaintenance, cpms/admission gpus[0].type",
+	},
 	{gcpValue, "gpus: [{type: t4}], machineType: a2-highgpu-1g", "cpms/admission gpus"},
-	{gcpValue, "shieldedInstanceConfig: {virtualizedTrustedPlatformModule: Disabled}", "cpms/admission shieldedInstanceConfig.virtualizedTrustedPlatformModule"},
+	{
+		gcpValue, "shieldedInstanceConfig: {virtualizedTrustedPlatformModule: Disabled}",
+		"cpms/admission shieldedInstanceConfig.virtualizedTrustedPlatformModule",
+	},
 	{gcpValue, "confidentialCompute: Enabled, onHostMaintenance: Terminate", ""},
 	{gcpValue, "confidentialCompute: IntelTrustedDomainExtensions", "cpms/admission onHostMaintenance, cpms/admission machineType"},
 
@@ -169,7 +201,10 @@ var admissionCases = []struct{ spec, keys, want string }{
 	{vSphereAlone, "template: null, network: {}", "cpms/admission template, cpms/admission network.devices"},
 	{vSphereAlone, "workspace: null", "cpms/admission workspace.server"},
 	{vSphereAlone, "workspace: {server: vc, datacenter: dc, folder: /other/vm/f}", "cpms/admission workspace.folder"},
-	{vSphereAlone, "tagIDs: [red], dataDisks: [{name: a_}]", "field/format tagIDs[0], field/format dataDisks[0].name, field/required dataDisks[0].sizeGiB"},
+	{
+		vSphereAlone, "tagIDs: [red], dataDisks: [{name: a_}]",
+		"field/format tagIDs[0], field/format dataDisks[0].name, field/required dataDisks[0].sizeGiB",
+	},
 	{vSphereAlone, "numCPUs: 1, cloneMode: linkedClone", "cpms/admission-warning numCPUs, cpms/admission-warning diskGiB"},
 
 	{nutanixAlone, "cluster: {type: UUID, uuid: c}, project: {type: name}", "cpms/admission project, cpms/admission cluster"},
@@ -195,31 +230,56 @@ var admissionCases = []struct{ spec, keys, want string }{
 const (
 	dataDisk       = "{nameSuffix: etcd, diskSizeGB: 4, deletionPolicy: Delete}"
 	encryptedDisk  = "osDisk: {diskSizeGB: 1, managedDisk: {securityProfile: {securityEncryptionType: DiskWithVMGuestState}}}"
-	confidentialVM = "settings: {securityType: ConfidentialVM, confidentialVM: {uefiSettings: {secureBoot: Enabled, virtualizedTrustedPlatformModule: Enabled}}}"
+	confidentialVM = "settings: {securityType: ConfidentialVM, confidentialVM: {uefiSettings: {secureBoot: Enabled, " +
+		"virtualizedTrustedPlatformModule: Enabled}}}"
 )
 
 func TestChanges(t *testing.T) {
 	const pools = "addressesFromPools: [{name: p}]"
 	for _, c := range []struct{ name, spec, old, wanted, want string }{
-		{"zeros, nulls and unknown keys", openStackValue, `trunk: false, sshUserName: "", odd: 1, networks: [{filter: {}}]`, "networks: [{}], tags: null", ""},
+		{
+			"zeros, nulls and unknown keys", openStackValue, `trunk: false, sshUserName: "", odd: 1, networks: [{filter: {}}]`,
+			"networks: [{}], tags: null", "",
+		},
 		{"letter case and numbers", openStackValue, "KeyName: 7", `keyName: "7"`, ""},
 		{"the image counts on OpenStack", openStackValue, "image: a", "image: b", `image "a" "b"`},
-		{"nested", openStackValue, "rootVolume: {diskSize: 1}, tags: [a, b]", "rootVolume: {diskSize: 2}, tags: [b]", `rootVolume.diskSize 1 2; tags[0] "a" "b"; tags[1] "b" `},
+		{
+			"nested", openStackValue, "rootVolume: {diskSize: 1}, tags: [a, b]", "rootVolume: {diskSize: 2}, tags: [b]",
+			`rootVolume.diskSize 1 2; tags[0] "a" "b"; tags[1] "b" `,
+		},
 		{"false differs from absent", openStackValue, "", "configDrive: false", "configDrive  false"},
-		{"empty in the template is absent", openStackValue, "networks: [{}]", "tags: [], serverMetadata: {}, networks: [{portTags: []}]", ""},
+		{
+			"empty in the template is absent", openStackValue, "networks: [{}]",
+			"tags: [], serverMetadata: {}, networks: [{portTags: []}]", "",
+		},
 		{"empty on a Machine is not", awsValue, "tags: []", "tags: []", "tags [] "},
-		{"a port's empty groups stay", openStackValue, "ports: [{networkID: a}]", "ports: [{networkID: a, securityGroups: []}]", "ports[0].securityGroups  []"},
-		{"AWS image and plain zeros", awsValue, "ami: {id: b}, deviceIndex: 0, metadataServiceOptions: {}, metadata: {creationTimestamp: null}", "", ""},
+		{
+			"a port's empty groups stay", openStackValue, "ports: [{networkID: a}]",
+			"ports: [{networkID: a, securityGroups: []}]", "ports[0].securityGroups  []",
+		},
+		{
+			"AWS image and plain zeros", awsValue,
+			"ami: {id: b}, deviceIndex: 0, metadataServiceOptions: {}, metadata: {creationTimestamp: null}", "", "",
+		},
 		{"AWS optional zeros", awsValue, "", "publicIp: false, spotMarketOptions: {}", "publicIp  false; spotMarketOptions  {}"},
 		{"AWS iops", awsValue, "blockDevices: [{ebs: {iops: 0}}]", "blockDevices: [{ebs: {}}]", "blockDevices[0].ebs.iops 0 "},
-		{"AWS defaults", awsValue, "instanceType: m5.large, credentialsSecret: {name: aws-cloud-credentials}", "instanceType: null, credentialsSecret: null", ""},
+		{
+			"AWS defaults", awsValue, "instanceType: m5.large, credentialsSecret: {name: aws-cloud-credentials}",
+			"instanceType: null, credentialsSecret: null", "",
+		},
 		{"a Machine gets no defaults", awsValue, "instanceType: null", "instanceType: null", `instanceType  "m5.large"`},
 		{"Azure image", azureValue, "image: {sku: a}, zone: 1", `image: {resourceID: b}, zone: "1"`, ""},
 		{"a map's empty value counts", azureValue, "tags: {a: b}", `tags: {a: b, c: ""}`, `tags.c  ""`},
-		{"GCP image", gcpValue, "disks: [{image: a, sizeGb: 16, type: pd-standard}]", "disks: [{image: b, sizeGb: 17}]", "disks[0].sizeGb 16 17"},
+		{
+			"GCP image", gcpValue, "disks: [{image: a, sizeGb: 16, type: pd-standard}]", "disks: [{image: b, sizeGb: 17}]",
+			"disks[0].sizeGb 16 17",
+		},
 		{"GCP disk labels stay empty", gcpValue, "", "disks: [{type: pd-ssd, labels: {}}]", "disks[0].labels  {}"},
 		{"vSphere template", vSphereAlone, "template: /dc/vm/rhcos", "", ""},
-		{"vSphere static addresses", vSphereAlone, "network: {devices: [{networkName: vm, ipAddrs: [a], gateway: g, nameservers: [s]}]}", "", ""},
+		{
+			"vSphere static addresses", vSphereAlone,
+			"network: {devices: [{networkName: vm, ipAddrs: [a], gateway: g, nameservers: [s]}]}", "", "",
+		},
 		{
 			"name servers count beside pools", vSphereAlone, "network: {devices: [{networkName: vm, nameservers: [s], " + pools + "}]}",
 			"network: {devices: [{networkName: vm, " + pools + "}]}", `network.devices[0].nameservers ["s"] `,
@@ -321,7 +381,8 @@ func TestInjectByName(t *testing.T) {
 		{
 			cpms.Domain{Platform: cpms.VSphere, Name: "a"},
 			vSphereAlone, "workspace: {folder: f, vmGroup: g}, network: {devices: [{}, {}]}",
-			"template: id-rhcos-r-a, workspace: {server: vc, datacenter: dc, datastore: /dc/ds, folder: /dc/vm/id, resourcePool: /dc/host/a/Resources}",
+			"template: id-rhcos-r-a, workspace: {server: vc, datacenter: dc, datastore: /dc/ds, folder: /dc/vm/id, " +
+				"resourcePool: /dc/host/a/Resources}",
 		},
 		{
 			cpms.Domain{Platform: cpms.VSphere, Name: "b"},

@@ -298,12 +298,14 @@ func (s *VSphereProviderSpec) crash(i *Infrastructure, path *field.Path) finding
 func (s *VSphereProviderSpec) validate(c *specChecker) {
 	c.Add(s.crash(c.infrastructure, c.path)...)
 	if strings.Contains(s.Template, "/") && (s.Template[0] != '/' || !strings.Contains(s.Template[1:], "/vm/")) {
-		c.Add(ruleVSphereTemplate.At(c.at("template"), "template %q has a slash, but is no full inventory path, so the webhook refuses it", s.Template).
+		c.Add(ruleVSphereTemplate.At(c.at("template"),
+			"template %q has a slash, but is no full inventory path, so the webhook refuses it", s.Template).
 			WithHint("write the name alone, or /DATACENTER/vm/NAME"))
 	}
 	overridden := func(rule finding.Rule, path, value string) {
 		if value != "" {
-			c.Add(rule.At(c.at(path), "%s is %q, but with failure domains it comes from the Infrastructure object", path, value).WithFix(finding.Remove(), "remove it"))
+			c.Add(rule.At(c.at(path), "%s is %q, but with failure domains it comes from the Infrastructure object", path, value).
+				WithFix(finding.Remove(), "remove it"))
 		}
 	}
 	if len(c.domains) > 0 || len(c.infrastructure.vSphereDomains()) > 0 {
@@ -335,13 +337,16 @@ func checkVSphereDomains(c *specChecker) {
 		switch at, found := domainsPath.Child("vsphere").Index(i).Child("name"), placed.domain(c.infrastructure).Name; {
 		case found == listed.Name:
 		case found != "":
-			c.Add(ruleDomainUnrecognised.At(at, "the operator takes the Machines of %q for those of %q, and may go on replacing them", listed.Name, found).
+			c.Add(ruleDomainUnrecognised.At(at,
+				"the operator takes the Machines of %q for those of %q, and may go on replacing them", listed.Name, found).
 				WithHint("give the two another server, datacenter, datastore or resource pool"))
 		case defined.Topology.ResourcePool == "":
-			c.Add(ruleDomainUnrecognised.At(at, "%q has no resourcePool, so the operator never recognises its Machines, and may go on replacing them", listed.Name).
+			c.Add(ruleDomainUnrecognised.At(at,
+				"%q has no resourcePool, so the operator never recognises its Machines, and may go on replacing them", listed.Name).
 				WithHint("set its topology.resourcePool in the Infrastructure object to %s", placed.Workspace.ResourcePool))
 		default:
-			c.Add(ruleDomainUnrecognised.At(at, "the operator never recognises the Machines of %q, as the platform's type is not VSphere", listed.Name).
+			c.Add(ruleDomainUnrecognised.At(at,
+				"the operator never recognises the Machines of %q, as the platform's type is not VSphere", listed.Name).
 				WithHint("set spec.platformSpec.type in the Infrastructure object"))
 		}
 	}

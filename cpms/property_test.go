@@ -98,7 +98,8 @@ func troubledSetsConvergeOrSayWhy(t *rapid.T) {
 		require.Equal(t, "cpms/machine-index", findingsOf(t, err).Only("error")[0].Rule)
 		return
 	}
-	said := slices.ContainsFunc(places(p.Findings), func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
+	said := slices.ContainsFunc(places(p.Findings),
+		func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
 	require.Equal(t, !p.Converges, said)
 	states := follow(t, set, machines, p)
 	if again, err := cpms.PlanRollout(set, inCluster(t, states[len(states)-1]), cpms.Options{}); p.Converges || err == nil {
@@ -119,7 +120,8 @@ func orderChangesNothing(t *rapid.T) {
 	set, healthy := drawEdit(t)
 	related := inCluster(t, drawTrouble(t, healthy))
 	for _, m := range related.Machines {
-		related.Nodes = append(related.Nodes, node(m.Name, rapid.SampledFrom([]metav1.ConditionStatus{"True", "True", "False"}).Draw(t, "ready")))
+		related.Nodes = append(related.Nodes,
+			node(m.Name, rapid.SampledFrom([]metav1.ConditionStatus{"True", "True", "False"}).Draw(t, "ready")))
 	}
 	related.Nodes = slices.DeleteFunc(related.Nodes, func(n cpms.Node) bool {
 		return !slices.ContainsFunc(related.Machines, func(m cpms.Machine) bool { return m.Status.NodeRef != nil && m.Name == n.Name })

@@ -134,7 +134,8 @@ func weakenedQuorum(losses []ZoneLoss) finding.List {
 		if !loss.After.Kept && !fragile[loss.Kind] {
 			findings = append(findings, ruleQuorumWeakened.At(domainsPath,
 				"after the rollout, losing %s %q leaves %d of %d etcd members, and no quorum; now no single %[1]s does that",
-				loss.Kind.noun(), loss.Zone, loss.After.Survivors, loss.After.Members).WithHint("spread the Machines over three %ss", loss.Kind.noun()))
+				loss.Kind.noun(), loss.Zone, loss.After.Survivors, loss.After.Members).
+				WithHint("spread the Machines over three %ss", loss.Kind.noun()))
 		}
 	}
 	return findings

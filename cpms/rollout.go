@@ -31,7 +31,8 @@ func (c *cluster) rollOut(plan *Plan) error {
 			return nil
 		}
 		if len(plan.Steps) >= limit {
-			plan.Findings = append(plan.Findings, stalled("the operator would go on replacing Machines", "check the failure domains against the provider spec")...)
+			plan.Findings = append(plan.Findings,
+				stalled("the operator would go on replacing Machines", "check the failure domains against the provider spec")...)
 			return nil
 		}
 	}
@@ -45,13 +46,15 @@ func (c *cluster) hasConverged() bool {
 // whyStalled says why there is no further step, unless that is as it should be.
 func (c *cluster) whyStalled() finding.List {
 	if len(c.nodeless) > 0 {
-		return stalled("the Node of "+check.Some(names(c.nodeless))+" is not in the input, and the operator fails on a Machine whose Node is gone",
+		machines := check.Some(names(c.nodeless))
+		return stalled("the Node of "+machines+" is not in the input, and the operator fails on a Machine whose Node is gone",
 			"pass all the cluster's Nodes, or none; if it is gone, delete the Machine")
 	}
 	gap := c.failingCreation()
 	if !c.isActive() {
 		if c.set.Spec.state() == Active && !c.hasConverged() {
-			return append(gap, stalled("the set is being deleted, and only releases its Machines", "wait until it is gone, and create it again")...)
+			return append(gap,
+				stalled("the set is being deleted, and only releases its Machines", "wait until it is gone, and create it again")...)
 		}
 		return gap
 	}
@@ -77,6 +80,7 @@ func (c *cluster) indexGap(wanted int) finding.List {
 		return !slices.ContainsFunc(c.slots, func(s slot) bool { return s.index == index })
 	})
 	return finding.List{ruleIndexGap.At(domainsPath,
-		"the operator wants a Machine at index %d, but maps failure domains to the indexes %v; the creation fails on every pass", wanted, mapped).
+		"the operator wants a Machine at index %d, but maps failure domains to the indexes %v; the creation fails on every pass",
+		wanted, mapped).
 		WithHint("create the Machine for index %d by hand; `machinespec cpms machines` prints it", mapped[free])}
 }

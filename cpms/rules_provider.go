@@ -14,8 +14,9 @@ func providerRules() []finding.Rule {
 var (
 	ruleAdmission = finding.Rule{
 		ID: "cpms/admission", Severity: finding.Error,
-		Summary:     "Machine admission refuses the provider spec.",
-		Explanation: "The webhook of a set tries its provider spec, in the first failure domain, as a Machine. If that is refused, so is the set.",
+		Summary: "Machine admission refuses the provider spec.",
+		Explanation: "The webhook of a set tries its provider spec, in the first failure domain, as a Machine. " +
+			"If that is refused, so is the set.",
 	}
 	ruleAdmissionWarning = finding.Rule{
 		ID: "cpms/admission-warning", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
@@ -34,8 +35,9 @@ var (
 	}
 	ruleWorkerUserData = finding.Rule{
 		ID: "cpms/worker-user-data", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "The provider spec has no userDataSecret.",
-		Explanation: "Machine admission fills in that of the workers. The new Machine then joins as a worker, and the rollout waits for a master for ever.",
+		Summary: "The provider spec has no userDataSecret.",
+		Explanation: "Machine admission fills in that of the workers. " +
+			"The new Machine then joins as a worker, and the rollout waits for a master for ever.",
 	}
 	ruleUnknownDomain = finding.Rule{
 		ID: "cpms/unknown-domain", Severity: finding.Error,
@@ -44,13 +46,15 @@ var (
 	}
 	ruleDomainUnusable = finding.Rule{
 		ID: "cpms/domain-unusable", Severity: finding.Warning,
-		Summary:     "A failure domain passes the webhook, but no Machine can be made in it.",
-		Explanation: "The webhook tries only the first one that is listed. The operator fails on every pass once an index is mapped to this one.",
+		Summary: "A failure domain passes the webhook, but no Machine can be made in it.",
+		Explanation: "The webhook tries only the first one that is listed. " +
+			"The operator fails on every pass once an index is mapped to this one.",
 	}
 	ruleDomainUnrecognised = finding.Rule{
 		ID: "cpms/domain-unrecognised", Severity: finding.Warning,
-		Summary:     "The operator does not recognise the Machines of a vSphere failure domain.",
-		Explanation: "It tells them by server, datacenter, datastore, VM group and resource pool, as the Infrastructure object spells them. If a Machine seems to be elsewhere, it is replaced, possibly without end.",
+		Summary: "The operator does not recognise the Machines of a vSphere failure domain.",
+		Explanation: "It tells them by server, datacenter, datastore, VM group and resource pool, " +
+			"as the Infrastructure object spells them. If a Machine seems to be elsewhere, it is replaced, possibly without end.",
 	}
 	ruleOperatorCrash = finding.Rule{
 		ID: "cpms/operator-crash", Severity: finding.Error, Fixes: finding.UnsafeFixes,
@@ -74,13 +78,15 @@ var (
 	}
 	ruleVolumeLeak = finding.Rule{
 		ID: "cpms/root-volume-leak", Severity: finding.Warning,
-		Summary:     "One failure domain sets a value of the root volume that another, and the provider spec, leave out.",
-		Explanation: "A defect in the operator carries the value from one to the other. Machines that are up to date are replaced, possibly without end. A plan does not model that.",
+		Summary: "One failure domain sets a value of the root volume that another, and the provider spec, leave out.",
+		Explanation: "A defect in the operator carries the value from one to the other. " +
+			"Machines that are up to date are replaced, possibly without end. A plan does not model that.",
 	}
 	ruleWouldReplace = finding.Rule{
 		ID: "cpms/would-replace", Severity: finding.Note,
-		Summary:     "An Active set differs from Machines in the input, and replaces them.",
-		Explanation: "That is how every rollout starts. It surprises people who edit only the manifests of the masters at install time, and not the set.",
+		Summary: "An Active set differs from Machines in the input, and replaces them.",
+		Explanation: "That is how every rollout starts. It surprises people who edit only the manifests of the " +
+			"masters at install time, and not the set.",
 	}
 	ruleNoMachines = finding.Rule{
 		ID: "cpms/no-machines", Severity: finding.Warning,
@@ -89,7 +95,8 @@ var (
 	}
 	ruleNoInfrastructure = finding.Rule{
 		ID: "cpms/no-infrastructure", Severity: finding.Note,
-		Summary:     "Something was left out for lack of the Infrastructure object.",
-		Explanation: "It defines the failure domains of vSphere and Nutanix, and gives Machine admission the AWS region and the default names of networks.",
+		Summary: "Something was left out for lack of the Infrastructure object.",
+		Explanation: "It defines the failure domains of vSphere and Nutanix, " +
+			"and gives Machine admission the AWS region and the default names of networks.",
 	}
 )

@@ -21,7 +21,8 @@ func validateSelection(selector *metav1.LabelSelector, labels map[string]string)
 		if value, ok := labels[key]; ok {
 			f = ruleSelectorMismatch.At(path, "the selector does not match the template, whose label %s is %q", key, value)
 		}
-		findings = append(findings, f.WithHint("make them agree; the selector of an existing set cannot change").WithRelated(labelsPath.Key(key)))
+		findings = append(findings, f.WithHint("make them agree; the selector of an existing set cannot change").
+			WithRelated(labelsPath.Key(key)))
 	}
 	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
 		if value, ok := labels[key]; !ok || value != selector.MatchLabels[key] {

@@ -70,7 +70,8 @@ func (c *specChecker) warnIfUnder(path string, isUnder bool, least string) {
 }
 
 func (c *specChecker) warnOfSpot(path string) {
-	c.Add(ruleSpot.At(c.at(path), "%s lets the cloud take control-plane machines away, several at once, and etcd can lose its quorum", path).
+	c.Add(ruleSpot.At(c.at(path),
+		"%s lets the cloud take control-plane machines away, several at once, and etcd can lose its quorum", path).
 		WithFix(finding.Remove(), "remove it"))
 }
 
@@ -98,8 +99,10 @@ func (c *specChecker) defaultSize(size *string, path, fallback string) {
 // workerUserData returns the name that admission gives a missing userDataSecret.
 func (c *specChecker) workerUserData() string {
 	const name = "worker-user-data"
-	c.Add(ruleWorkerUserData.At(c.at("userDataSecret"), "userDataSecret is not set, so Machine admission makes it %s, and a new master boots as a worker", name).
-		WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}").WithRelated(c.at("userDataSecret")))
+	c.Add(ruleWorkerUserData.At(c.at("userDataSecret"),
+		"userDataSecret is not set, so Machine admission makes it %s, and a new master boots as a worker", name).
+		WithFix(finding.Set(masterUserData).At(c.at("userDataSecret.name")), "add userDataSecret: {name: VALUE}").
+		WithRelated(c.at("userDataSecret")))
 	return name
 }
 

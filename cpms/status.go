@@ -33,19 +33,27 @@ func (c *cluster) hasEmptyIndex() bool {
 func (c *cluster) badState() *fault {
 	switch replicas := int(c.set.Spec.replicas()); {
 	case len(c.unmanaged) > 0:
-		return &fault{"UnmanagedNodes", "no Machine refers to the control-plane Node " + spelling.Or(c.unmanaged), "give each control-plane Node a Machine, or remove it"}
+		return &fault{
+			"UnmanagedNodes", "no Machine refers to the control-plane Node " + spelling.Or(c.unmanaged),
+			"give each control-plane Node a Machine, or remove it",
+		}
 	case len(c.slots) > replicas:
-		return &fault{"ExcessIndexes", fmt.Sprintf("the Machines have %d indexes, but replicas is %d", len(c.slots), replicas), "delete the Machines of the excess indexes"}
+		message := fmt.Sprintf("the Machines have %d indexes, but replicas is %d", len(c.slots), replicas)
+		return &fault{"ExcessIndexes", message, "delete the Machines of the excess indexes"}
 	}
 	for _, s := range c.slots {
 		if c.set.Spec.strategy() == OnDelete && len(where(s.members, (*member).isUpdated)) > 1 {
-			return &fault{"ExcessUpdatedReplicas", fmt.Sprintf("index %d has more than one updated Machine", s.index), "delete all but one of them"}
+			message := fmt.Sprintf("index %d has more than one updated Machine", s.index)
+			return &fault{"ExcessUpdatedReplicas", message, "delete all but one of them"}
 		}
 	}
 	for _, s := range c.slots {
 		failed := where(s.members, func(m *member) bool { return m.isPending() && m.hasError })
 		if len(failed) > 0 && s.has((*member).isOutdated) {
-			return &fault{"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed", "fix what its errorMessage says, then delete it"}
+			return &fault{
+				"FailedReplacement", "the replacement " + failed[0].object.Name + " has failed",
+				"fix what its errorMessage says, then delete it",
+			}
 		}
 	}
 	return nil
@@ -83,7 +91,8 @@ func (c *cluster) status() Status {
 	}
 	available := c.condition("Available", true, "AllReplicasAvailable", "")
 	if len(unavailable) > 0 {
-		available = c.condition("Available", false, "UnavailableReplicas", "missing "+spelling.Count(len(unavailable), "available replica"))
+		available = c.condition("Available", false, "UnavailableReplicas",
+			"missing "+spelling.Count(len(unavailable), "available replica"))
 	}
 	fault, degraded := c.degraded(), c.condition("Degraded", false, "AsExpected", "")
 	if fault != nil {
@@ -118,5 +127,8 @@ func (c *cluster) condition(name string, holds bool, reason, message string) Con
 			since = old.LastTransitionTime
 		}
 	}
-	return Condition{Type: name, Status: status, ObservedGeneration: c.set.Generation, LastTransitionTime: since, Reason: reason, Message: &message}
+	return Condition{
+		Type: name, Status: status, ObservedGeneration: c.set.Generation, LastTransitionTime: since,
+		Reason: reason, Message: &message,
+	}
 }

@@ -50,11 +50,13 @@ func Validate(set *ControlPlaneMachineSet, related Related) finding.List {
 
 func isBeyondCRD(f finding.Finding) bool {
 	switch f.Rule {
-	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID, rulePlatformUnsupported.ID, rulePlatformMismatch.ID, ruleUnknownDomain.ID:
+	case ruleName.ID, ruleSelectorMismatch.ID, rules.Selector.ID, ruleMachineName.ID,
+		rulePlatformUnsupported.ID, rulePlatformMismatch.ID, ruleUnknownDomain.ID:
 		return true
 	case rules.Format.ID, rules.Metadata.ID:
 		// To the CRD, these labels and annotations are any strings.
-		return strings.HasPrefix(f.Path, selectorPath.String()+".") || strings.HasPrefix(f.Path, templatePath.Child("metadata").String()+".")
+		return strings.HasPrefix(f.Path, selectorPath.String()+".") ||
+			strings.HasPrefix(f.Path, templatePath.Child("metadata").String()+".")
 	case rules.Required.ID:
 		return strings.HasPrefix(f.Path, machineSpecPath.Child("providerSpec").String())
 	case ruleEmptyDomain.ID:
@@ -109,7 +111,8 @@ func withoutConsequences(findings finding.List) finding.List {
 	}
 	faults := slices.DeleteFunc(slices.Clone(findings), isGeneral)
 	return slices.DeleteFunc(findings, func(general finding.Finding) bool {
-		return isGeneral(general) && slices.ContainsFunc(faults, func(f finding.Finding) bool { return strings.HasPrefix(f.Path, general.Path) })
+		return isGeneral(general) &&
+			slices.ContainsFunc(faults, func(f finding.Finding) bool { return strings.HasPrefix(f.Path, general.Path) })
 	})
 }
 
@@ -131,20 +134,23 @@ func validateIdentity(metadata *metav1.ObjectMeta) finding.List {
 	}
 	if metadata.Namespace != "" && metadata.Namespace != setNamespace {
 		findings = append(findings, ruleNamespace.At(field.NewPath("metadata", "namespace"),
-			"the operator does not look in namespace %q, so the set has no effect", metadata.Namespace).WithFix(finding.Set(setNamespace), "use VALUE"))
+			"the operator does not look in namespace %q, so the set has no effect", metadata.Namespace).
+			WithFix(finding.Set(setNamespace), "use VALUE"))
 	}
 	return findings
 }
 
 func validateTemplateMetadata(spec *Spec) finding.List {
 	metadata := &spec.Template.Machine.Metadata
-	findings := append(meta.Labels(metadata.Labels, labelsPath), meta.Annotations(metadata.Annotations, templatePath.Child("metadata", "annotations"))...)
+	findings := append(meta.Labels(metadata.Labels, labelsPath),
+		meta.Annotations(metadata.Annotations, templatePath.Child("metadata", "annotations"))...)
 	if metadata.Labels == nil {
 		return findings
 	}
 	for _, key := range []string{roleLabel, typeLabel} {
 		if value, ok := metadata.Labels[key]; !ok {
-			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).WithFix(finding.Set(master), "add it, with the value VALUE"))
+			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is required", key).
+				WithFix(finding.Set(master), "add it, with the value VALUE"))
 		} else if value != master {
 			findings = append(findings, ruleTemplateLabel.At(labelsPath.Key(key), "the label %s is %q, but must be master", key, value))
 		}
@@ -175,7 +181,12 @@ func validateMachineSpec(spec *MachineSpec) finding.List {
 		unique(spec.Metadata.OwnerReferences, ownersPath, "uid", func(owner metav1.OwnerReference) string { return string(owner.UID) }),
 	)
 	for i, owner := range spec.Metadata.OwnerReferences {
-		for _, entry := range [][2]string{{"apiVersion", owner.APIVersion}, {"kind", owner.Kind}, {"name", owner.Name}, {"uid", string(owner.UID)}} {
+		for _, entry := range [][2]string{
+			{"apiVersion", owner.APIVersion},
+			{"kind", owner.Kind},
+			{"name", owner.Name},
+			{"uid", string(owner.UID)},
+		} {
 			if entry[1] == "" {
 				findings = append(findings, check.Required(ownersPath.Index(i).Child(entry[0])))
 			}
@@ -183,7 +194,8 @@ func validateMachineSpec(spec *MachineSpec) finding.List {
 	}
 	if spec.AuthoritativeAPI != nil {
 		findings = append(findings, rulePreviewField.At(machineSpecPath.Child("authoritativeAPI"),
-			"authoritativeAPI is refused by clusters with the default feature set").WithFix(finding.Remove(), "remove it, unless preview features are on"))
+			"authoritativeAPI is refused by clusters with the default feature set").
+			WithFix(finding.Remove(), "remove it, unless preview features are on"))
 	}
 	return findings
 }

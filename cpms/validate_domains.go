@@ -43,7 +43,8 @@ func validateLists(f *FailureDomains, path *field.Path) finding.List {
 		if check.Tags(&FailureDomains{Platform: &name}, nil) != nil {
 			return nil // It is no platform at all, as the tag has reported.
 		}
-		findings = finding.List{rulePlatformUnsupported.At(platformPath, "platform %s has no failure domains, so the webhook refuses it", name).
+		findings = finding.List{rulePlatformUnsupported.At(platformPath,
+			"platform %s has no failure domains, so the webhook refuses it", name).
 			WithHint("remove failureDomains")}
 	}
 	for _, p := range platforms {
@@ -72,8 +73,9 @@ func validateRepeats(domains []Domain, spec *providerSpec) finding.List {
 			first[complete.identity()] = i
 		} else if !complete.isEmpty() {
 			list := domainsPath.Child(spec.platform.list)
-			findings = append(findings, ruleDuplicateDomain.At(list.Index(i), "the failure domain is the same place as entry %d: %s", earlier, complete).
-				WithHint("change it or remove it").WithRelated(list.Index(earlier), list.Index(i)))
+			findings = append(findings,
+				ruleDuplicateDomain.At(list.Index(i), "the failure domain is the same place as entry %d: %s", earlier, complete).
+					WithHint("change it or remove it").WithRelated(list.Index(earlier), list.Index(i)))
 		}
 	}
 	return findings

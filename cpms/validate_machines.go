@@ -29,7 +29,8 @@ func validateAgainstMachines(set *ControlPlaneMachineSet, template *providerSpec
 	if !template.platform.canExtractDomain(related.Infrastructure) {
 		return findings
 	}
-	return append(findings, validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines, related.Infrastructure)...)
+	return append(findings,
+		validatePlacement(set.Spec.Template.Machine.FailureDomains.written(), template, machines, related.Infrastructure)...)
 }
 
 func validatePlacement(written []Domain, template *providerSpec, machines []*Machine, infrastructure *Infrastructure) finding.List {
@@ -45,7 +46,8 @@ func validatePlacement(written []Domain, template *providerSpec, machines []*Mac
 		spec, faults := m.providerSpecFor(template, "the set", infrastructure)
 		if spec == nil {
 			// Machines are only read here, so their other faults are left to a planner.
-			findings = append(findings, slices.DeleteFunc(faults, func(f finding.Finding) bool { return f.Rule != ruleOperatorCrash.ID })...)
+			crashes := slices.DeleteFunc(faults, func(f finding.Finding) bool { return f.Rule != ruleOperatorCrash.ID })
+			findings = append(findings, crashes...)
 			continue
 		}
 		domain := spec.domain(infrastructure)
@@ -59,7 +61,8 @@ func validatePlacement(written []Domain, template *providerSpec, machines []*Mac
 				WithHint("list the Machines' places under failureDomains"))
 		case len(written) > 0 && inNone:
 			findings = append(findings, ruleMachineDomain.At(domainsPath,
-				"Machine %s is in no failure domain of the Infrastructure object; %s, and an update may replace the Machine", m.Name, consequence).
+				"Machine %s is in no failure domain of the Infrastructure object; %s, and an update may replace the Machine",
+				m.Name, consequence).
 				WithHint("compare the Machine's provider spec with the failure domains there"))
 		case len(written) > 0 && !listed[domain.identity()]:
 			findings = append(findings, ruleMachineDomain.At(domainsPath,

@@ -52,7 +52,8 @@ func (s specContext) validateTemplate(spec *providerSpec) finding.List {
 	p := platformNamed(s.written.platform())
 	switch {
 	case p != generic && p != spec.platform:
-		mismatch := rulePlatformMismatch.At(domainsPath.Child("platform"), "platform is %s, but the provider spec's kind is %q", p.name, spec.kind)
+		mismatch := rulePlatformMismatch.At(domainsPath.Child("platform"), "platform is %s, but the provider spec's kind is %q",
+			p.name, spec.kind)
 		return finding.List{mismatch.WithHint("%s needs the kind %s", p.name, p.kind).WithRelated(valuePath.Child("kind"))}
 	case spec.platform == generic:
 		return validateKind(spec.kind)
@@ -65,13 +66,15 @@ func (s specContext) validateTemplate(spec *providerSpec) finding.List {
 // validateKind warns about a kind that is generic by mistake.
 func validateKind(kind string) finding.List {
 	if kind == "" {
-		return finding.List{ruleProviderKind.At(valuePath.Child("kind"), "the provider spec has no kind, so the operator cannot tell its platform").
+		return finding.List{ruleProviderKind.At(valuePath.Child("kind"),
+			"the provider spec has no kind, so the operator cannot tell its platform").
 			WithHint("copy kind from the provider spec of a control-plane Machine")}
 	}
 	for _, p := range platforms {
 		// Any other platform's kind is legal and much like these, so edit distance would mislead.
 		if strings.HasPrefix(strings.ToLower(kind), p.list) {
-			return finding.List{ruleProviderKind.At(valuePath.Child("kind"), "the operator does not take kind %q for %s, and treats the spec as opaque", kind, p.name).
+			return finding.List{ruleProviderKind.At(valuePath.Child("kind"),
+				"the operator does not take kind %q for %s, and treats the spec as opaque", kind, p.name).
 				WithFix(finding.Set(p.kind).SafeIf(strings.EqualFold(kind, p.kind)), spelling.DidYouMean("VALUE"))}
 		}
 	}
@@ -82,7 +85,8 @@ func validateKind(kind string) finding.List {
 func (s specContext) validateNames(p *platform) finding.List {
 	list := domainsPath.Child(p.list)
 	if s.infrastructure == nil {
-		return finding.List{ruleNoInfrastructure.At(list, "the input has no Infrastructure object, so these failure domains were not looked up").
+		return finding.List{ruleNoInfrastructure.At(list,
+			"the input has no Infrastructure object, so these failure domains were not looked up").
 			WithHint(infrastructureHint)}
 	}
 	var findings finding.List
@@ -91,8 +95,9 @@ func (s specContext) validateNames(p *platform) finding.List {
 		switch {
 		case domain.Name == "" || s.infrastructure.defines(domain):
 		case i > 0 && p.checksFirstNameOnly:
-			findings = append(findings, check.Suggest(ruleDomainUnusable.At(at,
-				"the Infrastructure object has no failure domain %q, and the operator fails once it uses this one", domain.Name), domain.Name, p.defined(s.infrastructure)))
+			f := ruleDomainUnusable.At(at,
+				"the Infrastructure object has no failure domain %q, and the operator fails once it uses this one", domain.Name)
+			findings = append(findings, check.Suggest(f, domain.Name, p.defined(s.infrastructure)))
 		default:
 			findings = append(findings, unknownDomain(at, domain, s.infrastructure))
 		}

@@ -31,11 +31,13 @@ func ValidateUpdateIn(set, old *ControlPlaneMachineSet, related Related) finding
 	}
 	switch now, was := set.Spec.state(), old.Spec.state(); {
 	case was == Active && now == Inactive:
-		findings = append(findings, ruleDeactivated.At(specPath.Child("state"), "an Active set cannot become Inactive, which is also what a missing state means").
-			WithFix(finding.Set(Active), "keep state: VALUE; to stop the operator, delete the set"))
+		findings = append(findings,
+			ruleDeactivated.At(specPath.Child("state"), "an Active set cannot become Inactive, which is also what a missing state means").
+				WithFix(finding.Set(Active), "keep state: VALUE; to stop the operator, delete the set"))
 	case was != Active && now == Active && (old.DeletionTimestamp != nil || set.DeletionTimestamp != nil):
-		findings = append(findings, ruleActivatedWhileDeleting.At(specPath.Child("state"), "the set is being deleted, so it cannot become Active").
-			WithHint("wait until it is gone, and create it again"))
+		findings = append(findings,
+			ruleActivatedWhileDeleting.At(specPath.Child("state"), "the set is being deleted, so it cannot become Active").
+				WithHint("wait until it is gone, and create it again"))
 	}
 	if set.Spec.state() == Active && (old.Spec.state() != Active || !reflect.DeepEqual(set.Spec.Template, old.Spec.Template)) {
 		if plan, _, err := planAfter(old, set, related, related); err == nil {

@@ -136,7 +136,8 @@ func (h *handler) check(ctx context.Context, c change) (verdict, error) {
 	case !known, c.isBookkeeping():
 		return verdict{}, nil
 	case version != gvk.Version:
-		return verdict{warnings: []string{fmt.Sprintf("this %s was not checked: machinespec knows version %s, not %s", gvk.Kind, version, gvk.Version)}}, nil
+		warning := fmt.Sprintf("this %s was not checked: machinespec knows version %s, not %s", gvk.Kind, version, gvk.Version)
+		return verdict{warnings: []string{warning}}, nil
 	case c.proposed.Unread().Summary.Skipped > 0: // Such as another cloud's MachineClass.
 		return verdict{}, nil
 	}
@@ -149,7 +150,8 @@ func (h *handler) check(ctx context.Context, c change) (verdict, error) {
 	after := machinespec.Join(related, c.proposed).Check(machinespec.CheckOptions{Ignore: h.config.Ignore, Previous: stored})
 	v := compare(before, after)
 	if unread := related.Unread().Findings; len(unread) > 0 {
-		v.warnings = slices.Insert(v.warnings, 0, "some rules may not have run, as a related object could not be read: "+named(unread[0]).String())
+		v.warnings = slices.Insert(v.warnings, 0,
+			"some rules may not have run, as a related object could not be read: "+named(unread[0]).String())
 	}
 	return v, nil
 }

@@ -35,10 +35,16 @@ func TestVerdicts(t *testing.T) {
 		"valid class":    {call: create(class)},
 		"valid platform": {call: create(platform)},
 
-		"bad request":  {call: create(replaced(t, request, "kind: Reboot", "kind: Halt")), causes: []string{"spec.kind field/enum"}},
-		"bad set":      {call: create(replaced(t, set, "name: cluster", "name: other")), causes: []string{"metadata.name cpms/name"}},
-		"bad class":    {call: create(replaced(t, class, "provider: stackit", "provider: STACKIT")), causes: []string{"provider machineclass/provider-wrong"}},
-		"bad platform": {call: create(replaced(t, platform, "10.96.0.0/16", "10.96.0.1/16")), causes: []string{"spec.networking.serviceCIDR kmetal/host-bits"}},
+		"bad request": {call: create(replaced(t, request, "kind: Reboot", "kind: Halt")), causes: []string{"spec.kind field/enum"}},
+		"bad set":     {call: create(replaced(t, set, "name: cluster", "name: other")), causes: []string{"metadata.name cpms/name"}},
+		"bad class": {
+			call:   create(replaced(t, class, "provider: stackit", "provider: STACKIT")),
+			causes: []string{"provider machineclass/provider-wrong"},
+		},
+		"bad platform": {
+			call:   create(replaced(t, platform, "10.96.0.0/16", "10.96.0.1/16")),
+			causes: []string{"spec.networking.serviceCIDR kmetal/host-bits"},
+		},
 		"every error is a cause": {
 			call:   create(budget("maxUnavailable: 25%, selectors: {}")),
 			causes: []string{"spec.maxUnavailable field/type", "spec.selectors field/unknown"},
@@ -49,18 +55,28 @@ func TestVerdicts(t *testing.T) {
 			causes: []string{"spec.extra field/unknown"}, warnings: []string{"disruption/zero-limit"},
 		},
 
-		"delete":                 {call: call{operation: "DELETE", old: negative}},
-		"connect":                {call: call{operation: "CONNECT"}},
-		"status":                 {call: call{operation: "UPDATE", subResource: "status", old: budget("maxUnavailable: 1"), object: negative}},
-		"kind of another group":  {call: create(replaced(t, negative, "liken.sh", "liken.io"))},
-		"kind that is only read": {call: create("{apiVersion: liken.sh/v1alpha1, kind: Machine, metadata: {name: a}, spec: {rebootPolicy: 7}}")},
-		"another cloud's class":  {call: create("{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, provider: AWS}")},
+		"delete":  {call: call{operation: "DELETE", old: negative}},
+		"connect": {call: call{operation: "CONNECT"}},
+		"status": {
+			call: call{operation: "UPDATE", subResource: "status", old: budget("maxUnavailable: 1"), object: negative},
+		},
+		"kind of another group": {call: create(replaced(t, negative, "liken.sh", "liken.io"))},
+		"kind that is only read": {
+			call: create("{apiVersion: liken.sh/v1alpha1, kind: Machine, metadata: {name: a}, spec: {rebootPolicy: 7}}"),
+		},
+		"another cloud's class": {call: create("{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, provider: AWS}")},
 
-		"update rule":          {call: update(set, replaced(t, set, "replicas: 3", "replicas: 5")), causes: []string{"spec.replicas cpms/immutable"}},
-		"new error":            {call: update(budget("maxUnavailable: 1"), negative), causes: []string{"spec.maxUnavailable field/range"}},
-		"error mended":         {call: update(negative, budget("maxUnavailable: 1"))},
-		"old error":            {call: update(negative, replaced(t, negative, "name: web", "name: web, labels: {a: b}")), warnings: []string{"field/range"}},
-		"old warning":          {call: update(budget("maxUnavailable: 0"), budget("maxUnavailable: 0")), warnings: []string{"disruption/zero-limit"}},
+		"update rule": {
+			call: update(set, replaced(t, set, "replicas: 3", "replicas: 5")), causes: []string{"spec.replicas cpms/immutable"},
+		},
+		"new error":    {call: update(budget("maxUnavailable: 1"), negative), causes: []string{"spec.maxUnavailable field/range"}},
+		"error mended": {call: update(negative, budget("maxUnavailable: 1"))},
+		"old error": {
+			call: update(negative, replaced(t, negative, "name: web", "name: web, labels: {a: b}")), warnings: []string{"field/range"},
+		},
+		"old warning": {
+			call: update(budget("maxUnavailable: 0"), budget("maxUnavailable: 0")), warnings: []string{"disruption/zero-limit"},
+		},
 		"old error that moved": {call: update(expressions(bad), expressions(good, bad)), warnings: []string{"field/enum"}},
 		"another bad value": {
 			call:   update(expressions(bad), expressions(worse)),
@@ -74,7 +90,9 @@ func TestVerdicts(t *testing.T) {
 			call:   update(expressions(bad), expressions(good, bad, bad)),
 			causes: []string{"spec.selector.matchExpressions[2].operator field/enum"}, warnings: []string{"field/enum"},
 		},
-		"a create inherits nothing": {call: call{operation: "CREATE", old: negative, object: negative}, causes: []string{"spec.maxUnavailable field/range"}},
+		"a create inherits nothing": {
+			call: call{operation: "CREATE", old: negative, object: negative}, causes: []string{"spec.maxUnavailable field/range"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := ask(t, admission.Config{}, tt.call)
@@ -89,7 +107,8 @@ func TestDenialIsAnInvalidStatus(t *testing.T) {
 	require.NotNil(t, status)
 	assert.EqualValues(t, http.StatusUnprocessableEntity, status.Code)
 	assert.Equal(t, metav1.StatusReasonInvalid, status.Reason)
-	assert.Equal(t, []string{"liken.sh", "MachineDisruptionBudget", "web"}, []string{status.Details.Group, status.Details.Kind, status.Details.Name})
+	assert.Equal(t, []string{"liken.sh", "MachineDisruptionBudget", "web"},
+		[]string{status.Details.Group, status.Details.Kind, status.Details.Name})
 	assert.Equal(t, metav1.CauseTypeFieldValueRequired, status.Details.Causes[0].Type)
 }
 
@@ -119,7 +138,8 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 }
 
 func TestIgnore(t *testing.T) {
-	got := ask(t, admission.Config{Ignore: []string{"field/unknown", "disruption/zero-limit"}}, create(budget("maxUnavailable: 0, extra: 1")))
+	got := ask(t, admission.Config{Ignore: []string{"field/unknown", "disruption/zero-limit"}},
+		create(budget("maxUnavailable: 0, extra: 1")))
 	assert.True(t, got.Allowed)
 	assert.Empty(t, got.Warnings)
 

@@ -83,7 +83,10 @@ func TestLongKeysMakeNoLongAnswer(t *testing.T) {
 
 func TestUnreadableSecretStaysSecret(t *testing.T) {
 	class := example(t, "manifests/machineclass.yaml")[0]
-	for _, content := range []string{"data: hush", "data: [hush]", "data: {project-id: 'hush!'}", "stringData: {project-id: [hush]}", "stringData: {project-id: hush}"} {
+	for _, content := range []string{
+		"data: hush", "data: [hush]", "data: {project-id: 'hush!'}",
+		"stringData: {project-id: [hush]}", "stringData: {project-id: hush}",
+	} {
 		secret := object(t, "{apiVersion: v1, kind: Secret, metadata: {name: stackit-batch, namespace: shoot--lab--batch}, "+content+"}")
 		recorder := post(t, with(secret), create(class).body(t))
 		assert.Contains(t, recorder.Body.String(), "stackit-batch", content)

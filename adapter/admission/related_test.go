@@ -35,7 +35,8 @@ func TestRelatedObjectsTurnOnRules(t *testing.T) {
 
 	misnamed := replaced(t, platform, "tenantClassName: tenant", "tenantClassName: tenants")
 	assert.True(t, ask(t, admission.Config{}, create(misnamed)).Allowed)
-	assert.Equal(t, []string{"spec.storage.tenantClassName kmetal/storage-class-unknown"}, ask(t, with(cluster), create(misnamed)).causes())
+	assert.Equal(t, []string{"spec.storage.tenantClassName kmetal/storage-class-unknown"},
+		ask(t, with(cluster), create(misnamed)).causes())
 	assert.True(t, ask(t, with(cluster), update(misnamed, misnamed)).Allowed, "a class that was removed blocks no update")
 }
 

@@ -46,7 +46,8 @@ func parseRequest(body []byte) (*request, error) {
 	case err != nil:
 		return nil, fmt.Errorf("the body is not an AdmissionReview: %w", err)
 	case r.TypeMeta != reviewType:
-		return nil, fmt.Errorf("the body has apiVersion %.64q and kind %.64q; send an AdmissionReview of %s", r.APIVersion, r.Kind, reviewType.APIVersion)
+		return nil, fmt.Errorf("the body has apiVersion %.64q and kind %.64q; send an AdmissionReview of %s",
+			r.APIVersion, r.Kind, reviewType.APIVersion)
 	case r.Request == nil || r.Request.UID == "":
 		return nil, errors.New("the AdmissionReview has no request.uid")
 	}

@@ -16,7 +16,8 @@ import (
 const cpmsKind = "ControlPlaneMachineSet"
 
 func (a *app) newCPMSCommand() *cobra.Command {
-	return group("cpms", "Plan with an OpenShift ControlPlaneMachineSet", a.newCPMSPlanCommand(), a.newCPMSMachinesCommand(), a.newCPMSGenerateCommand())
+	return group("cpms", "Plan with an OpenShift ControlPlaneMachineSet",
+		a.newCPMSPlanCommand(), a.newCPMSMachinesCommand(), a.newCPMSGenerateCommand())
 }
 
 // runOnMachineSet returns a command's body: it loads the paths, hands their one set to
@@ -44,9 +45,10 @@ func runOnMachineSet[T any](in *input, out *output,
 func (a *app) newCPMSPlanCommand() *cobra.Command {
 	var opts cpms.Options
 	cmd := &cobra.Command{
-		Use:     "plan PATH...",
-		Short:   "Show which Machines a set replaces, why, and in what order",
-		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes,infrastructure -o yaml | machinespec cpms plan set.yaml -",
+		Use:   "plan PATH...",
+		Short: "Show which Machines a set replaces, why, and in what order",
+		Example: "  oc get -n openshift-machine-api machines.machine.openshift.io,nodes,infrastructure -o yaml | " +
+			"machinespec cpms plan set.yaml -",
 	}
 	in, out := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
 	now := addNow(cmd, "count a Node that has been down for under 20 minutes as ready")
@@ -77,11 +79,7 @@ func (a *app) newCPMSMachinesCommand() *cobra.Command {
 		return nil
 	}
 	cmd.RunE = runOnMachineSet(in, out, func(set *cpms.ControlPlaneMachineSet, related cpms.Related) ([]cpms.Machine, error) {
-		if plan, err := cpms.PlanRollout(set, related, opts); err == nil {
-			if i := slices.IndexFunc(plan.Findings, isForLackOfInfrastructure); i >= 0 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "note: %s; %s [%s]\n", plan.Findings[i].Message, plan.Findings[i].Hint, plan.Findings[i].Rule)
-			}
-		}
+		noteMissingDefaults(cmd, set, related)
 		return cpms.Machines(set, related, opts)
 	}, func(cmd *cobra.Command, machines []cpms.Machine) error {
 		var specs []*cpms.ProviderSpec
@@ -94,6 +92,19 @@ func (a *app) newCPMSMachinesCommand() *cobra.Command {
 		return printManifests(cmd, out, machines)
 	})
 	return cmd
+}
+
+// noteMissingDefaults says which fields the Machines lack because the input cannot give their defaults.
+func noteMissingDefaults(cmd *cobra.Command, set *cpms.ControlPlaneMachineSet, related cpms.Related) {
+	plan, err := cpms.PlanRollout(set, related, cpms.Options{})
+	if err != nil {
+		return // cpms.Machines reports it.
+	}
+	for _, f := range plan.Findings {
+		if isForLackOfInfrastructure(f) {
+			fmt.Fprintln(cmd.ErrOrStderr(), findingOnOneLine(f))
+		}
+	}
 }
 
 func (a *app) newCPMSGenerateCommand() *cobra.Command {

@@ -17,11 +17,15 @@ func isForLackOfMachines(f finding.Finding) bool { return f.Rule == "cpms/no-mac
 
 func isForLackOfInfrastructure(f finding.Finding) bool { return f.Rule == "cpms/no-infrastructure" }
 
+func findingOnOneLine(f finding.Finding) string {
+	return fmt.Sprintf("%s: %s; %s [%s]", f.Severity, f.Message, f.Hint, f.Rule)
+}
+
 func printRollout(p *printer, plan *cpms.Plan) {
 	findings := plan.Findings
 	lacksMachines := len(findings) > 0 && isForLackOfMachines(findings[0])
 	if lacksMachines {
-		p.colorf(terminal.Yellow, "%s: %s; %s [%s]", findings[0].Severity, findings[0].Message, findings[0].Hint, findings[0].Rule)
+		p.colorf(terminal.Yellow, "%s", findingOnOneLine(findings[0]))
 		p.blank()
 		findings = findings[1:]
 	}
@@ -130,12 +134,14 @@ func printRolloutStatus(p *printer, status cpms.Status) {
 
 func rolloutSummary(plan *cpms.Plan) string {
 	count := func(actions ...cpms.Action) int {
-		return len(slices.DeleteFunc(slices.Clone(plan.Steps), func(step cpms.Step) bool { return !slices.Contains(actions, step.Action) }))
+		isOther := func(step cpms.Step) bool { return !slices.Contains(actions, step.Action) }
+		return len(slices.DeleteFunc(slices.Clone(plan.Steps), isOther))
 	}
 	counts := fmt.Sprintf("Plan: %d to create, %d to delete.", count(cpms.Create), count(cpms.Delete, cpms.ManualDelete))
 	switch lacksInput := slices.ContainsFunc(plan.Findings, isForLackOfMachines); {
 	case lacksInput && len(plan.NeedsUpdate) > 0:
-		return fmt.Sprintf("The set differs from %s. The steps are not known without their status.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
+		return fmt.Sprintf("The set differs from %s. The steps are not known without their status.",
+			spelling.Count(len(plan.NeedsUpdate), "Machine"))
 	case lacksInput:
 		return "What this set would do is not known without the cluster's Machines and their status."
 	case plan.Converges && len(plan.Steps) == 0 && slices.ContainsFunc(plan.Findings, isForLackOfInfrastructure):
@@ -145,7 +151,8 @@ func rolloutSummary(plan *cpms.Plan) string {
 	case plan.State == cpms.Inactive && len(plan.NeedsUpdate) == 0:
 		return "No changes while the set is Inactive. Not every index has exactly one ready Machine."
 	case plan.State == cpms.Inactive:
-		return fmt.Sprintf("No changes while the set is Inactive. Activating it marks %s for replacement.", spelling.Count(len(plan.NeedsUpdate), "Machine"))
+		return fmt.Sprintf("No changes while the set is Inactive. Activating it marks %s for replacement.",
+			spelling.Count(len(plan.NeedsUpdate), "Machine"))
 	case !plan.Converges:
 		return counts + " The Machines will not match the set."
 	}

@@ -92,7 +92,7 @@ func (r *reconciler) fleet(ctx context.Context) (disruption.Fleet, error) {
 	case 1:
 		related.Cluster = &clusters.Items[0]
 	default:
-		return disruption.Fleet{}, fmt.Errorf("there are %d Clusters, and no telling which one the Machines belong to", len(clusters.Items))
+		return disruption.Fleet{}, fmt.Errorf("there are %d Clusters, and the Machines could belong to any", len(clusters.Items))
 	}
 	return disruption.NewFleet(nil, related)
 }
@@ -103,7 +103,8 @@ func (r *reconciler) patchStatus(ctx context.Context, budget *disruption.Machine
 	if equality.Semantic.DeepEqual(budget.Status, status) {
 		return nil
 	}
-	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool { return c.Type != disruption.ConditionDisruptionAllowed })
+	status.Conditions = slices.DeleteFunc(status.Conditions,
+		func(c metav1.Condition) bool { return c.Type != disruption.ConditionDisruptionAllowed })
 	patch, err := json.Marshal(map[string]any{
 		"apiVersion": disruption.GroupVersion.String(),
 		"kind":       "MachineDisruptionBudget",
@@ -113,7 +114,8 @@ func (r *reconciler) patchStatus(ctx context.Context, budget *disruption.Machine
 	if err != nil {
 		return err
 	}
-	err = r.client.Status().Patch(ctx, budget, client.RawPatch(types.ApplyPatchType, patch), client.FieldOwner(name), client.ForceOwnership)
+	err = r.client.Status().Patch(ctx, budget, client.RawPatch(types.ApplyPatchType, patch), client.FieldOwner(name),
+		client.ForceOwnership)
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return nil // The cache is behind. The event that catches it up starts another pass.
 	}

@@ -67,7 +67,10 @@ func (c *cluster) reconcile(ctx context.Context) error {
 }
 
 func budget(name string, limit int64) disruption.MachineDisruptionBudget {
-	return disruption.MachineDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: disruption.BudgetSpec{MaxUnavailable: &limit}}
+	return disruption.MachineDisruptionBudget{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       disruption.BudgetSpec{MaxUnavailable: &limit},
+	}
 }
 
 func TestCurrentStatusIsNotWrittenAgain(t *testing.T) {

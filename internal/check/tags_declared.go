@@ -66,7 +66,8 @@ func ruleMistakes(t *decode.Type, tag *decode.Rules) error {
 
 // tryCheck runs a check on a zero value, as the validator panics for one that it cannot apply.
 func tryCheck(t *decode.Type, check decode.Check) (err error) {
-	comparesFields := strings.Contains(check.Name, "field") || strings.HasPrefix(check.Name, "required_") || strings.HasPrefix(check.Name, "excluded_")
+	comparesFields := strings.Contains(check.Name, "field") || strings.HasPrefix(check.Name, "required_") ||
+		strings.HasPrefix(check.Name, "excluded_")
 	if comparesFields {
 		return fmt.Errorf("the validate tag %s concerns other fields; write that rule in Validate", check.Name)
 	}

@@ -33,10 +33,14 @@ type sample struct {
 
 func TestValuesAreFilled(t *testing.T) {
 	var got sample
-	result := decode.Document(source.ParseOne([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null\nsizes: {a: ~}")), &got, decode.Options{})
+	result := decode.Document(source.ParseOne([]byte("name: a\nsmall: 0x10\nflags: [yes, off]\nlabels: {a: b, "+
+		"gone: ~}\nsince: null\nraw: {z: 1.50, a: [~]}\nloose: null\nsizes: {a: ~}")), &got, decode.Options{})
 	require.Empty(t, result.Findings)
 	assert.Equal(t, sample{
-		Name: "a", Small: new(int8(16)), Flags: []bool{true, false}, Labels: map[string]string{"a": "b"}, Raw: []byte(`{"z":1.5,"a":[null]}`),
+		Name: "a", Small: new(int8(16)), Flags: []bool{
+			true,
+			false,
+		}, Labels: map[string]string{"a": "b"}, Raw: []byte(`{"z":1.5,"a":[null]}`),
 		Sizes: map[string]*resource.Quantity{"a": nil},
 	}, got)
 }

@@ -105,7 +105,8 @@ func (d *decoder) unknownKey(written string, t *Type, setBy map[*Field]string, k
 	// In {key:value} the value, which may be secret, has become part of the key.
 	key, _, joined := strings.Cut(written, ":")
 	if joined {
-		d.report(rule.At(d.pathOf(key), "%s has no field %q%s", d.trail.Subject(), key+":…", outcome).WithHint("put a space after the colon"))
+		d.report(rule.At(d.pathOf(key), "%s has no field %q%s", d.trail.Subject(), key+":…", outcome).
+			WithHint("put a space after the colon"))
 		return nil
 	}
 	f := rule.At(d.pathOf(key), "%s has no field %q%s", d.trail.Subject(), source.KeyName(key), outcome)
@@ -138,7 +139,8 @@ func (d *decoder) standsFor(path string, rule finding.Rule) {
 
 func (d *decoder) miscasedKey(key string, f *Field, setBy map[*Field]string) *Field {
 	if other, taken := setBy[f]; taken {
-		d.report(rules.DuplicateKey.At(d.pathOf(key), "keys %q and %q both set one field, as letter case is ignored here; one value is lost", key, other).
+		d.report(rules.DuplicateKey.At(d.pathOf(key),
+			"keys %q and %q both set one field, as letter case is ignored here; one value is lost", key, other).
 			WithHint("keep one, and write it %s", f.Name))
 		return nil
 	}

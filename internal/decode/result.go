@@ -42,8 +42,8 @@ func (r Result) With(validating finding.List) finding.List {
 		default:
 			if absent := r.absentAbove(f); absent == nil {
 				all = append(all, asWritten(f, r.spellings))
-			} else if missing := Missing(absent); !slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Path == missing.Path }) {
-				all = append(all, missing)
+			} else if !slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Path == absent.String() }) {
+				all = append(all, Missing(absent))
 			}
 		}
 	}

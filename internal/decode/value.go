@@ -77,7 +77,8 @@ func (d *decoder) scalar(n *source.Node, v reflect.Value, t *Type, keys Keys) bo
 	switch {
 	case t.Kind == reflect.String && isNumber && d.numbersAsText:
 		v.SetString(n.Literal())
-		d.report(withQuotes(rules.NumberAsText.At(d.trail.Path(), "%s is %s, but must be a string", d.trail.Subject(), d.describe(n, keys)), n, d.canShow(n, keys)))
+		f := rules.NumberAsText.At(d.trail.Path(), "%s is %s, but must be a string", d.trail.Subject(), d.describe(n, keys))
+		d.report(withQuotes(f, n, d.canShow(n, keys)))
 	case t.Kind == reflect.Bool && n.Kind == source.Bool:
 		v.SetBool(n.Literal() == "true")
 	case (v.CanInt() || v.CanUint()) && n.Kind == source.Int, v.CanFloat() && isNumber:

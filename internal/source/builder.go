@@ -83,7 +83,8 @@ func (b *builder) report(f finding.Finding) {
 	b.findings = append(b.findings, f)
 	b.findingsBytes += len(f.Path) + len(f.Message) + 200
 	if b.findingsBytes > budget {
-		b.fail(b.source.Start().Span, rules.Limit.At(nil, "reading stopped after %d faults in the document, such as: %s", len(b.findings), f.Message))
+		b.fail(b.source.Start().Span,
+			rules.Limit.At(nil, "reading stopped after %d faults in the document, such as: %s", len(b.findings), f.Message))
 	}
 }
 
@@ -329,7 +330,8 @@ func unknownAnchor() finding.Finding {
 func (b *builder) reportDamage(root *Node) {
 	root.Walk(&b.trail, func(n *Node) bool {
 		if strings.ContainsRune(n.Key, '\uFFFD') || strings.ContainsRune(n.Text, '\uFFFD') {
-			b.report(rules.DamagedText.At(b.trail.Path(), "%s holds bytes that are not UTF-8; kubectl replaces each with U+FFFD", b.trail.Subject()).
+			b.report(rules.DamagedText.At(b.trail.Path(),
+				"%s holds bytes that are not UTF-8; kubectl replaces each with U+FFFD", b.trail.Subject()).
 				WithHint("save the file as UTF-8"))
 		}
 		return b.failure == nil

@@ -81,7 +81,8 @@ func isOddLineEnd(r rune) bool { return r == '\r' || r == '\u0085' || r == '\u20
 func (r *libraryReader) start(n *yaml.Node) int {
 	text := r.source.Text
 	rest := text[r.offset(n):]
-	for isEmpty := n.Kind == yaml.ScalarNode && n.Value == "" && n.Style&^yaml.TaggedStyle == 0; !isEmpty && strings.IndexAny(rest, "&!") == 0; {
+	isEmpty := n.Kind == yaml.ScalarNode && n.Value == "" && n.Style&^yaml.TaggedStyle == 0
+	for !isEmpty && strings.IndexAny(rest, "&!") == 0 {
 		rest = strings.TrimLeftFunc(strings.TrimLeftFunc(rest, func(r rune) bool { return !unicode.IsSpace(r) }), unicode.IsSpace)
 	}
 	return len(text) - len(rest)

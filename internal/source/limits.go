@@ -56,7 +56,8 @@ func (l Limits) tooManyValues() finding.Finding {
 }
 
 func (l Limits) tooDeep() finding.Finding {
-	return rules.Limit.At(nil, "the document nests deeper than the limit of %d levels", l.Depth).WithHint("raise the limit with --max-depth")
+	return rules.Limit.At(nil, "the document nests deeper than the limit of %d levels", l.Depth).
+		WithHint("raise the limit with --max-depth")
 }
 
 func (l Limits) tooAliased() finding.Finding {

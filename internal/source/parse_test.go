@@ -39,7 +39,8 @@ func assertAgreesWithKubectl(t require.TestingT, text string) {
 
 func TestScalarsMeanWhatTheyMeanToKubectl(t *testing.T) {
 	words := strings.Fields(`y Y n N yes YES yEs No on ON oFF Off true True tRUE false null Null nULL ~ .inf -.INF +.Inf .nan .NaN .Nan inf
-		0755 0o755 089 0x1F 0b11 0b-1 -0b11 +3 1_000 1e3 3.0 4.20 .5 .5_0 -0 -0.0 1e400 1e21 1e-7 12:30 2026-01-31 2026-01-31T09:00:00Z 0x1p4 1.10
+		0755 0o755 089 0x1F 0b11 0b-1 -0b11 +3 1_000 1e3 3.0 4.20 .5 .5_0 -0 -0.0 1e400 1e21 1e-7
+		12:30 2026-01-31 2026-01-31T09:00:00Z 0x1p4 1.10
 		9223372036854775807 9223372036854775808 18446744073709551616 10.0.0.1 aa:bb:cc:00:11:22`)
 	for _, word := range words {
 		assertAgreesWithKubectl(t, "k: "+word)
@@ -53,7 +54,10 @@ func TestScalarsMeanWhatTheyMeanToKubectl(t *testing.T) {
 	)
 	testkit.Property(t, func(t *rapid.T) {
 		for range 20 {
-			layout := rapid.SampledFrom([]string{"k: %s", "k: [%s]", "%s: v", "k: '%s'", `"%s": v`, "k: !!str %s", "k: !!int %s", "k: !!bool %s"}).Draw(t, "layout")
+			layout := rapid.SampledFrom([]string{
+				"k: %s", "k: [%s]", "%s: v", "k: '%s'", `"%s": v`, "k: !!str %s",
+				"k: !!int %s", "k: !!bool %s",
+			}).Draw(t, "layout")
 			assertAgreesWithKubectl(t, fmt.Sprintf(layout, scalar.Draw(t, "scalar")))
 		}
 	})
@@ -139,11 +143,15 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"very deep YAML":             {"a: " + nested(50_000, ""), "input/limit ", "200"},
 		"deep JSON":                  {nested(201, ""), "input/limit ", "200"},
 		"deep through aliases":       {"a: &a " + nested(150, "") + "\nb: " + nested(150, "*a"), "input/limit ", "200"},
-		"aliases as keys":            {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("{*a : 1},", 100) + "]", "input/limit ", "64 MiB"},
-		"countless values":           {"[" + strings.Repeat("0,", 5<<20) + "0]", "input/limit ", "64 MiB"},
-		"countless faults":           {"{" + strings.Repeat(`"a":1,`, 200_000) + `"a":1}`, "input/limit ", "faults"},
-		"alias bomb":                 {bomb, "input/limit ", "aliases"},
-		"aliases of a long string":   {"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 100) + "]", "input/limit ", "64 MiB"},
+		"aliases as keys": {
+			"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("{*a : 1},", 100) + "]", "input/limit ", "64 MiB",
+		},
+		"countless values": {"[" + strings.Repeat("0,", 5<<20) + "0]", "input/limit ", "64 MiB"},
+		"countless faults": {"{" + strings.Repeat(`"a":1,`, 200_000) + `"a":1}`, "input/limit ", "faults"},
+		"alias bomb":       {bomb, "input/limit ", "aliases"},
+		"aliases of a long string": {
+			"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 100) + "]", "input/limit ", "64 MiB",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings := parse(tt.text).Findings

@@ -40,7 +40,8 @@ func isDecimal(text string) bool {
 }
 
 func isJSONLiteral(text string) bool {
-	return text == "true" || text == "false" || text == "null" || isDecimal(text) || !strings.Contains(text, `"`) && json.Valid([]byte(text))
+	return text == "true" || text == "false" || text == "null" || isDecimal(text) ||
+		!strings.Contains(text, `"`) && json.Valid([]byte(text))
 }
 
 func resolve(text string) scalar {

@@ -95,8 +95,10 @@ func TestTheScannerTakesEveryExample(t *testing.T) {
 
 func TestTheScannerAgreesWithKubectl(t *testing.T) {
 	values := []string{
-		"a", "a", "a b", "1", "no", "~", "{}", "[]", "'a'", `"a #b"`, "a # c", "a#c", "a:b", "a?&", "<<", "1.50 ", "''", "", "# c", "a: b", "a:",
-		"'a''b'", `"a\n"`, `"a"#c`, "'a", "b'", "{} a", "-1", "- a", "|", ">", "|-", ">+", "|1", "*a", "&a", "&a b", ".inf", "[a,", "b]", "{a: ", "b}", "\t", "a\t",
+		"a", "a", "a b", "1", "no", "~", "{}", "[]", "'a'", `"a #b"`, "a # c", "a#c", "a:b", "a?&",
+		"<<", "1.50 ", "''", "", "# c", "a: b", "a:",
+		"'a''b'", `"a\n"`, `"a"#c`, "'a", "b'", "{} a", "-1", "- a", "|", ">", "|-", ">+", "|1",
+		"*a", "&a", "&a b", ".inf", "[a,", "b]", "{a: ", "b}", "\t", "a\t",
 	}
 	line := rapid.Custom(func(t *rapid.T) string {
 		pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "part") }
@@ -108,7 +110,8 @@ func TestTheScannerAgreesWithKubectl(t *testing.T) {
 		// Lines are kept while the scanner takes them, so that documents grow deep.
 		text := ""
 		for range 100 {
-			longer := text + rapid.SampledFrom([]string{"", "", "v:\n", "  w:\n", "- x:\n", "\n # c\n"}).Draw(t, "opening") + line.Draw(t, "line")
+			longer := text + rapid.SampledFrom([]string{"", "", "v:\n", "  w:\n", "- x:\n", "\n # c\n"}).
+				Draw(t, "opening") + line.Draw(t, "line")
 			if requireScannedAsKubectlReads(t, longer) {
 				text, taken = longer+rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end"), taken+1
 			}
@@ -154,7 +157,10 @@ func TestUnwantedFieldsAreNotBuilt(t *testing.T) {
 }
 
 func TestSpansCoverValuesAsWritten(t *testing.T) {
-	for _, written := range []string{"b", "b\n  c", `"b\t"`, "'b''c'", "[b, {c: d}]", "|\n  b\n  c", ">-\n  b", "- b\n  - 'c'", "b: 1\n  c: []"} {
+	for _, written := range []string{
+		"b", "b\n  c", `"b\t"`, "'b''c'", "[b, {c: d}]", "|\n  b\n  c", ">-\n  b", "- b\n  - 'c'",
+		"b: 1\n  c: []",
+	} {
 		for _, tail := range []string{"\n# d\ne: f\n", "\ne: !!str f\n"} { // The tag sends it to the library.
 			text := "é:\n  " + written + tail
 			n := (&Source{Text: text}).Parse().Root.Get("é")
@@ -165,7 +171,8 @@ func TestSpansCoverValuesAsWritten(t *testing.T) {
 }
 
 func TestWrittenYAMLReadsBack(t *testing.T) {
-	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-a1 .:#'"\n\t?,\[{]{0,6}`), rapid.SampledFrom([]string{"no", "1.30", "2026-01-31", "12:30", "<<", "~"}))
+	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-a1 .:#'"\n\t?,\[{]{0,6}`),
+		rapid.SampledFrom([]string{"no", "1.30", "2026-01-31", "12:30", "<<", "~"}))
 	testkit.Property(t, func(t *rapid.T) {
 		value := rapid.MapOf(text, rapid.SliceOfN(rapid.MapOfN(text, rapid.SliceOfN(text, 0, 2), 0, 2), 0, 2)).Draw(t, "value")
 		value[strings.Repeat("k", 2000)] = []map[string][]string{{"a": {"b\nc"}}}

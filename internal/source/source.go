@@ -63,7 +63,8 @@ func (n *Node) KeyPlace() Place {
 	switch {
 	case n.KeySpan.End > 0:
 		return Place{n.Source, n.KeySpan}
-	case n.Kind == Map && n.Style == Block && len(n.Items) > 0 && n.Items[0].Source == n.Source && n.Items[0].KeySpan.Start == n.Span.Start:
+	case n.Kind == Map && n.Style == Block && len(n.Items) > 0 && n.Items[0].Source == n.Source &&
+		n.Items[0].KeySpan.Start == n.Span.Start:
 		return n.Items[0].KeyPlace()
 	case n.IsCollection():
 		return Place{n.Source, Span{n.Span.Start, n.Span.Start + 1}}

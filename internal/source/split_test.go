@@ -37,19 +37,25 @@ func TestSplit(t *testing.T) {
 		input string
 		want  []string
 	}{
-		"separators and empty documents":       {"---\n# c\n--- # d\na: 1\n---\n\n---\nb: 2", []string{"4:1 a: 1", "8:1 b: 2"}},
-		"a mark before each document":          {"\uFEFFa: 1\n\uFEFF---\n\uFEFFb: 2\n", []string{"1:1 a: 1", "3:1 b: 2"}},
-		"UTF-16 with a mark":                   {"\xff\xfea\x00:\x00 \x00\xe9\x00", []string{"1:1 a: é"}},
-		"UTF-16 without one":                   {"a\x00:\x00 \x001\x00", []string{"1:1 !input/encoding"}},
-		"UTF-32":                               {"\xff\xfe\x00\x00a\x00\x00\x00", []string{"1:1 !input/encoding"}},
-		"a document after an end marker":       {"a: 1\n...\nb: 2\n...\n---\nc: 3\n...\n", []string{"1:1 a: 1", "3:1 b: 2!input/lost-document", "6:1 c: 3"}},
-		"text after a separator":               {"--- a: 1\nb: 2\n", []string{"1:1 !input/syntax", "2:1 b: 2"}},
-		"a document hidden in a comment":       {"--- # c\ra: 1\r", []string{"1:1 !input/syntax"}},
-		"JSON objects in a row":                {`{"a":"}"} {"b":1}` + "\n---\nc: 3", []string{`1:1 {"a":"}"}`, `1:11 {"b":1}`, "3:1 c: 3"}},
-		"broken JSON hides nothing":            {"{\"a\":}\n{\"b\":1}", []string{`1:1 {"a":}`, `2:1 {"b":1}`}},
-		"flow YAML is not JSON":                {"{a: 1}\n---\n{\"a\": 1,}", []string{"1:1 {a: 1}", `3:1 {"a": 1,}`}},
-		"an oversized document is passed":      {"a: " + long + "\nb: 1\n---\nc: 3\n", []string{"1:1 !input/limit", "4:1 c: 3"}},
-		"an ignore comment goes with the next": {"a: 1\n# machinespec:ignore a/b\n---\nb: 2", []string{"1:1 a: 1", "4:1 # machinespec:ignore a/b --- b: 2"}},
+		"separators and empty documents": {"---\n# c\n--- # d\na: 1\n---\n\n---\nb: 2", []string{"4:1 a: 1", "8:1 b: 2"}},
+		"a mark before each document":    {"\uFEFFa: 1\n\uFEFF---\n\uFEFFb: 2\n", []string{"1:1 a: 1", "3:1 b: 2"}},
+		"UTF-16 with a mark":             {"\xff\xfea\x00:\x00 \x00\xe9\x00", []string{"1:1 a: é"}},
+		"UTF-16 without one":             {"a\x00:\x00 \x001\x00", []string{"1:1 !input/encoding"}},
+		"UTF-32":                         {"\xff\xfe\x00\x00a\x00\x00\x00", []string{"1:1 !input/encoding"}},
+		"a document after an end marker": {
+			"a: 1\n...\nb: 2\n...\n---\nc: 3\n...\n", []string{"1:1 a: 1", "3:1 b: 2!input/lost-document", "6:1 c: 3"},
+		},
+		"text after a separator":         {"--- a: 1\nb: 2\n", []string{"1:1 !input/syntax", "2:1 b: 2"}},
+		"a document hidden in a comment": {"--- # c\ra: 1\r", []string{"1:1 !input/syntax"}},
+		"JSON objects in a row": {
+			`{"a":"}"} {"b":1}` + "\n---\nc: 3", []string{`1:1 {"a":"}"}`, `1:11 {"b":1}`, "3:1 c: 3"},
+		},
+		"broken JSON hides nothing":       {"{\"a\":}\n{\"b\":1}", []string{`1:1 {"a":}`, `2:1 {"b":1}`}},
+		"flow YAML is not JSON":           {"{a: 1}\n---\n{\"a\": 1,}", []string{"1:1 {a: 1}", `3:1 {"a": 1,}`}},
+		"an oversized document is passed": {"a: " + long + "\nb: 1\n---\nc: 3\n", []string{"1:1 !input/limit", "4:1 c: 3"}},
+		"an ignore comment goes with the next": {
+			"a: 1\n# machinespec:ignore a/b\n---\nb: 2", []string{"1:1 a: 1", "4:1 # machinespec:ignore a/b --- b: 2"},
+		},
 		"a large list is cut into items": {
 			"apiVersion: v1\nitems:\n- a: " + half + "\n# c\n- b: |+\n    " + half + "\n    # d\n\nkind: List\n---\nc: 3",
 			[]string{"1:1 apiVersion: v1 items: kind: List", "3:2 - a: " + half, "5:2 # c - b: |+ " + half + " # d", "11:1 c: 3"},

@@ -68,11 +68,13 @@ func firstComment(text string) int {
 // explainJSON says why the scanner stopped at offset.
 func (s *Source) explainJSON(offset int) (int, finding.Finding) {
 	if startsComment(s.Text[offset:]) {
-		return offset, rules.Syntax.At(nil, "this is a comment, which JSON does not allow").WithHint("remove it, or write the document in YAML")
+		return offset, rules.Syntax.At(nil, "this is a comment, which JSON does not allow").
+			WithHint("remove it, or write the document in YAML")
 	}
 	err := json.NewDecoder(strings.NewReader(s.Text[s.start:])).Decode(new(json.RawMessage))
 	if _, isSyntax := errors.AsType[*json.SyntaxError](err); err != nil && !isSyntax {
-		return len(strings.TrimRightFunc(s.Text, unicode.IsSpace)), rules.Syntax.At(nil, "the JSON is cut off: it ends before its last bracket is closed").
+		end := len(strings.TrimRightFunc(s.Text, unicode.IsSpace))
+		return end, rules.Syntax.At(nil, "the JSON is cut off: it ends before its last bracket is closed").
 			WithHint("save or export the file again")
 	}
 	if at, f, found := s.strayText(offset); found {
@@ -106,7 +108,8 @@ func (s *Source) explainYAML(err error, scanned attempt) (int, finding.Finding) 
 	case strings.HasPrefix(problem, "unknown anchor"):
 		return offset, unknownAnchor()
 	case strings.HasPrefix(problem, "control characters"):
-		return max(strings.IndexFunc(s.Text, isForbidden), 0), rules.Syntax.At(nil, "the text holds a control character, which YAML does not allow").
+		offset = max(strings.IndexFunc(s.Text, isForbidden), 0)
+		return offset, rules.Syntax.At(nil, "the text holds a control character, which YAML does not allow").
 			WithHint("remove it, or write it as an escape inside double quotes")
 	case strings.HasPrefix(rest, "%YAML") || strings.HasPrefix(rest, "%TAG"):
 		return offset, rules.Syntax.At(nil, `kubectl cuts a YAML directive off from its document at "---", and then refuses it`).
@@ -147,7 +150,8 @@ func (s *Source) strayText(offset int) (at int, f finding.Finding, found bool) {
 			return start + i, misplacedSpace(), true
 		}
 		if i := strings.IndexByte(indent, '\t'); i >= 0 && start == lineStart && !looksLikeJSON(s.Text[s.start:]) {
-			return start + i, rules.Syntax.At(nil, "this line is indented with a tab, which YAML does not allow").WithHint("indent with spaces"), true
+			return start + i, rules.Syntax.At(nil, "this line is indented with a tab, which YAML does not allow").
+				WithHint("indent with spaces"), true
 		}
 	}
 	return 0, f, false

@@ -60,7 +60,8 @@ func TestRegister(t *testing.T) {
 			}}
 			body, err := json.Marshal(review)
 			require.NoError(t, err)
-			request := httptest.NewRequest(http.MethodPost, "/validate-machine-openshift-io-v1-controlplanemachineset", bytes.NewReader(body))
+			request := httptest.NewRequest(http.MethodPost, "/validate-machine-openshift-io-v1-controlplanemachineset",
+				bytes.NewReader(body))
 			request.Header.Set("Content-Type", "application/json")
 			recorder := httptest.NewRecorder()
 			routes.ServeHTTP(recorder, request)

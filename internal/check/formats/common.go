@@ -33,7 +33,8 @@ func common() []Format {
 		},
 		{
 			Name: "label-key", Noun: "a label key",
-			Hint:    `after an optional "dns.subdomain/", use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
+			Hint: `after an optional "dns.subdomain/", ` +
+				`use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends`,
 			Pattern: `^(` + dnsSubdomain + `/)?` + labelName + `$`, Match: isLabelKey,
 		},
 		{

@@ -23,7 +23,8 @@ func TestNamesAreUnique(t *testing.T) {
 
 func TestKubernetesNamesAgreeWithApimachinery(t *testing.T) {
 	upstream := map[string]func(string) []string{
-		"dns-label": content.IsDNS1123Label, "dns-subdomain": content.IsDNS1123Subdomain, "label-key": content.IsLabelKey, "label-value": content.IsLabelValue,
+		"dns-label": content.IsDNS1123Label, "dns-subdomain": content.IsDNS1123Subdomain,
+		"label-key": content.IsLabelKey, "label-value": content.IsLabelValue,
 	}
 	part := rapid.OneOf(
 		rapid.StringMatching(`[az09AZ._/é\n-]{0,3}`),
@@ -46,7 +47,8 @@ func TestAPatternPassesAllThatItsMatcherDoes(t *testing.T) {
 		patterns[format.Name] = regexp.MustCompile(format.Pattern)
 		shapes = append(shapes, rapid.StringMatching(format.Pattern))
 	}
-	shapes = append(shapes, rapid.SampledFrom([]string{"10.0.0.0/8", "FD00::/8", "::ffff:10.0.0.1/128", "10.0.0.1", "fe80::1%eth0", `"a b"@c`}))
+	shapes = append(shapes,
+		rapid.SampledFrom([]string{"10.0.0.0/8", "FD00::/8", "::ffff:10.0.0.1/128", "10.0.0.1", "fe80::1%eth0", `"a b"@c`}))
 	testkit.Property(t, func(t *rapid.T) {
 		for _, text := range rapid.SliceOfN(rapid.OneOf(shapes...), 10, 10).Draw(t, "texts") {
 			for name, pattern := range patterns {

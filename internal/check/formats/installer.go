@@ -110,5 +110,6 @@ func isInstallerMirror(text string) bool {
 }
 
 func isPrintableWord(text string) bool {
-	return text != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return text != "" && utf8.ValidString(text) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 }

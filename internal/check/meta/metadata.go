@@ -65,7 +65,8 @@ func names(meta *metav1.ObjectMeta, path *field.Path) finding.List {
 	}
 	// The server checks the prefix, and then the name that it makes of it.
 	format, prefix := formats.Get("dns-subdomain"), meta.GenerateName
-	if prefix != "" && (len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 || meta.Name == "" && !format.Match(prefix[:min(len(prefix), 58)]+"x")) {
+	if prefix != "" &&
+		(len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 || meta.Name == "" && !format.Match(prefix[:min(len(prefix), 58)]+"x")) {
 		findings = append(findings, check.Misshapen(path.Child("generateName"), "generateName", prefix, "dns-subdomain"))
 	}
 	return findings
@@ -99,7 +100,8 @@ func Annotations(annotations map[string]string, path *field.Path) finding.List {
 	format := formats.Get("label-key")
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		if !format.Match(strings.ToLower(key)) {
-			findings = append(findings, rules.Format.At(path.Key(key), "the key %q is not an annotation key", key).WithHint("%s", format.Hint))
+			findings = append(findings, rules.Format.At(path.Key(key), "the key %q is not an annotation key", key).
+				WithHint("%s", format.Hint))
 		}
 	}
 	if err := apivalidation.ValidateAnnotationsSize(annotations); err != nil {

@@ -28,8 +28,9 @@ var (
 	}
 	PreviousUnread = finding.Rule{
 		ID: "plan/previous-unread", Severity: finding.Warning,
-		Summary:     "Part of the previous version does not parse, or does not build.",
-		Explanation: "A plan lists its objects as created, though they may be updates that replace machines. Compare with an earlier revision, or an export.",
+		Summary: "Part of the previous version does not parse, or does not build.",
+		Explanation: "A plan lists its objects as created, though they may be updates that replace machines. " +
+			"Compare with an earlier revision, or an export.",
 	}
 	StaleReference = finding.Rule{
 		ID: "repository/stale-secret-ref", Severity: finding.Note,

@@ -41,13 +41,16 @@ var (
 	}
 	DamagedText = finding.Rule{
 		ID: "input/damaged-text", Severity: finding.Warning,
-		Summary:     "A key or value holds bytes that are not UTF-8.",
-		Explanation: "kubectl replaces each such byte with U+FFFD and applies the result. The file was probably saved as Latin-1 or Windows-1252; save it as UTF-8.",
+		Summary: "A key or value holds bytes that are not UTF-8.",
+		Explanation: "kubectl replaces each such byte with U+FFFD and applies the result. " +
+			"The file was probably saved as Latin-1 or Windows-1252; save it as UTF-8.",
 	}
 	Limit = finding.Rule{
 		ID: "input/limit", Severity: finding.Error,
-		Summary:     "The document is too large, nests too deeply, or has aliases that expand too far.",
-		Explanation: "By default a document may have 64 MiB (with at most 4 million values) and 200 levels, and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). The --max-* flags and machinespec.Limits change these.",
+		Summary: "The document is too large, nests too deeply, or has aliases that expand too far.",
+		Explanation: "By default a document may have 64 MiB (with at most 4 million values) and 200 levels, " +
+			"and aliases may expand it to 100 times its nodes (or to 10,000 nodes, if that is more). " +
+			"The --max-* flags and machinespec.Limits change these.",
 	}
 	DuplicateKey = finding.Rule{
 		ID: "input/duplicate-key", Severity: finding.Error,
@@ -95,8 +98,10 @@ var (
 	}
 	Type = finding.Rule{
 		ID: "field/type", Severity: finding.Error, Fixes: finding.SafeFixes,
-		Summary:     "A value has the wrong type.",
-		Explanation: "Values are read as kubectl reads them. Without quotes, `no` and `on` are booleans and `4.20`, `0755` and `1e3` are numbers; in quotes, `\"3\"` is a string and no integer.",
+		Summary: "A value has the wrong type.",
+		Explanation: "Values are read as kubectl reads them. " +
+			"Without quotes, `no` and `on` are booleans and `4.20`, `0755` and `1e3` are numbers; " +
+			"in quotes, `\"3\"` is a string and no integer.",
 	}
 	Enum = finding.Rule{
 		ID: "field/enum", Severity: finding.Error, Fixes: finding.SafeFixes,
@@ -120,8 +125,9 @@ var (
 	}
 	UnknownKey = finding.Rule{
 		ID: "field/unknown", Severity: finding.Error, Fixes: finding.SafeFixes,
-		Summary:     "A key is not a field of its object, and is refused or stands in place of a required one.",
-		Explanation: "kubectl applies with strict field validation, and the installer is as strict. The usual causes are a typo and wrong indentation.",
+		Summary: "A key is not a field of its object, and is refused or stands in place of a required one.",
+		Explanation: "kubectl applies with strict field validation, and the installer is as strict. " +
+			"The usual causes are a typo and wrong indentation.",
 	}
 	DroppedKey = finding.Rule{
 		ID: "field/dropped", Severity: finding.Warning, Fixes: finding.SafeFixes,
@@ -130,13 +136,15 @@ var (
 	}
 	KeyCase = finding.Rule{
 		ID: "field/key-case", Severity: finding.Warning, Fixes: finding.SafeFixes,
-		Summary:     "A key in a provider spec is written in the wrong letter case.",
-		Explanation: "The provider matches keys without regard to case, so the value is used. Stricter tools, editors and patches will miss it.",
+		Summary: "A key in a provider spec is written in the wrong letter case.",
+		Explanation: "The provider matches keys without regard to case, so the value is used. " +
+			"Stricter tools, editors and patches will miss it.",
 	}
 	NumberAsText = finding.Rule{
 		ID: "field/number-as-text", Severity: finding.Warning, Fixes: finding.SafeFixes,
-		Summary:     "A number stands where a provider spec wants a string.",
-		Explanation: "OpenShift usually converts it, but only after YAML has read it as a number, so `4.20` becomes \"4.2\". Put it in quotes.",
+		Summary: "A number stands where a provider spec wants a string.",
+		Explanation: "OpenShift usually converts it, but only after YAML has read it as a number, so `4.20` becomes \"4.2\". " +
+			"Put it in quotes.",
 	}
 	Selector = finding.Rule{
 		ID: "field/selector", Severity: finding.Error,
@@ -149,8 +157,9 @@ var (
 var (
 	Metadata = finding.Rule{
 		ID: "metadata/invalid", Severity: finding.Error,
-		Summary:     "The API server refuses the object's metadata.",
-		Explanation: "This covers the size of annotations, owner references, finalizers and the generation. Names, namespaces and labels are reported as field/format.",
+		Summary: "The API server refuses the object's metadata.",
+		Explanation: "This covers the size of annotations, owner references, finalizers and the generation. " +
+			"Names, namespaces and labels are reported as field/format.",
 	}
 	NeedlessNamespace = finding.Rule{
 		ID: "metadata/needless-namespace", Severity: finding.Note, Fixes: finding.UnsafeFixes,
@@ -159,8 +168,9 @@ var (
 	}
 	DuplicateObject = finding.Rule{
 		ID: "object/duplicate", Severity: finding.Warning,
-		Summary:     "The same object is defined twice.",
-		Explanation: "All paths of one run describe one cluster, where the one applied last wins. If the files are for different clusters, use --each.",
+		Summary: "The same object is defined twice.",
+		Explanation: "All paths of one run describe one cluster, where the one applied last wins. " +
+			"If the files are for different clusters, use --each.",
 	}
 	AmbiguousObject = finding.Rule{
 		ID: "object/ambiguous", Severity: finding.Error,
@@ -169,8 +179,9 @@ var (
 	}
 	IgnoreComment = finding.Rule{
 		ID: "check/ignore-comment", Severity: finding.Warning,
-		Summary:     "A machinespec:ignore comment names no rule that it can silence.",
-		Explanation: "The comment takes the ids of warnings and notes, as in `# machinespec:ignore field/dropped`. It cannot silence an error.",
+		Summary: "A machinespec:ignore comment names no rule that it can silence.",
+		Explanation: "The comment takes the ids of warnings and notes, as in `# machinespec:ignore field/dropped`. " +
+			"It cannot silence an error.",
 	}
 	UnknownRule = finding.Rule{
 		ID: "check/unknown-rule", Severity: finding.Error,
@@ -192,8 +203,9 @@ var (
 // Overlap is the rule of the command net overlaps.
 var Overlap = finding.Rule{
 	ID: "netplan/overlap", Severity: finding.Error,
-	Summary:     "Two ranges share an address.",
-	Explanation: "Traffic for a shared address reaches only one of the two networks. Move the later one; `machinespec net suggest` finds a free prefix.",
+	Summary: "Two ranges share an address.",
+	Explanation: "Traffic for a shared address reaches only one of the two networks. Move the later one; " +
+		"`machinespec net suggest` finds a free prefix.",
 }
 
 // AboutKey reports whether the findings of a rule concern a key and not its value.
