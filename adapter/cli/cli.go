@@ -145,6 +145,7 @@ func (a *app) newRootCommand() *cobra.Command {
 // adopt puts the program's name in the examples. Usage is silenced on each command, as the root may be another's.
 func (a *app) adopt(cmd *cobra.Command) {
 	cmd.Example, cmd.SilenceUsage = strings.ReplaceAll(cmd.Example, " machinespec ", " "+a.Name+" "), true
+	refuseRepeatedFiles(cmd)
 	for _, child := range cmd.Commands() {
 		a.adopt(child)
 	}
