@@ -39,6 +39,7 @@ linters:
           files:
             - "${config-path}/finding/*.go"
             - "${config-path}/netplan/*.go"
+            - "${config-path}/addressplan/*.go"
             - "${config-path}/machineclass/*.go"
             - "${config-path}/cpms/*.go"
             - "${config-path}/disruption/*.go"
@@ -78,7 +79,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(finding|netplan|machineclass|cpms|disruption|installer|kmetal)/
+        path-except: ^(finding|netplan|addressplan|machineclass|cpms|disruption|installer|kmetal)/
       - linters: [forbidigo]
         path: _test\.go$
 

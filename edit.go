@@ -50,18 +50,28 @@ func EditFile(data []byte, object finding.Object, fixes ...finding.Fix) ([]byte,
 				return nil, err
 			}
 		}
-		edits, err := new(source.Editor).Edits(&source.Finder{Root: roots[index]}, fix.Path, fix)
+		if data, err = applyFixes(data, roots[index], new(source.Editor), fix); err != nil {
+			return nil, err
+		}
+	}
+	return data, nil
+}
+
+// applyFixes makes changes to the document at root in one pass, so they must not touch the same bytes.
+func applyFixes(data []byte, root *source.Node, editor *source.Editor, fixes ...finding.Fix) ([]byte, error) {
+	var all []Edit
+	finder := &source.Finder{Root: root}
+	for _, fix := range fixes {
+		edits, err := editor.Edits(finder, fix.Path, fix)
 		if fix.Path == "" {
 			err = errors.New("the fix has no path")
-		}
-		if err == nil {
-			data, err = ApplyEdits(data, positioned(edits))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot %s %s: %w", cmp.Or(fix.Op, "edit"), fix.Path, err)
 		}
+		all = append(all, positioned(edits)...)
 	}
-	return data, nil
+	return ApplyEdits(data, all)
 }
 
 func pickDocument(roots []*source.Node, object finding.Object) (int, error) {

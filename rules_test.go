@@ -60,12 +60,7 @@ func TestEverySharedRuleIsTripped(t *testing.T) {
 	var invalid *finding.InvalidError
 	require.ErrorAs(t, err, &invalid)
 
-	// Only a command reports this one, and that command's test compares with this report.
-	overlaps, err := os.ReadFile("examples/mistakes/netplan.txt")
-	require.NoError(t, err)
-	assert.Contains(t, string(overlaps), "["+rules.Overlap.ID+"]")
-
 	// Package gitops trips those about repositories.
-	shared := slices.DeleteFunc(rules.All(), func(rule finding.Rule) bool { return rule == rules.Overlap || rules.Matches("repository/*", rule.ID) })
+	shared := slices.DeleteFunc(rules.All(), func(rule finding.Rule) bool { return rules.Matches("repository/*", rule.ID) })
 	testkit.AssertRulesTripped(t, shared, append(tripped, invalid.Findings...))
 }

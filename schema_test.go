@@ -113,6 +113,8 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 	switch kind {
 	case "config":
 		return readDocuments(t, "adapter/gitops/testdata/v1/project.yaml")
+	case "net-plan":
+		return readDocuments(t, "addressplan/testdata/v1/*")
 	case "kmetal-values":
 		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
 	case "installer-options":
@@ -163,7 +165,7 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 			return err
 		case "installer-options":
 			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return tags.Tags(o, nil) }))
-		case "kmetal-values":
+		case "kmetal-values", "net-plan":
 			return checkErrors(t, text, machinespec.LoadOptions{As: kind})
 		}
 		return checkErrors(t, text, machinespec.LoadOptions{})

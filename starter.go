@@ -81,10 +81,11 @@ func withPlatform(text string, platform cpms.Platform) (string, error) {
 }
 
 func withRanges(text string, used []netipx.IPRange) (string, error) {
-	var taken netplan.Set[string]
-	for _, r := range used {
-		taken = taken.With(netplan.RangeEntry(r, ""))
+	entries := make([]netplan.Entry[string], len(used))
+	for i, r := range used {
+		entries[i].Range = r
 	}
+	free := netplan.NewSet(entries...).Allocator()
 	spec, _ := starter("kmetal-spec")
 	for _, wanted := range []struct {
 		word, first string
@@ -92,14 +93,14 @@ func withRanges(text string, used []netipx.IPRange) (string, error) {
 	}{{"SERVICES", "10.96.0.0/16", 16}, {"PODS", "10.16.0.0/16", 16}, {"EXTERNAL", "192.0.2.0/24", 24}, {"POOL", "198.51.100.0/24", 26}} {
 		var prefix netip.Prefix
 		for _, within := range []string{wanted.first, "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.65.0.0/16", "198.18.0.0/15"} {
-			if free, err := taken.NextPrefix(netip.MustParsePrefix(within), wanted.bits); err == nil && !prefix.IsValid() {
-				prefix = free.Value
+			if !prefix.IsValid() {
+				prefix, _ = free.Next(netip.MustParsePrefix(within), wanted.bits) // It is zero if nothing is free.
 			}
 		}
 		if !prefix.IsValid() {
 			return "", fmt.Errorf("the addresses in use leave no private /%d: %w", wanted.bits, netplan.ErrNothingFree)
 		}
-		taken, spec = taken.With(netplan.PrefixEntry(prefix, "")), strings.ReplaceAll(spec, wanted.word, prefix.String())
+		spec = strings.ReplaceAll(spec, wanted.word, prefix.String())
 		if wanted.word == "EXTERNAL" {
 			spec = strings.ReplaceAll(spec, "GATEWAY", prefix.Addr().Next().String())
 		}

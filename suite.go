@@ -29,7 +29,8 @@ type Suite struct {
 
 // builtIn is the one table of kinds. Each document package has its rows in a kind_*.go file.
 var builtIn = sync.OnceValue(func() *Suite {
-	s := newSuite(rowsOf(slices.Concat(machineClassKinds(), cpmsKinds(), disruptionKinds(), installerKinds(), kmetalKinds(), []Kind{projectKind()})))
+	s := newSuite(rowsOf(slices.Concat(machineClassKinds(), cpmsKinds(), disruptionKinds(), installerKinds(), kmetalKinds(),
+		netPlanKinds(), []Kind{projectKind()})))
 	for _, r := range s.rows {
 		r.builtIn = true
 	}

@@ -10,6 +10,11 @@ import (
 	"go4.org/netipx"
 )
 
+// PrivateBlocks returns the private IPv4 blocks of RFC 1918, largest first.
+func PrivateBlocks() []netip.Prefix {
+	return []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8"), netip.MustParsePrefix("172.16.0.0/12"), netip.MustParsePrefix("192.168.0.0/16")}
+}
+
 // NextPrefix suggests the lowest free prefix of the given length in within,
 // whose host bits are ignored.
 func (s Set[L]) NextPrefix(within netip.Prefix, length int) (Suggestion[netip.Prefix], error) {

@@ -56,7 +56,7 @@ func NewSet[L any](entries ...Entry[L]) Set[L] {
 }
 
 // With returns a new set of the entries of s followed by more. It costs as much
-// as NewSet, so add many entries in one call.
+// as NewSet, so add many entries in one call, and take prefixes one by one from an [Allocator].
 func (s Set[L]) With(more ...Entry[L]) Set[L] {
 	next := Set[L]{entries: slices.Concat(s.entries, more)}
 	nodes := make([]node, 0, len(next.entries))

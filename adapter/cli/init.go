@@ -27,8 +27,10 @@ func (a *app) newInitCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, entry := range used.Entries() {
-			opts.Used = append(opts.Used, entry.Range)
+		for _, use := range used {
+			if use.Range.IsValid() {
+				opts.Used = append(opts.Used, use.Range)
+			}
 		}
 		if kind, err := a.Suite.LookupKind(args[0]); err == nil && !slices.Contains(machinespec.Kinds(), kind) {
 			return fmt.Errorf("%s has no file to start from; explain %[1]s lists its fields", kind.Name)

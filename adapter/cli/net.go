@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/machinespec/machinespec/addressplan"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -17,8 +18,8 @@ import (
 const maxNetSuggestions = 65536
 
 func (a *app) newNetCommand() *cobra.Command {
-	return group("net", "Find free address ranges and VLANs, and overlaps",
-		a.newNetSuggestCommand(), a.newNetVLANCommand(), a.newNetOverlapsCommand())
+	return group("net", "Fill in an address plan, and find free ranges, VLANs and overlaps",
+		a.newNetAllocateCommand(), a.newNetSuggestCommand(), a.newNetVLANCommand(), a.newNetOverlapsCommand())
 }
 
 type netSuggestCommand struct {
@@ -45,7 +46,7 @@ All of them come from the first --within that has room for all. Only what
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.sizes, "size", nil, "the prefix length `N`, such as 24 (required, repeatable)")
 	flags.IntVar(&c.count, "count", 1, "suggest `N` prefixes of each size")
-	flags.StringSliceVar(&c.within, "within", []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, "search this `CIDR` (repeatable)")
+	flags.StringSliceVar(&c.within, "within", nil, "search this `CIDR` in place of the private IPv4 blocks (repeatable)")
 	c.taken = addAddressesInUse(cmd)
 	_ = cmd.MarkFlagRequired("size") // Fails only for an unknown flag.
 	return cmd
@@ -53,14 +54,15 @@ All of them come from the first --within that has room for all. Only what
 
 func (c *netSuggestCommand) run(cmd *cobra.Command, _ []string) error {
 	lengths, lengthsErr := c.lengths()
-	parents, parentsErr := c.parents()
+	parents, parentsErr := c.parents(cmd)
 	if err := errors.Join(lengthsErr, parentsErr); err != nil {
 		return err
 	}
-	used, err := c.taken.read(cmd, c.out)
+	uses, err := c.taken.read(cmd, c.out)
 	if err != nil {
 		return err
 	}
+	used := addressplan.SetOf(uses...)
 	var full, unfit []error
 	for _, parent := range parents {
 		switch found, err := used.NextPrefixes(parent, lengths...); {
@@ -96,7 +98,10 @@ func (c *netSuggestCommand) lengths() ([]int, error) {
 	return lengths, nil
 }
 
-func (c *netSuggestCommand) parents() ([]netip.Prefix, error) {
+func (c *netSuggestCommand) parents(cmd *cobra.Command) ([]netip.Prefix, error) {
+	if !cmd.Flags().Changed("within") {
+		return netplan.PrivateBlocks(), nil
+	}
 	if len(c.within) == 0 {
 		return nil, errors.New("--within needs a CIDR")
 	}

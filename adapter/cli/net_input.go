@@ -1,167 +1,98 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"net/netip"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/addressplan"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/check"
-	"github.com/machinespec/machinespec/internal/check/rules"
-	"github.com/machinespec/machinespec/internal/decode"
 	"github.com/machinespec/machinespec/netplan"
 )
 
-// netPlanSpellings leave out host bits, which in a plan are most likely a typo.
-const netPlanSpellings = netplan.AnySpelling &^ netplan.LooseCIDR
-
-// netPlan is an address plan: the file that the net commands share.
-type netPlan struct {
-	Networks []netPlanNetwork `json:"networks" validate:"required"`
-}
-
-type netPlanNetwork struct {
-	Name  string `json:"name"  validate:"required"`
-	Range string `json:"range" validate:"required"`
-	VLAN  int    `json:"vlan"  validate:"omitempty,min=0,max=4094"`
-}
-
-type netEntry = netplan.Entry[netOwner]
-
-// netOwner says whose a range is, and where it was given.
-type netOwner struct {
-	// description holds the name, if there is one, and the range.
-	description string
-	// path is set for a network of the plan.
-	path   *field.Path
-	onHost bool
-}
-
-func (o netOwner) String() string { return o.description }
-
-func describeNetRange(name, text string) string {
-	if name == "" {
-		return text
-	}
-	return fmt.Sprintf("%s (%s)", name, text)
-}
-
 // parseNetArgument reads RANGE or NAME=RANGE. Host bits are fine here, since
 // people paste what `ip address` prints.
-func parseNetArgument(argument string) (netEntry, error) {
+func parseNetArgument(argument string) (addressplan.Use, error) {
 	name, text, named := strings.Cut(strings.TrimSpace(argument), "=")
 	if !named {
 		name, text = "", name
 	}
 	r, err := netplan.Parse(text, netplan.AnySpelling)
-	return netplan.RangeEntry(r, netOwner{description: describeNetRange(name, netplan.Format(r, netplan.AnySpelling))}), err
-}
-
-func netPlanRangePath(i int) *field.Path { return field.NewPath("networks").Index(i).Child("range") }
-
-func (p *netPlan) validate() finding.List {
-	findings := check.Tags(p, nil)
-	for i, network := range p.Networks {
-		if _, err := netplan.Parse(network.Range, netPlanSpellings); err != nil && network.Range != "" {
-			findings = append(findings, rules.Format.At(netPlanRangePath(i), "range %v", err))
-		}
-	}
-	return findings
-}
-
-// entries leaves out the ranges that validate reports.
-func (p *netPlan) entries() (entries []netEntry) {
-	for i, network := range p.Networks {
-		if r, err := netplan.Parse(network.Range, netPlanSpellings); err == nil {
-			entries = append(entries, netplan.RangeEntry(r, netOwner{description: describeNetRange(network.Name, network.Range), path: netPlanRangePath(i)}))
-		}
-	}
-	return entries
-}
-
-// parseNetPlan returns an empty plan if nothing could be read.
-func parseNetPlan(data []byte) (*netPlan, finding.List) {
-	plan, findings := decode.Parse(data, decode.Options{}, (*netPlan).validate)
-	return cmp.Or(plan, &netPlan{}), findings
+	return addressplan.Use{Name: name, Range: r}, err
 }
 
 // addressesInUse are the flags that name the addresses to avoid.
 type addressesInUse struct {
-	used       []string
-	plan, host string
+	used, hosts []string
+	plan        string
 }
 
 func addAddressesInUse(cmd *cobra.Command) *addressesInUse {
 	a, flags := &addressesInUse{}, cmd.Flags()
 	flags.StringSliceVar(&a.used, "used", nil, "avoid this `RANGE`, or NAME=RANGE (repeatable)")
-	flags.StringVar(&a.plan, "plan", "", "avoid the networks of the address plan in `FILE`")
-	flags.StringVar(&a.host, "host", "", "avoid the addresses and routes of the host facts in `FILE`")
+	flags.StringVar(&a.plan, "plan", "", "avoid the networks of the address plan, KMetal or draft in `FILE`")
+	flags.StringArrayVar(&a.hosts, "host", nil, "avoid the addresses and routes of the host facts in `FILE` (repeatable)")
 	return a
 }
 
-func (a *addressesInUse) read(cmd *cobra.Command, out *output) (used netplan.Set[netOwner], err error) {
-	if a.plan == "-" && a.host == "-" {
-		return used, errStdinTwice
+// read takes the names of the other files that the command reads.
+func (a *addressesInUse) read(cmd *cobra.Command, out *output, otherFiles ...string) (_ []addressplan.Use, err error) {
+	if namesStdinTwice(slices.Concat(otherFiles, a.hosts, []string{a.plan})) {
+		return nil, errStdinTwice
 	}
-	given := make([]netEntry, len(a.used))
+	given := make([]addressplan.Use, len(a.used))
 	for i, text := range a.used {
 		if given[i], err = parseNetArgument(text); err != nil {
-			return used, fmt.Errorf("--used: %w", err)
+			return nil, fmt.Errorf("--used: %w", err)
 		}
 	}
-	plan, err := readNetPlanFlag(cmd, out, a.plan)
-	if err != nil {
-		return used, err
-	}
-	onHost, err := readNetHostFlag(cmd, out, a.host)
-	return netplan.NewSet(slices.Concat(given, plan.entries(), onHost)...), err
-}
-
-// readNetPlanFlag returns an empty plan if the flag is not given. Networks that
-// overlap are no obstacle to a suggestion, so they pass.
-func readNetPlanFlag(cmd *cobra.Command, out *output, name string) (*netPlan, error) {
-	if !cmd.Flags().Changed("plan") {
-		return &netPlan{}, nil
-	}
-	return readValidFile(cmd, out, name, parseNetPlan)
-}
-
-// readNetHostFlag returns each network that a host is on or has a route to, once.
-func readNetHostFlag(cmd *cobra.Command, out *output, name string) (entries []netEntry, err error) {
-	if !cmd.Flags().Changed("host") {
-		return nil, nil
-	}
-	facts, err := readValidFile(cmd, out, name, installer.ParseFacts)
+	planned, err := readNetPlanFlag(cmd, out, a.plan)
 	if err != nil {
 		return nil, err
 	}
-	seen := map[netip.Prefix]bool{}
-	add := func(network netip.Prefix, what, nic string) {
-		if network = network.Masked(); seen[network] {
-			return
-		}
-		if nic != "" {
-			what += " on " + nic
-		}
-		seen[network] = true
-		entries = append(entries, netplan.PrefixEntry(network, netOwner{description: describeNetRange(what, network.String()), onHost: true}))
+	onHosts, err := readHostNetworks(cmd, out, a.hosts)
+	return slices.Concat(given, planned, onHosts), err
+}
+
+func namesStdinTwice(files []string) bool {
+	first := slices.Index(files, "-")
+	return first >= 0 && slices.Contains(files[first+1:], "-")
+}
+
+// readNetPlanFlag returns nothing if the flag is not given. A plan's networks that
+// overlap are no obstacle to a suggestion, so they pass.
+func readNetPlanFlag(cmd *cobra.Command, out *output, name string) ([]addressplan.Use, error) {
+	if !cmd.Flags().Changed("plan") {
+		return nil, nil
 	}
-	for _, nic := range facts.Interfaces {
-		for _, address := range nic.Addresses {
-			add(address, "an address", nic.Name)
-		}
+	uses, err := readValidFile(cmd, out, name, func(data []byte) (*[]addressplan.Use, finding.List) {
+		uses, findings := parseNetworks(cmd, data)
+		return &uses, findings
+	})
+	return *uses, err
+}
+
+// parseNetworks warns of a file that is valid and has none, such as a joiner's draft.
+func parseNetworks(cmd *cobra.Command, data []byte) ([]addressplan.Use, finding.List) {
+	uses, findings := machinespec.ParseNetworks(data)
+	if len(uses) == 0 && !findings.HasErrors() {
+		cmd.PrintErrln("warning: the file names no network; those of a cluster are in its founder's draft")
 	}
-	for _, route := range facts.Routes {
-		// Anything shorter is a default route, such as a VPN's 0.0.0.0/1.
-		if route.Destination.Bits() >= 8 {
-			add(route.Destination, "a route", route.Interface)
+	return uses, findings
+}
+
+func readHostNetworks(cmd *cobra.Command, out *output, names []string) ([]addressplan.Use, error) {
+	hosts := make([]installer.Facts, len(names))
+	for i, name := range names {
+		facts, err := readValidFile(cmd, out, name, installer.ParseFacts)
+		if err != nil {
+			return nil, err
 		}
+		hosts[i] = *facts
 	}
-	return entries, nil
+	return machinespec.HostNetworks(hosts...), nil
 }

@@ -11,18 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/addressplan"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/spelling"
-	"github.com/machinespec/machinespec/netplan"
 )
 
-// maxNetOverlaps bounds a search in which n ranges can make n(n-1)/2 findings.
-const maxNetOverlaps = 10_000
-
 type netOverlapsCommand struct {
-	out  *output
-	host string
+	out   *output
+	hosts []string
 }
 
 func (a *app) newNetOverlapsCommand() *cobra.Command {
@@ -33,7 +30,7 @@ func (a *app) newNetOverlapsCommand() *cobra.Command {
 		Long: `Report the ranges that share an address.
 
 An argument is a RANGE or NAME=RANGE if it reads as one, and otherwise the FILE
-of an address plan (- for standard input):
+of a KMetal, a draft, or an address plan (- for standard input):
 
   networks:
     - {name: office, range: 10.0.0.0/23, vlan: 10}
@@ -44,7 +41,7 @@ The exit status is 1 if any two ranges overlap.`,
 		RunE: c.run,
 	}
 	c.out = a.addOutput(cmd, "text", "json", "yaml", "github")
-	cmd.Flags().StringVar(&c.host, "host", "", "also compare with the addresses and routes of the host facts in `FILE`")
+	cmd.Flags().StringArrayVar(&c.hosts, "host", nil, "also compare with the addresses and routes of the host facts in `FILE` (repeatable)")
 	return cmd
 }
 
@@ -53,12 +50,12 @@ func (c *netOverlapsCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil:
 		return err
-	case file == "-" && c.host == "-":
+	case namesStdinTwice(append([]string{file}, c.hosts...)):
 		return errStdinTwice
-	case file == "" && len(given) < 2 && (len(given) == 0 || c.host == ""):
+	case file == "" && len(given) < 2 && (len(given) == 0 || len(c.hosts) == 0):
 		return errors.New("give the FILE of an address plan, two ranges, or a range and --host")
 	}
-	onHost, err := readNetHostFlag(cmd, c.out, c.host)
+	onHost, err := readHostNetworks(cmd, c.out, c.hosts)
 	if err != nil {
 		return err
 	}
@@ -68,7 +65,7 @@ func (c *netOverlapsCommand) run(cmd *cobra.Command, args []string) error {
 	return c.reportPlan(cmd, file, slices.Concat(onHost, given))
 }
 
-func splitNetArguments(args []string) (file string, ranges []netEntry, err error) {
+func splitNetArguments(args []string) (file string, ranges []addressplan.Use, err error) {
 	for _, arg := range args {
 		entry, notRange := parseNetArgument(arg)
 		if notRange == nil {
@@ -88,13 +85,13 @@ func splitNetArguments(args []string) (file string, ranges []netEntry, err error
 
 // reportPlan puts the plan's networks last, so that an overlap with one of them
 // is blamed on a line of the file.
-func (c *netOverlapsCommand) reportPlan(cmd *cobra.Command, file string, others []netEntry) error {
+func (c *netOverlapsCommand) reportPlan(cmd *cobra.Command, file string, others []addressplan.Use) error {
 	data, err := readFile(cmd, file)
 	if err != nil {
 		return err
 	}
-	plan, findings := parseNetPlan(data)
-	inPlan, elsewhere := findNetOverlaps(cmd, append(others, plan.entries()...))
+	uses, findings := parseNetworks(cmd, data)
+	inPlan, elsewhere := findNetOverlaps(cmd, append(others, uses...))
 	located := machinespec.Locate(file, data, append(findings, inPlan...))
 	listed := located.Findings
 	if last := len(listed) - 1; last > 0 && listed[last].Rule == rules.TooManyFindings.ID {
@@ -106,7 +103,7 @@ func (c *netOverlapsCommand) reportPlan(cmd *cobra.Command, file string, others 
 	return c.out.findings(cmd, located)
 }
 
-func (c *netOverlapsCommand) reportRanges(cmd *cobra.Command, entries []netEntry) error {
+func (c *netOverlapsCommand) reportRanges(cmd *cobra.Command, entries []addressplan.Use) error {
 	_, overlaps := findNetOverlaps(cmd, entries)
 	if c.out.format != "text" {
 		return c.out.findings(cmd, machinespec.Report{Findings: overlaps, Summary: machinespec.Summary{Errors: len(overlaps)}})
@@ -121,38 +118,17 @@ func (c *netOverlapsCommand) reportRanges(cmd *cobra.Command, entries []netEntry
 	return err
 }
 
-// findNetOverlaps blames the later of each pair. A host's own routes may nest.
-func findNetOverlaps(cmd *cobra.Command, entries []netEntry) (inPlan finding.List, elsewhere []machinespec.Finding) {
-	for earlier, later := range netplan.NewSet(entries...).Pairs() {
-		if later.Label.onHost {
-			continue
-		}
-		if len(inPlan)+len(elsewhere) == maxNetOverlaps {
-			cmd.PrintErrf("warning: there are more than %d overlaps; the rest are not counted\n", maxNetOverlaps)
-			break
-		}
-		overlap := rules.Overlap.At(later.Label.path, "%s", describeNetOverlap(earlier, later))
-		if earlier.Label.path != nil {
-			overlap = overlap.WithRelated(earlier.Label.path)
-		}
-		if later.Label.path != nil {
-			inPlan = append(inPlan, overlap)
+func findNetOverlaps(cmd *cobra.Command, uses []addressplan.Use) (inFile finding.List, elsewhere []machinespec.Finding) {
+	overlaps, complete := addressplan.Overlaps(uses...)
+	if !complete {
+		cmd.PrintErrf("warning: there are more than %d overlaps; the rest are not counted\n", len(overlaps))
+	}
+	for _, overlap := range overlaps {
+		if overlap.Path != "" {
+			inFile = append(inFile, overlap)
 		} else {
 			elsewhere = append(elsewhere, machinespec.Finding{Finding: overlap})
 		}
 	}
-	return inPlan, elsewhere
-}
-
-func describeNetOverlap(earlier, later netEntry) string {
-	switch shared, _ := netplan.Intersect(earlier.Range, later.Range); {
-	case earlier.Range == later.Range:
-		return fmt.Sprintf("%v has the same addresses as %v", later.Label, earlier.Label)
-	case shared == later.Range:
-		return fmt.Sprintf("%v lies inside %v", later.Label, earlier.Label)
-	case shared == earlier.Range:
-		return fmt.Sprintf("%v holds all of %v", later.Label, earlier.Label)
-	default:
-		return fmt.Sprintf("%v shares %s with %v", later.Label, netplan.Format(shared, netplan.AnySpelling), earlier.Label)
-	}
+	return inFile, elsewhere
 }

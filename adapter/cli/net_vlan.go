@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/machinespec/machinespec/addressplan"
 	"github.com/machinespec/machinespec/netplan"
 )
 
@@ -37,7 +38,7 @@ The search starts at 2, because switches put unconfigured ports on VLAN 1.`,
 	flags.IntVar(&c.to, "to", netplan.MaxVLAN, "the highest `ID` to suggest")
 	flags.IntVar(&c.count, "count", 1, "suggest `N` VLANs")
 	flags.StringSliceVar(&c.used, "used", nil, "avoid these `IDS`, such as 10,20-29 (repeatable)")
-	flags.StringVar(&c.plan, "plan", "", "avoid the VLANs of the address plan in `FILE`")
+	flags.StringVar(&c.plan, "plan", "", "avoid the VLANs of the address plan, KMetal or draft in `FILE`")
 	return cmd
 }
 
@@ -79,9 +80,12 @@ func (c *netVLANCommand) inUse(cmd *cobra.Command) ([]int, error) {
 			taken[id] = true
 		}
 	}
-	plan, err := readNetPlanFlag(cmd, c.out, c.plan)
-	for _, network := range plan.Networks {
-		taken[network.VLAN] = true
+	uses, err := readNetPlanFlag(cmd, c.out, c.plan)
+	for _, use := range uses {
+		taken[use.VLAN] = true
+	}
+	if err == nil && c.plan != "" && !slices.ContainsFunc(uses, func(use addressplan.Use) bool { return use.VLAN != 0 }) {
+		cmd.PrintErrln("warning: the file of --plan names no VLAN")
 	}
 	return slices.Collect(maps.Keys(taken)), err
 }

@@ -103,6 +103,7 @@ var opaqueNouns = map[string]string{
 	"v1.Duration":        "a duration such as 90s or 2m",
 	"resource.Quantity":  "a quantity such as 2, 500m or 8Gi",
 	"intstr.IntOrString": "an integer or a string",
+	"addressplan.VLAN":   "an integer or auto",
 	"netip.Addr":         "an IP address",
 	"netip.Prefix":       "an address with a prefix length, such as 10.0.0.0/24",
 	"[]uint8":            "base64 text",

@@ -110,12 +110,18 @@ func (d *decoder) number(n *source.Node, v reflect.Value, keys Keys) bool {
 		v.SetZero()
 		d.report(rules.Type.At(d.trail.Path(), "%s is %s, which does not fit the field's type, %s", d.trail.Subject(), n.Text, v.Kind()))
 	}
-	if err == nil && !keys.Open && n.IsOctal() {
+	if err == nil {
+		d.warnOfOctal(n, keys)
+	}
+	return err == nil
+}
+
+func (d *decoder) warnOfOctal(n *source.Node, keys Keys) {
+	if !keys.Open && n.IsOctal() {
 		decimal, _ := strconv.Atoi(strings.ReplaceAll(n.Text, "_", ""))
 		d.report(rules.Octal.At(d.trail.Path(), "%s is %s, since YAML reads %s as octal", d.trail.Subject(), n.Literal(), n.Text).
 			WithFix(finding.Set(decimal), "write VALUE if it is meant as a decimal number"))
 	}
-	return err == nil
 }
 
 // opaque lets a type read its own JSON.
@@ -141,6 +147,8 @@ func (d *decoder) opaque(n *source.Node, v reflect.Value, t *Type, keys Keys) bo
 	if err != nil {
 		v.SetZero()
 		d.report(d.mismatch(n, t, keys))
+	} else if t.Kind == reflect.Struct && n.Kind == source.Int { // Such as a quantity, or a VLAN.
+		d.warnOfOctal(n, keys)
 	}
 	return err == nil
 }

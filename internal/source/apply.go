@@ -30,12 +30,17 @@ func Apply(data []byte, changes []Change) ([]byte, error) {
 	changes = slices.Clone(changes)
 	slices.SortStableFunc(changes, func(a, b Change) int { return a.Start.Compare(b.Start) })
 	starts := lineStarts(string(text))
+	// Each search goes on from the last, as a line may hold a whole file of JSON.
+	var at Position
+	var rest []byte
 	offset := func(p Position) int {
-		if p.Line < 1 || p.Line > len(starts) || p.Column < 1 {
+		if p.Line < 1 || p.Line > len(starts) || p.Column < 1 || p.Compare(at) < 0 {
 			return -1
 		}
-		rest := bytes.TrimPrefix(text[starts[p.Line-1]:], utf8BOM)
-		for range p.Column - 1 {
+		if p.Line != at.Line {
+			at, rest = Position{p.Line, 1}, bytes.TrimPrefix(text[starts[p.Line-1]:], utf8BOM)
+		}
+		for ; at.Column < p.Column; at.Column++ {
 			if len(rest) == 0 || rest[0] == '\n' {
 				return -1
 			}

@@ -34,8 +34,10 @@ type Source struct {
 
 	lined      sync.Once
 	lineStarts []int32
-	indexed    sync.Once
-	layout     *layout
+	// isASCII spares a long line the counting of its characters.
+	isASCII bool
+	indexed sync.Once
+	layout  *layout
 }
 
 // layout is what placing a finding needs to know of a source's nodes.
@@ -97,7 +99,9 @@ func (s *Source) buildIndex(root *Node) {
 }
 
 func (s *Source) lines() []int32 {
-	s.lined.Do(func() { s.lineStarts = lineStarts(s.Text) })
+	s.lined.Do(func() {
+		s.lineStarts, s.isASCII = lineStarts(s.Text), utf8.RuneCountInString(s.Text) == len(s.Text)
+	})
 	return s.lineStarts
 }
 
@@ -125,7 +129,10 @@ func lineAt(starts []int32, offset int32) int {
 func (s *Source) Position(offset int32) Position {
 	starts, offset := s.lines(), min(offset, span(0, len(s.Text)).End)
 	line := lineAt(starts, offset)
-	column := utf8.RuneCountInString(s.Text[starts[line]:offset]) + 1
+	column := int(offset-starts[line]) + 1
+	if !s.isASCII {
+		column = utf8.RuneCountInString(s.Text[starts[line]:offset]) + 1
+	}
 	if line == 0 {
 		column += max(s.first.Column, 1) - 1
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/machinespec/machinespec/finding"
@@ -27,13 +28,43 @@ var (
 
 // Editor turns fixes into edits that leave every other byte as it is. The zero value is
 // ready to use. It is not safe for concurrent use.
-type Editor struct{ parsed map[*Source]Document }
+type Editor struct {
+	// KeepComments leaves the comment that follows a removed entry of a map.
+	KeepComments bool
+
+	parsed map[*Source]*editable
+}
+
+// editable is a document as it is written.
+type editable struct {
+	Document
+	isJSON, keepComments bool
+	lineEnd              string
+}
+
+func (e *Editor) parse(s *Source) *editable {
+	if doc := e.parsed[s]; doc != nil {
+		return doc
+	}
+	doc := &editable{Document: s.Parse(), keepComments: e.KeepComments, lineEnd: "\n"}
+	if root := doc.Root; root != nil && root.Style == Flow {
+		doc.isJSON = json.Valid([]byte(doc.Source.Text[root.Span.Start:root.Span.End]))
+	}
+	if strings.Contains(doc.Source.Text, "\r\n") {
+		doc.lineEnd = "\r\n"
+	}
+	if e.parsed == nil {
+		e.parsed = map[*Source]*editable{}
+	}
+	e.parsed[s] = doc
+	return doc
+}
 
 // written is a node in the text that it is written in.
 type written struct {
 	*Node
 	parent *Node
-	doc    Document
+	doc    *editable
 }
 
 // Edits returns those for a fix at a path of a document, whose nodes may come from several sources.
@@ -63,14 +94,7 @@ func (e *Editor) Edits(finder *Finder, path string, fix finding.Fix) ([]Edit, er
 }
 
 func (e *Editor) find(n *Node) (written, error) {
-	doc, known := e.parsed[n.Source]
-	if !known {
-		if e.parsed == nil {
-			e.parsed = map[*Source]Document{}
-		}
-		doc = n.Source.Parse()
-		e.parsed[n.Source] = doc
-	}
+	doc := e.parse(n.Source)
 	if doc.Root.IsEncrypted() {
 		return written{}, errSealed
 	}
@@ -83,13 +107,17 @@ func (e *Editor) find(n *Node) (written, error) {
 }
 
 // search looks at and under at for the node that n was read from.
-func (d Document) search(n, at, parent *Node) (written, bool) {
+func (d *editable) search(n, at, parent *Node) (written, bool) {
 	isSame := at.Kind == n.Kind && at.IsCollection() || !at.IsCollection() && at.Text == n.Text
 	if at.Span == n.Span && isSame && (at.KeySpan == n.KeySpan || at.Key != n.Key) {
 		return written{at, parent, d}, true
 	}
-	for i := range at.Items {
-		if item := &at.Items[i]; len(d.Aliased) > 0 || item.Span.Start <= n.Span.Start && n.Span.End <= item.Span.End {
+	items := at.Items
+	if len(d.Aliased) == 0 && at.Kind == List { // The items are then in the order of the text.
+		items = items[sort.Search(len(items), func(i int) bool { return n.Span.End <= items[i].Span.End }):]
+	}
+	for i := range items {
+		if item := &items[i]; len(d.Aliased) > 0 || item.Span.Start <= n.Span.Start && n.Span.End <= item.Span.End {
 			if found, ok := d.search(n, item, at); ok {
 				return found, true
 			}
@@ -271,10 +299,7 @@ func entryStart(n *Node) int32 {
 // separator returns what goes between an entry that starts at an offset and the next one.
 func (w written) separator(at int32) string {
 	s := w.doc.Source
-	lineEnd, before := "\n", w.text()[s.lineSpan(at).Start:at]
-	if strings.Contains(w.text(), "\r\n") {
-		lineEnd = "\r\n"
-	}
+	lineEnd, before := w.doc.lineEnd, w.text()[s.lineSpan(at).Start:at]
 	switch {
 	case w.Style == Block:
 		return lineEnd + strings.Repeat(" ", s.Position(at).Column-1)
@@ -288,9 +313,10 @@ func (w written) remove() ([]Edit, error) {
 	siblings := w.parent.Items
 	i := slices.IndexFunc(siblings, func(n Node) bool { return n.Span == w.Span && n.KeySpan == w.KeySpan })
 	start, end := entryStart(w.Node), w.end(w.Node)
+	comment := strings.TrimLeft(w.text()[end:], " \t")
 	switch line := w.doc.Source.lineSpan(start); {
 	case len(siblings) == 1:
-		parent, err := (&Editor{parsed: map[*Source]Document{w.doc.Source: w.doc}}).find(w.parent)
+		parent, err := (&Editor{parsed: map[*Source]*editable{w.doc.Source: w.doc}}).find(w.parent)
 		if err != nil {
 			return nil, err
 		}
@@ -299,6 +325,8 @@ func (w written) remove() ([]Edit, error) {
 		return w.without(w.end(&siblings[i-1]), end)
 	case w.parent.Style == Flow:
 		return w.without(start, entryStart(&siblings[1]))
+	case w.doc.keepComments && w.parent.Kind == Map && strings.HasPrefix(comment, "#"):
+		return w.edit(start, span(0, len(w.text())-len(comment)).End, ""), nil
 	case line.Start > 0 && strings.TrimSpace(w.text()[line.Start:start]) == map[Kind]string{List: "-"}[w.parent.Kind]:
 		return w.edit(w.doc.Source.lineSpan(line.Start-1).End, w.doc.Source.lineSpan(end-1).End, ""), nil
 	case w.parent.Kind == Map && i == 0:
@@ -313,11 +341,6 @@ func (w written) without(start, end int32) ([]Edit, error) {
 		return nil, errors.New("a comment would be lost")
 	}
 	return w.edit(start, end, ""), nil
-}
-
-func (w written) isJSON() bool {
-	root := w.doc.Root
-	return root.Style == Flow && json.Valid([]byte(w.text()[root.Span.Start:root.Span.End]))
 }
 
 // render writes a value on one line. A string keeps the quotes of the style that it replaces.
@@ -347,7 +370,7 @@ func (w written) scalar(text string, style Style, inFlow bool) string {
 		ends |= endsFlowPlain
 	}
 	switch {
-	case w.isJSON():
+	case w.doc.isJSON:
 		return string(appendJSONString(nil, text))
 	case style == SingleQuoted && !strings.ContainsFunc(text, isHidden):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"

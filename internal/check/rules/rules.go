@@ -16,7 +16,7 @@ func All() []finding.Rule {
 	return []finding.Rule{
 		Syntax, Template, Encoding, DamagedText, Limit, DuplicateKey, ConvertedKey, Octal, LostDocument, CutOff, WrongKind, NoKind,
 		Required, Type, Enum, Range, Length, Format, UnknownKey, DroppedKey, KeyCase, NumberAsText, Selector,
-		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings, Overlap,
+		Metadata, NeedlessNamespace, DuplicateObject, AmbiguousObject, IgnoreComment, TooManyFindings,
 		UnknownRule, ExtensionFailed,
 		BuildFailed, LeftOut, ChartTemplate, UnknownValue, StaleReference, PreviousUnread,
 	}
@@ -199,14 +199,6 @@ var (
 		Explanation: "At most 100 are listed for one document, errors first. The summary and the exit status count them all.",
 	}
 )
-
-// Overlap is the rule of the command net overlaps.
-var Overlap = finding.Rule{
-	ID: "netplan/overlap", Severity: finding.Error,
-	Summary: "Two ranges share an address.",
-	Explanation: "Traffic for a shared address reaches only one of the two networks. Move the later one; " +
-		"`machinespec net suggest` finds a free prefix.",
-}
 
 // AboutKey reports whether the findings of a rule concern a key and not its value.
 func AboutKey(id string) bool {

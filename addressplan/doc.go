@@ -1,0 +1,12 @@
+// Package addressplan reads, checks and fills in an address plan: a list of a site's
+// networks, each with a range or the size that it needs.
+//
+//	plan, findings := addressplan.Parse(data)
+//	if err := findings.Err(); err != nil {
+//		return err
+//	}
+//	filled, err := addressplan.Allocate(plan)
+//
+// The format is this project's own. Package machinespec writes the result back into
+// the file, and reads the networks of other documents as [Use] values.
+package addressplan

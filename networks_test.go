@@ -1,0 +1,57 @@
+package machinespec_test
+
+import (
+	"fmt"
+	"log"
+	"net/netip"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/addressplan"
+	"github.com/machinespec/machinespec/installer"
+)
+
+func ExampleAllocateFile() {
+	edited, err := machinespec.AllocateFile([]byte(`networks:
+  - {name: guests, size: 24, within: 10.8.0.0/16, vlan: auto} # Second floor.`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(string(edited))
+	// Output:
+	// networks:
+	//   - {name: guests, range: 10.8.0.0/24, vlan: 2} # Second floor.
+}
+
+func ExampleParseNetworks() {
+	draft, findings := machinespec.ParseNetworks([]byte(`network: {floatingIpCidrs: [192.168.8.0/26]}`))
+	if err := findings.Err(); err != nil {
+		log.Fatal(err)
+	}
+	host := machinespec.HostNetworks(installer.Facts{Routes: []installer.Route{{Destination: netip.MustParsePrefix("192.168.8.0/24")}}})
+	overlaps, _ := addressplan.Overlaps(append(host, draft...)...)
+	fmt.Println(overlaps[0].Path, overlaps[0].Message)
+	// Output: network.floatingIpCidrs[0] a floating IP range (192.168.8.0/26) lies inside a route (192.168.8.0/24)
+}
+
+func TestAllocateFileChangesNoOtherByte(t *testing.T) {
+	for text, want := range map[string]string{
+		"\ufeffnetworks:\r\n- name: é\r\n  size: 24 # s\r\n  within: 10.1.0.0/16\r\n  vlan: 'auto'": "\ufeffnetworks:\r\n- name: é\r\n  range: 10.1.0.0/24 # s\r\n  vlan: 2",
+		"networks:\n- name: a\n  size: 24\n  within: 10.1.0.0/16 # w\n":                             "networks:\n- name: a\n  range: 10.1.0.0/24\n  # w\n",
+		"networks:\n- within: 10.1.0.0/16 # w\n  size: 24\n  name: a\n":                             "networks:\n- # w\n  range: 10.1.0.0/24\n  name: a\n",
+		"networks:\n- within: 10.1.0.0/16\n  size: 24\n  name: a\n":                                 "networks:\n- range: 10.1.0.0/24\n  name: a\n",
+		"networks:\n- name: a\n  range:\n  within:\n  size: 24\n":                                   "networks:\n- name: a\n  range: 10.0.0.0/24\n",
+		"---\nnetworks: [{within: 'fd00::/48', size: 64, name: a}]":                                 "---\nnetworks: [{range: fd00::/64, name: a}]",
+		`{"networks":[{"name":"a","size":9,"within":"10.0.0.0/8"},{"name":"b","size":9}]}`:          `{"networks":[{"name":"a","range":"10.0.0.0/9"},{"name":"b","range":"10.128.0.0/9"}]}`,
+	} {
+		got, err := machinespec.AllocateFile([]byte(text))
+		require.NoError(t, err, text)
+		assert.Equal(t, want, string(got))
+		again, err := machinespec.AllocateFile(got)
+		require.NoError(t, err, want)
+		assert.Equal(t, want, string(again))
+	}
+}
