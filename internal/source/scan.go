@@ -329,11 +329,15 @@ func (s *scanner) withAnchor(name string, read func() Node) Node {
 	return n
 }
 
+func isAnchorByte(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '_'
+}
+
 // anchorName passes an anchor or an alias.
 func (s *scanner) anchorName() string {
 	s.pos++
 	start := s.pos
-	for c := s.peek(); 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_'; c = s.peek() {
+	for isAnchorByte(s.peek()) {
 		s.pos++
 	}
 	name, c := s.text[start:s.pos], s.peek()

@@ -89,35 +89,54 @@ func (s *splitter) dashAfter(i int) (dash, indent int) {
 
 // yamlList cuts up the block list that starts at offset itemsAt.
 func (s *splitter) yamlList(itemsAt, indent int) Chunk {
-	list, hasAlias := s.take(itemsAt), false
+	list := s.take(itemsAt)
 	headEnd := s.at
 	for dash, column := s.dashAfter(0); dash >= 0 && column == indent && len(list.Items) < s.mostItems(); dash, column = s.dashAfter(0) {
-		item := s.yamlItem(dash, indent)
-		list.Items, hasAlias = append(list.Items, item), hasAlias || mayHaveAlias(item.Text)
+		list.Items = append(list.Items, s.yamlItem(dash, indent))
 	}
 	end := s.documentEnd()
 	if end > s.limits.Bytes || len(list.Items) == s.mostItems() {
 		return s.skipOversized(list.first)
 	}
 	list = s.finishList(list, headEnd, end)
-	if hasAlias && list.FitsWhole() { // Its anchor may be in another item.
+	if list.FitsWhole() && list.sharesAnchors() {
 		return list.Whole()
 	}
 	return list
 }
 
-func mayHaveAlias(text string) bool {
-	for {
-		before, after, found := strings.Cut(text, "*")
-		if !found {
-			return false
-		}
-		before = strings.TrimRight(before, " ")
-		if before != "" && strings.IndexByte(":-[,\n", before[len(before)-1]) >= 0 {
+// sharesAnchors reports whether an alias in one part of a list may refer to an anchor in an earlier one.
+func (c Chunk) sharesAnchors() bool {
+	parts := []string{c.head}
+	for _, item := range c.Items {
+		parts = append(parts, item.Text)
+	}
+	anchors := map[string]bool{}
+	for _, text := range append(parts, c.tail) {
+		if len(anchors) > 0 && slices.ContainsFunc(namesAfter("*", text), func(alias string) bool { return anchors[alias] }) {
 			return true
 		}
-		text = after
+		for _, name := range namesAfter("&", text) {
+			anchors[name] = true
+		}
 	}
+	return false
+}
+
+// namesAfter returns the names that follow a marker anywhere in text, even inside a string.
+func namesAfter(marker, text string) (names []string) {
+	_, rest, found := strings.Cut(text, marker)
+	for found {
+		length := 0
+		for length < len(rest) && isAnchorByte(rest[length]) {
+			length++
+		}
+		if length > 0 {
+			names = append(names, rest[:length])
+		}
+		_, rest, found = strings.Cut(rest, marker)
+	}
+	return names
 }
 
 // yamlItem takes the item whose dash is at the given offset. Comments that are indented

@@ -78,6 +78,28 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestALargeListIsReadWholeOnlyIfItsItemsShareAnAnchor(t *testing.T) {
+	filler := strings.Repeat("- a: "+strings.Repeat("x", 1000)+"\n", 300)
+	for _, c := range []struct {
+		name, head, first, last, tail string
+		whole                         bool
+	}{
+		{name: "stars and ampersands in text", first: "- a: 'b?c=1&d=2, *.example.com'\n", last: "- a: |\n    * b\n    *c\n"},
+		{name: "an alias within its item", last: "- {a: &x 1, b: *x}\n"},
+		{name: "an alias of another item", first: "- a: &x 1\n", last: "- {a: *x}\n", whole: true},
+		{name: "an anchor above the items", head: "a: &x 1\n", last: "- a: *x\n", whole: true},
+		{name: "an alias below the items", first: "- a: &x 1\n", tail: "b: *x\n", whole: true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			list := source.First("", []byte(c.head+"items:\n"+c.first+filler+c.last+c.tail), 1)[0]
+			assert.Equal(t, c.whole, list.Items == nil)
+			for _, part := range append(list.Items, list) {
+				assert.Empty(t, part.Parse().Findings)
+			}
+		})
+	}
+}
+
 func TestTheLimitIsForEachDocument(t *testing.T) {
 	assert.Len(t, describe(t, strings.NewReader(strings.Repeat("a: 1\n---\n", 20_000)), 10), 20_000)
 	assert.Len(t, describe(t, strings.NewReader(strings.Repeat(`{"a":1}`, 20_000)), 10), 20_000)
