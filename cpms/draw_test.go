@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -13,81 +12,60 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/spectest"
 )
 
-// cloud holds pieces that make a valid set in any combination.
-type cloud struct {
-	name, value string
-	// extras go into the provider spec.
-	extras, domains []string
+// scene is a generated set, with its cluster's Infrastructure object.
+type scene struct {
+	set            *cpms.ControlPlaneMachineSet
+	infrastructure *cpms.Infrastructure
 }
 
-var byName = []string{"{name: a}", "{name: b}", "{name: c}", "{name: d}"}
-
-var clouds = []cloud{
-	{
-		"OpenStack", with(openStackValue, "rootVolume: {diskSize: 50}"),
-		[]string{"image: a", "image: b, tags: []", "availabilityZone: az1, odd: {a: [1.5]}", "configDrive: false, ports: [{networkID: a, securityGroups: []}]"},
-		[]string{
-			"{availabilityZone: az1}", "{availabilityZone: az10}", "{availabilityZone: AZ2}", "{availabilityZone: az3, rootVolume: {volumeType: t}}",
-			"{rootVolume: {availabilityZone: v1, volumeType: t}}", "{availabilityZone: az1, rootVolume: {availabilityZone: v1, volumeType: t}}",
-			"{rootVolume: {availabilityZone: v2}}",
-		},
-	},
-	{
-		"AWS", awsValue,
-		[]string{"keyName: a, tags: []", "publicIp: false, ami: {id: x}", "subnet: {id: s1}, instanceType: null", "placement: {availabilityZone: a}"},
-		[]string{
-			"{placement: {availabilityZone: a}}", "{placement: {availabilityZone: b}}", "{subnet: {type: ID, id: s1}}",
-			"{placement: {availabilityZone: c}, subnet: {type: ARN, arn: x}}",
-			"{subnet: {type: Filters, filters: [{name: tag, values: [a, b]}, {name: vpc}]}}",
-		},
-	},
-	{
-		"Azure", azureValue,
-		[]string{"vmSize: a, spotVMOptions: {maxPrice: 0.5}", "vmSize: b, credentialsSecret: null", "subnet: s1, tags: {}", "zone: 1"},
-		[]string{`{zone: "1"}`, `{zone: "2"}`, `{zone: "3", subnet: s3}`, `{zone: "", subnet: s1}`, `{zone: ""}`},
-	},
-	{
-		"GCP", gcpValue,
-		[]string{"machineType: a, disks: []", "machineType: b, tags: null", "zone: ra, disks: [{labels: {}}]"},
-		[]string{"{zone: ra}", "{zone: rb}", "{zone: rc}", "{zone: rd}", `{zone: ""}`},
-	},
-	{"VSphere", vSphereValue, []string{"numCPUs: 4", "tagIDs: []", "network: {devices: [{gateway: g, addressesFromPools: [{name: p}]}]}"}, byName},
-	{"Nutanix", nutanixValue, []string{"memorySize: 16384Mi", "memorySize: 16Gi", "categories: [], gpus: []"}, byName},
+// activeScene returns a valid Active set.
+func activeScene(data []byte) scene {
+	sample := spectest.ControlPlaneMachineSet().Valid(data)
+	sample.Value.Spec.State = new(cpms.Active)
+	cpms.Default(sample.Value)
+	return scene{sample.Value, sample.Related.Infrastructure}
 }
 
-func drawCloud(t *rapid.T) cloud { return rapid.SampledFrom(clouds).Draw(t, "cloud") }
+func (s scene) with(machines []cpms.Machine) cpms.Related {
+	return cpms.Related{Machines: machines, Infrastructure: s.infrastructure}
+}
 
-// draw returns the edits for a valid Active set.
-func (c cloud) draw(t *rapid.T, replicas int) edits {
-	domains, lists := "-", rapid.SliceOfN(rapid.SampledFrom(c.domains), 0, 6)
-	if slices.Equal(c.domains, byName) {
-		lists = rapid.SliceOfNDistinct(rapid.SampledFrom(byName), 1, len(byName), rapid.ID)
+func (s scene) newMachines(t *rapid.T) []cpms.Machine {
+	machines, err := cpms.Machines(s.set, s.with(nil), cpms.Options{})
+	require.NoError(t, err)
+	return machines
+}
+
+// drawEarlier returns a set on the same platform, with some other choices.
+func drawEarlier(t *rapid.T, data []byte, now scene) scene {
+	changed := slices.Clone(data)
+	for i := range changed {
+		if rapid.IntRange(0, 3).Draw(t, "change") == 2 {
+			changed[i]++
+		}
 	}
-	if list := lists.Draw(t, "domains"); len(list) > 0 {
-		domains = fmt.Sprintf("{platform: %s, %s: [%s]}", c.name, strings.ToLower(c.name), strings.Join(list, ", "))
+	if earlier := activeScene(changed); earlier.infrastructure.Spec.PlatformSpec.Type == now.infrastructure.Spec.PlatformSpec.Type {
+		return earlier
 	}
-	return edits{
-		"V", with(c.value, rapid.SampledFrom(c.extras).Draw(t, "extras")), "D", domains, "spec.replicas", fmt.Sprint(replicas),
-		"spec.strategy.type", rapid.SampledFrom([]string{"RollingUpdate", "OnDelete"}).Draw(t, "strategy"),
-	}
+	return now
 }
 
 // drawEdit returns a set, and the healthy Machines of an earlier version of it, at any
 // indexes and in any arrangement.
-func drawEdit(t *rapid.T) (*cpms.ControlPlaneMachineSet, []cpms.Machine) {
-	c, replicas := drawCloud(t), rapid.SampledFrom([]int{3, 5}).Draw(t, "replicas")
-	earlier, err := cpms.Machines(validSet(t, c.draw(t, replicas)...), inCluster(t, nil), cpms.Options{})
-	require.NoError(t, err)
+func drawEdit(t *rapid.T, data []byte) (scene, []cpms.Machine) {
+	now := activeScene(data)
+	earlier, replicas := drawEarlier(t, data, now).newMachines(t), int(*now.set.Spec.Replicas)
 	var machines []cpms.Machine
 	for i, index := range rapid.SliceOfNDistinct(rapid.IntRange(0, 11), replicas, replicas, rapid.ID).Draw(t, "indexes") {
-		m := earlier[rapid.IntRange(0, replicas-1).Draw(t, "copy of")].DeepCopy()
+		m := earlier[rapid.IntRange(0, len(earlier)-1).Draw(t, "copy of")].DeepCopy()
 		m.Name, m.CreationTimestamp = fmt.Sprintf("m%d-%d", i, index), metav1.NewTime(epoch)
 		start(m)
 		machines = append(machines, *m)
 	}
-	return validSet(t, c.draw(t, replicas)...), machines
+	return now, machines
 }
 
 // drawTrouble returns the Machines with some lost, doubled, renamed, booting, failed or deleted.

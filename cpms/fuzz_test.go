@@ -1,6 +1,7 @@
 package cpms_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -12,10 +13,11 @@ import (
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/testkit"
+	"github.com/machinespec/machinespec/spectest"
 )
 
 // checkParsed asserts what holds for every set that can be read.
-func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings finding.List) {
+func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings finding.List, infrastructure *cpms.Infrastructure) {
 	if set == nil {
 		require.True(t, findings.HasErrors())
 		return
@@ -36,28 +38,51 @@ func checkParsed(t require.TestingT, set *cpms.ControlPlaneMachineSet, findings 
 	require.Equal(t, places(cpms.Validate(set, cpms.Related{})), places(findingsAgain))
 	require.JSONEq(t, string(toJSON(t, set)), string(toJSON(t, again)))
 
-	machines, err := cpms.Machines(set, inCluster(t, nil), cpms.Options{})
+	s := scene{set, infrastructure}
+	machines, err := cpms.Machines(set, s.with(nil), cpms.Options{})
 	if err != nil {
-		require.NotEmpty(t, cpms.Validate(set, inCluster(t, nil)), "the planner refuses what check finds nothing in: %v", err)
+		require.NotEmpty(t, cpms.Validate(set, s.with(nil)), "the planner refuses what check finds nothing in: %v", err)
 		return
 	}
 	for i := range machines {
 		start(&machines[i])
 	}
-	p := mustPlan(t, set, inCluster(t, machines))
+	p := mustPlan(t, set, s.with(machines))
+	warnsOfReplacing := func(f finding.Finding) bool {
+		return f.Rule == "cpms/root-volume-leak" || f.Rule == "cpms/domain-unrecognised"
+	}
+	if slices.ContainsFunc(cpms.Validate(set, s.with(nil)), warnsOfReplacing) {
+		return
+	}
 	require.Empty(t, p.NeedsUpdate, "a set wants to replace its own Machines")
 	require.True(t, p.Converges)
 }
 
-func damagedSetsAreJudgedAlike(t *rapid.T) {
-	valid := document(t, drawCloud(t).draw(t, 3)...)
+// samplesAreJudgedAlike reads each sample from its JSON, and plans the change to it.
+func samplesAreJudgedAlike(t *rapid.T, data []byte) {
+	sets := spectest.ControlPlaneMachineSet()
+	valid := sets.Valid(data)
+	for _, sample := range []spectest.Sample[cpms.ControlPlaneMachineSet, cpms.Related]{valid, sets.WithMistake(data)} {
+		set, findings := cpms.Parse(toJSON(t, sample.Value))
+		require.Equal(t, sets.Validate(sample), sets.Validate(spectest.Sample[cpms.ControlPlaneMachineSet, cpms.Related]{
+			Value: set, Related: sample.Related, Old: sample.Old,
+		}))
+		checkParsed(t, set, findings, sample.Related.Infrastructure)
+		old := cmp.Or(sample.Old, valid.Value)
+		require.Equal(t, cpms.PlanChange(old, sample.Value, sample.Related, sample.Related), cpms.PlanChange(old, set, sample.Related, sample.Related))
+	}
+}
+
+func damagedSetsAreJudgedAlike(t *rapid.T, data []byte) {
+	s := activeScene(data)
+	valid := toJSON(t, s.set)
 	asJSON := drawDamage(t, valid)
 	asYAML, err := yaml.JSONToYAML(asJSON)
 	require.NoError(t, err)
 	set, findings := cpms.Parse(asJSON)
 	_, fromYAML := cpms.Parse(asYAML)
 	require.ElementsMatch(t, places(findings), places(fromYAML))
-	checkParsed(t, set, findings)
+	checkParsed(t, set, findings, s.infrastructure)
 
 	old, _ := cpms.Parse(valid)
 	immutable := func(a, b *cpms.ControlPlaneMachineSet) bool {
@@ -67,9 +92,9 @@ func damagedSetsAreJudgedAlike(t *rapid.T) {
 }
 
 // secretsStayHidden also feeds the planners Machines that are damaged.
-func secretsStayHidden(t *rapid.T) {
+func secretsStayHidden(t *rapid.T, data []byte) {
 	const marker = "hunter2-marker"
-	set, machines := drawEdit(t)
+	s, machines := drawEdit(t, data)
 	for i := range machines {
 		value := machines[i].Spec.ProviderSpec.Value
 		key := rapid.SampledFrom([]string{`"userData":%q`, `"auth":[{"token":%q}]`, `"password":{"plain":%q}`}).Draw(t, "secret")
@@ -79,24 +104,30 @@ func secretsStayHidden(t *rapid.T) {
 		}
 		machines[i].Annotations = map[string]string{"kubectl.kubernetes.io/last-applied-configuration": marker}
 	}
-	related := inCluster(t, machines)
-	p, planErr := cpms.PlanRollout(set, related, cpms.Options{})
+	related := s.with(machines)
+	p, planErr := cpms.PlanRollout(s.set, related, cpms.Options{})
 	generated, generateErr := cpms.GenerateFrom(related)
-	require.NotContains(t, fmt.Sprint(cpms.Validate(set, related), planErr, generateErr, string(toJSON(t, p))), marker)
+	require.NotContains(t, fmt.Sprint(cpms.Validate(s.set, related), planErr, generateErr, string(toJSON(t, p))), marker)
 	if generateErr == nil {
 		require.NoError(t, cpms.Validate(generated, related).Err())
 		require.NotContains(t, string(toJSON(t, generated.Spec.Template.Machine.Spec.ProviderSpec.Masked())), marker)
 	}
 }
 
-func TestDamagedSetsAreJudgedAlike(t *testing.T) { testkit.Property(t, damagedSetsAreJudgedAlike) }
-func TestSecretsStayHidden(t *testing.T)         { testkit.Property(t, secretsStayHidden) }
+func fuzzSets(f *testing.F, property func(*rapid.T, []byte)) {
+	f.Helper()
+	spectest.ControlPlaneMachineSet().Seed(f)
+	f.Fuzz(testkit.WithDraws(property))
+}
 
-func FuzzValidate(f *testing.F)     { testkit.Fuzz(f, damagedSetsAreJudgedAlike) }
-func FuzzDomain(f *testing.F)       { testkit.Fuzz(f, extractUndoesInject) }
-func FuzzPlanRollout(f *testing.F)  { testkit.Fuzz(f, troubledSetsConvergeOrSayWhy) }
-func FuzzGenerate(f *testing.F)     { testkit.Fuzz(f, generatedSetsMoveNothing) }
-func FuzzMachineSpecs(f *testing.F) { testkit.Fuzz(f, secretsStayHidden) }
+func FuzzValidate(f *testing.F)       { fuzzSets(f, samplesAreJudgedAlike) }
+func FuzzDamage(f *testing.F)         { fuzzSets(f, damagedSetsAreJudgedAlike) }
+func FuzzDomain(f *testing.F)         { fuzzSets(f, extractUndoesInject) }
+func FuzzHealthyRollout(f *testing.F) { fuzzSets(f, healthySetsConverge) }
+func FuzzPlanRollout(f *testing.F)    { fuzzSets(f, troubledSetsConvergeOrSayWhy) }
+func FuzzOrder(f *testing.F)          { fuzzSets(f, orderChangesNothing) }
+func FuzzGenerate(f *testing.F)       { fuzzSets(f, generatedSetsMoveNothing) }
+func FuzzMachineSpecs(f *testing.F)   { fuzzSets(f, secretsStayHidden) }
 
 func FuzzParse(f *testing.F) {
 	for _, changes := range []edits{
@@ -107,7 +138,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		set, findings := cpms.Parse(data)
-		checkParsed(t, set, findings)
+		checkParsed(t, set, findings, infrastructure(t))
 	})
 }
 

@@ -2,7 +2,6 @@ package cpms_test
 
 import (
 	"slices"
-	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -10,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/machinespec/machinespec/cpms"
-	"github.com/machinespec/machinespec/internal/testkit"
 )
 
 // carryOut does to real Machines what a step says, independently of the planner's model.
@@ -34,10 +32,10 @@ func carryOut(machines []cpms.Machine, step cpms.Step, number int) []cpms.Machin
 
 // follow carries out a plan, checks that NextStep agrees with it at every step, and
 // returns the Machines after each.
-func follow(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machine, p *cpms.Plan) [][]cpms.Machine {
+func follow(t *rapid.T, s scene, machines []cpms.Machine, p *cpms.Plan) [][]cpms.Machine {
 	states := [][]cpms.Machine{machines}
 	for number, step := range p.Steps {
-		next, _, err := cpms.NextStep(set, inCluster(t, machines), cpms.Options{})
+		next, _, err := cpms.NextStep(s.set, s.with(machines), cpms.Options{})
 		require.NoError(t, err)
 		// Within a pass the operator keeps its mapping, while NextStep starts a new one.
 		if number == 0 || p.Steps[number-1].Action != cpms.Create && p.Steps[number-1].Action != cpms.Delete {
@@ -49,9 +47,10 @@ func follow(t *rapid.T, set *cpms.ControlPlaneMachineSet, machines []cpms.Machin
 	return states
 }
 
-func extractUndoesInject(t *rapid.T) {
-	template := validSet(t, drawCloud(t).draw(t, 3)...).Spec.Template.Machine
-	raw, defined := drawDamage(t, template.Spec.ProviderSpec.Value.Raw), infrastructure(t)
+func extractUndoesInject(t *rapid.T, data []byte) {
+	s := activeScene(data)
+	template := s.set.Spec.Template.Machine
+	raw, defined := drawDamage(t, template.Spec.ProviderSpec.Value.Raw), s.infrastructure
 	base, err := defined.ExtractDomain(raw)
 	if err != nil {
 		require.True(t, findingsOf(t, err).HasErrors())
@@ -72,11 +71,11 @@ func extractUndoesInject(t *rapid.T) {
 	}
 }
 
-func healthySetsConverge(t *rapid.T) {
-	set, machines := drawEdit(t)
-	p, replicas := mustPlan(t, set, inCluster(t, machines)), len(machines)
+func healthySetsConverge(t *rapid.T, data []byte) {
+	s, machines := drawEdit(t, data)
+	p, replicas := mustPlan(t, s.set, s.with(machines)), len(machines)
 	require.True(t, p.Converges)
-	states := follow(t, set, machines, p)
+	states := follow(t, s, machines, p)
 	for _, state := range states {
 		running := slices.DeleteFunc(slices.Clone(state), func(m cpms.Machine) bool { return m.Status.Phase != "Running" })
 		if p.Strategy == cpms.RollingUpdate {
@@ -84,16 +83,16 @@ func healthySetsConverge(t *rapid.T) {
 		}
 		require.LessOrEqual(t, len(state), replicas+1)
 	}
-	again := mustPlan(t, set, inCluster(t, states[len(states)-1]))
+	again := mustPlan(t, s.set, s.with(states[len(states)-1]))
 	require.Empty(t, again.Steps)
 	require.Empty(t, again.NeedsUpdate)
 	require.EqualValues(t, replicas, again.Status.UpdatedReplicas)
 }
 
-func troubledSetsConvergeOrSayWhy(t *rapid.T) {
-	set, healthy := drawEdit(t)
+func troubledSetsConvergeOrSayWhy(t *rapid.T, data []byte) {
+	s, healthy := drawEdit(t, data)
 	machines := drawTrouble(t, healthy)
-	p, err := cpms.PlanRollout(set, inCluster(t, machines), cpms.Options{})
+	p, err := cpms.PlanRollout(s.set, s.with(machines), cpms.Options{})
 	if err != nil {
 		require.Equal(t, "cpms/machine-index", findingsOf(t, err).Only("error")[0].Rule)
 		return
@@ -101,8 +100,8 @@ func troubledSetsConvergeOrSayWhy(t *rapid.T) {
 	said := slices.ContainsFunc(places(p.Findings),
 		func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
 	require.Equal(t, !p.Converges, said)
-	states := follow(t, set, machines, p)
-	if again, err := cpms.PlanRollout(set, inCluster(t, states[len(states)-1]), cpms.Options{}); p.Converges || err == nil {
+	states := follow(t, s, machines, p)
+	if again, err := cpms.PlanRollout(s.set, s.with(states[len(states)-1]), cpms.Options{}); p.Converges || err == nil {
 		require.NoError(t, err)
 		require.Empty(t, again.Steps)
 		require.Equal(t, p.Converges, again.Converges)
@@ -116,9 +115,9 @@ func shuffled[T any](t *rapid.T, list []T) []T {
 	return rapid.Permutation(list).Draw(t, "order")
 }
 
-func orderChangesNothing(t *rapid.T) {
-	set, healthy := drawEdit(t)
-	related := inCluster(t, drawTrouble(t, healthy))
+func orderChangesNothing(t *rapid.T, data []byte) {
+	s, healthy := drawEdit(t, data)
+	related := s.with(drawTrouble(t, healthy))
 	for _, m := range related.Machines {
 		related.Nodes = append(related.Nodes,
 			node(m.Name, rapid.SampledFrom([]metav1.ConditionStatus{"True", "True", "False"}).Draw(t, "ready")))
@@ -126,17 +125,17 @@ func orderChangesNothing(t *rapid.T) {
 	related.Nodes = slices.DeleteFunc(related.Nodes, func(n cpms.Node) bool {
 		return !slices.ContainsFunc(related.Machines, func(m cpms.Machine) bool { return m.Status.NodeRef != nil && m.Name == n.Name })
 	})
-	otherSet, otherRelated := set.DeepCopy(), inCluster(t, shuffled(t, related.Machines))
+	otherSet, otherRelated := s.set.DeepCopy(), s.with(shuffled(t, related.Machines))
 	otherRelated.Nodes = shuffled(t, related.Nodes)
 	if d := otherSet.Spec.Template.Machine.FailureDomains; d != nil {
 		d.OpenStack, d.AWS, d.Azure, d.GCP = shuffled(t, d.OpenStack), shuffled(t, d.AWS), shuffled(t, d.Azure), shuffled(t, d.GCP)
 		d.VSphere, d.Nutanix = shuffled(t, d.VSphere), shuffled(t, d.Nutanix)
 	}
-	require.Equal(t, cpms.Validate(set, related), cpms.Validate(set, otherRelated))
+	require.Equal(t, cpms.Validate(s.set, related), cpms.Validate(s.set, otherRelated))
 
-	before := toJSON(t, []any{set, related})
-	first, err := cpms.PlanRollout(set, related, cpms.Options{})
-	require.JSONEq(t, string(before), string(toJSON(t, []any{set, related})), "the arguments changed")
+	before := toJSON(t, []any{s.set, related})
+	first, err := cpms.PlanRollout(s.set, related, cpms.Options{})
+	require.JSONEq(t, string(before), string(toJSON(t, []any{s.set, related})), "the arguments changed")
 	second, otherErr := cpms.PlanRollout(otherSet, otherRelated, cpms.Options{})
 	if err != nil {
 		require.EqualError(t, otherErr, err.Error())
@@ -146,20 +145,23 @@ func orderChangesNothing(t *rapid.T) {
 	require.Equal(t, first, second)
 }
 
-func generatedSetsMoveNothing(t *rapid.T) {
-	machines, err := cpms.Machines(validSet(t, drawCloud(t).draw(t, 3)...), inCluster(t, nil), cpms.Options{})
+func generatedSetsMoveNothing(t *rapid.T, data []byte) {
+	s := activeScene(data)
+	s.set.Spec.Replicas = new(int32(3))
+	machines := s.newMachines(t)
+	set, err := cpms.GenerateFrom(s.with(shuffled(t, machines)))
+	platform := s.infrastructure.Spec.PlatformSpec
+	if platform.Type == cpms.VSphere && platform.VSphere == nil {
+		require.Equal(t, "cpms/cannot-generate", findingsOf(t, err)[0].Rule)
+		return
+	}
 	require.NoError(t, err)
-	set, err := cpms.GenerateFrom(inCluster(t, shuffled(t, machines)))
-	require.NoError(t, err)
-	require.Empty(t, mustPlan(t, set, inCluster(t, machines)).NeedsUpdate)
+	for _, index := range mustPlan(t, set, s.with(machines)).Indexes {
+		for _, change := range index.Machines[0].Changes {
+			// The operator's set loses a vSphere device's name servers, and so does ours.
+			require.Equal(t, "network.devices[0].nameservers", change.Path)
+		}
+	}
 	_, findings := cpms.Convert(set)
 	require.NoError(t, findings.Err())
 }
-
-func TestExtractUndoesInject(t *testing.T) { testkit.Property(t, extractUndoesInject) }
-func TestHealthySetsConverge(t *testing.T) { testkit.Property(t, healthySetsConverge) }
-func TestTroubledSetsConvergeOrSayWhy(t *testing.T) {
-	testkit.Property(t, troubledSetsConvergeOrSayWhy)
-}
-func TestOrderChangesNothing(t *testing.T)      { testkit.Property(t, orderChangesNothing) }
-func TestGeneratedSetsMoveNothing(t *testing.T) { testkit.Property(t, generatedSetsMoveNothing) }

@@ -1,13 +1,12 @@
 package kmetal_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/netip"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,45 +19,36 @@ import (
 	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/kmetal"
 	"github.com/machinespec/machinespec/netplan"
+	"github.com/machinespec/machinespec/spectest"
 )
-
-// addressEdit draws from a few small networks, so that ranges often meet.
-func addressEdit(t *rapid.T) string {
-	base := rapid.SampledFrom([]string{"192.0.2.", "172.22.0.", "172.22.131.", "10.48.0.", "100.64.0.", "fd00::"}).Draw(t, "network")
-	address := func() string { return fmt.Sprint(base, rapid.IntRange(0, 255).Draw(t, "host")) }
-	cidr := func() string {
-		prefix := netip.MustParseAddr(address())
-		return netip.PrefixFrom(prefix, prefix.BitLen()-rapid.IntRange(0, 20).Draw(t, "bits")).Masked().String()
-	}
-	switch path := rapid.SampledFrom([]string{
-		"OVN.podCIDR", "networking.serviceCIDR", "SUB1.cidrBlock", "networking.extraBlockedEgressCIDRs[0]", "TENANTS[0]",
-		"MGMT[1]", "SUB0.excludeIPs[1]", "OVN.podGateway", "SUB0.gateway", "console.address",
-	}).Draw(t, "path"); path {
-	case "MGMT[1]":
-		return fmt.Sprintf("%s = '%s-%s'", path, address(), address())
-	case "SUB0.excludeIPs[1]":
-		return fmt.Sprintf("%s = '%s..%s'", path, address(), address())
-	case "OVN.podGateway", "SUB0.gateway", "console.address":
-		return fmt.Sprintf("%s = '%s'", path, address())
-	default:
-		return fmt.Sprintf("%s = '%s'", path, cidr())
-	}
-}
-
-// drawDocument combines the edits of the table tests, which reach every rule, with random ranges.
-func drawDocument(t *rapid.T) []byte {
-	fromTable := rapid.Map(rapid.SampledFrom(slices.Concat(specCases, updateCases)), func(c specCase) string { return c.edits })
-	edits := rapid.SliceOfN(rapid.OneOf(fromTable, rapid.Custom(addressEdit)), 0, 3).Draw(t, "edits")
-	return edited(t, strings.Join(edits, ";"))
-}
 
 const marker = "planted-secret-value"
 
-func drawRelated(t *rapid.T) kmetal.Related {
-	if rapid.Bool().Draw(t, "alone") {
-		return kmetal.Related{}
+// readdress moves up to three ranges or addresses into a few small networks, so that they often meet.
+func readdress(t *rapid.T, net *kmetal.Networking) {
+	for range rapid.IntRange(1, 3).Draw(t, "edits") {
+		base := rapid.SampledFrom([]string{"192.0.2.", "172.22.0.", "172.23.100.", "10.48.0.", "100.64.0.", "fd00::"}).Draw(t, "network")
+		address := func() string { return fmt.Sprint(base, rapid.IntRange(0, 255).Draw(t, "host")) }
+		start := netip.MustParseAddr(address())
+		cidr := netip.PrefixFrom(start, start.BitLen()-rapid.IntRange(0, 20).Draw(t, "bits")).Masked().String()
+		subnet, pool := &net.ProviderNetworks[len(net.ProviderNetworks)-1].Subnets[0], net.LoadBalancer.TenantControlPlanes
+		rapid.SampledFrom([]func(){
+			func() { net.KubeOVN.PodCIDR = cidr },
+			func() { net.KubeOVN.PodGateway = address() },
+			func() { net.ServiceCIDR = cidr },
+			func() { net.ExtraBlockedEgressCIDRs = append(net.ExtraBlockedEgressCIDRs, cidr) },
+			func() { subnet.CIDRBlock = cidr },
+			func() { subnet.CIDRBlock += "," + cidr },
+			func() { subnet.Gateway = address() },
+			func() { subnet.ExcludeIPs = append(subnet.ExcludeIPs, address()+".."+address()) },
+			func() { pool.Addresses[0] = cidr },
+			func() { pool.Addresses = append(pool.Addresses, address()+"-"+address()) },
+		}).Draw(t, "field")()
 	}
-	related := rapid.SampledFrom(clusterCases).Draw(t, "cluster").related(t)
+}
+
+// withMarker plants the marker in the Secrets, as a file would give it.
+func withMarker(t *rapid.T, related kmetal.Related) kmetal.Related {
 	key := rapid.SampledFrom([]string{"OCI_USERNAME", "OCI_PASSWORD", ".dockerconfigjson"}).Draw(t, "key")
 	planted := fmt.Sprintf(`{"stringData": {%[1]q: %[2]q}, "data": {%[1]q: %[3]q}}`, key, marker, base64.StdEncoding.EncodeToString([]byte(marker)))
 	for i := range related.Secrets {
@@ -84,12 +74,22 @@ func assertNoMarker(t require.TestingT, output string) {
 	assert.NotContains(t, output, base64.StdEncoding.EncodeToString([]byte(marker)))
 }
 
-func specProperty(t *rapid.T) {
-	data := drawDocument(t)
-	platform, fromJSON := kmetal.Parse(data)
-	_, fromYAML := kmetal.Parse(toYAML(t, data))
-	assert.ElementsMatch(t, fromJSON, fromYAML)
-	checkPlatform(t, platform, drawRelated(t))
+// drawPlatforms returns a valid sample, one with a mistake and one with other addresses.
+func drawPlatforms(t *rapid.T, data []byte) []spectest.Sample[kmetal.KMetal, kmetal.Related] {
+	platforms := spectest.KMetal()
+	moved := platforms.Valid(data)
+	readdress(t, moved.Value.Spec.Networking)
+	return []spectest.Sample[kmetal.KMetal, kmetal.Related]{platforms.Valid(data), platforms.WithMistake(data), moved}
+}
+
+func specProperty(t *rapid.T, data []byte) {
+	for _, sample := range drawPlatforms(t, data) {
+		asJSON := toJSON(t, sample.Value)
+		platform, fromJSON := kmetal.Parse(asJSON)
+		_, fromYAML := kmetal.Parse(toYAML(t, asJSON))
+		assert.ElementsMatch(t, fromJSON, fromYAML)
+		checkPlatform(t, platform, withMarker(t, sample.Related))
+	}
 }
 
 // checkPlatform holds what must be true of any object at all.
@@ -162,31 +162,31 @@ func spareAddresses(platform *kmetal.KMetal, addresses *kmetal.AddressMap) map[s
 	return spare
 }
 
-func updateProperty(t *rapid.T) {
-	platform, _ := kmetal.Parse(drawDocument(t))
-	old, _ := kmetal.Parse(drawDocument(t))
-	findings := kmetal.ValidateUpdate(platform, old)
-	assert.False(t, findings.HasErrors(), "an update only warns")
-	assert.Equal(t, findings, kmetal.ValidateUpdate(platform, old))
-	assert.Empty(t, kmetal.ValidateUpdate(old, old))
+func updateProperty(t *rapid.T, data []byte) {
+	samples := drawPlatforms(t, data)
+	for _, sample := range samples {
+		platform, old := sample.Value, cmp.Or(sample.Old, rapid.SampledFrom(samples).Draw(t, "old").Value)
+		findings := kmetal.ValidateUpdate(platform, old)
+		assert.False(t, findings.HasErrors(), "an update only warns")
+		assert.Equal(t, findings, kmetal.ValidateUpdate(platform, old))
+		assert.Empty(t, kmetal.ValidateUpdate(old, old))
+		impact := kmetal.PlanChange(old, platform, sample.Related, sample.Related)
+		assert.GreaterOrEqual(t, len(impact.Effects), min(len(findings), 1), "a change that is warned of has an effect")
+	}
 }
 
-func valuesProperty(t *rapid.T) {
-	document := map[string]json.RawMessage{}
-	for _, c := range rapid.SliceOfN(rapid.SampledFrom(valuesCases), 0, 4).Draw(t, "values") {
-		var keys map[string]json.RawMessage
-		if yaml.Unmarshal([]byte(c.edits), &keys) == nil {
-			maps.Copy(document, keys)
+func valuesProperty(t *rapid.T, data []byte) {
+	charts := spectest.KMetalValues()
+	for _, sample := range []spectest.Sample[kmetal.Values, kmetal.Related]{charts.Valid(data), charts.WithMistake(data)} {
+		asJSON := toJSON(t, sample.Value)
+		values, fromJSON := kmetal.ParseValues(asJSON)
+		_, fromYAML := kmetal.ParseValues(toYAML(t, asJSON))
+		assert.ElementsMatch(t, fromJSON, fromYAML)
+		checkValues(t, values, withMarker(t, sample.Related))
+		if sample.Old != nil {
+			assert.NotEmpty(t, kmetal.PlanValuesChange(sample.Old, values, sample.Related, sample.Related).Effects)
 		}
 	}
-	if rapid.Bool().Draw(t, "embedded") {
-		document["kmetal"] = drawDocument(t)
-	}
-	data := toJSON(t, document)
-	values, fromJSON := kmetal.ParseValues(data)
-	_, fromYAML := kmetal.ParseValues(toYAML(t, data))
-	assert.ElementsMatch(t, fromJSON, fromYAML)
-	checkValues(t, values, drawRelated(t))
 }
 
 func checkValues(t require.TestingT, values *kmetal.Values, related kmetal.Related) {
@@ -223,15 +223,24 @@ func statusProperty(t *rapid.T) {
 	}
 }
 
-func TestSpecProperties(t *testing.T)   { testkit.Property(t, specProperty) }
-func TestUpdateProperties(t *testing.T) { testkit.Property(t, updateProperty) }
-func TestValuesProperties(t *testing.T) { testkit.Property(t, valuesProperty) }
 func TestStatusProperties(t *testing.T) { testkit.Property(t, statusProperty) }
 
-func FuzzSpec(f *testing.F)   { testkit.Fuzz(f, specProperty) }
-func FuzzUpdate(f *testing.F) { testkit.Fuzz(f, updateProperty) }
-func FuzzValues(f *testing.F) { testkit.Fuzz(f, valuesProperty) }
 func FuzzStatus(f *testing.F) { testkit.Fuzz(f, statusProperty) }
+
+func FuzzSpec(f *testing.F) {
+	spectest.KMetal().Seed(f)
+	f.Fuzz(testkit.WithDraws(specProperty))
+}
+
+func FuzzUpdate(f *testing.F) {
+	spectest.KMetal().Seed(f)
+	f.Fuzz(testkit.WithDraws(updateProperty))
+}
+
+func FuzzValues(f *testing.F) {
+	spectest.KMetalValues().Seed(f)
+	f.Fuzz(testkit.WithDraws(valuesProperty))
+}
 
 func FuzzParse(f *testing.F) {
 	f.Add(edited(f, ""))

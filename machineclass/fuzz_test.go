@@ -1,65 +1,62 @@
 package machineclass_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
 	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/machineclass"
+	"github.com/machinespec/machinespec/spectest"
 )
 
 const marker = "s3cr3t-marker"
 
-// textFields are where the fuzzer's own text may go, after the edits that it picks.
-var textFields = []func(*input, string){
-	func(*input, string) {},
-	func(in *input, text string) { in.spec.AvailabilityZone = text },
-	func(in *input, text string) { in.spec.Labels = map[string]string{text: text} },
-	func(in *input, text string) { in.spec.ServiceAccountMails = []string{text} },
-	func(in *input, text string) { in.spec.AllowedAddresses = []string{text} },
-	func(in *input, text string) { in.spec.SecurityGroups = []string{text} },
-	func(in *input, text string) { in.spec.UserData = text + marker },
-	func(in *input, text string) { in.values["project-id"] = text + marker },
-	func(in *input, text string) { in.values["serviceaccount.json"] = text + marker },
-	func(in *input, text string) { in.values["userData"] = text + marker },
-	func(in *input, text string) { in.related.Secrets[0].Data = map[string]string{"k": text + marker} },
+func FuzzValidate(f *testing.F) {
+	classes := spectest.MachineClass()
+	classes.Seed(f)
+	f.Fuzz(testkit.WithDraws(func(t *rapid.T, data []byte) {
+		valid, mistaken, retyped := classes.Valid(data), classes.WithMistake(data), classes.Valid(data)
+		retype(t, retyped.Value.ProviderSpec, &retyped.Related.Secrets[0])
+		for _, sample := range []spectest.Sample[machineclass.MachineClass, machineclass.Related]{valid, mistaken, retyped} {
+			findings := classes.Validate(sample)
+			impact := machineclass.PlanChange(cmp.Or(sample.Old, valid.Value), sample.Value, valid.Related, sample.Related)
+			assert.NotContains(t, fmt.Sprint(findings, impact), marker)
+			request, err := machineclass.NewRequest(sample.Value, sample.Related, machineclass.Machine{Name: "w"})
+			if len(sample.Value.Name) <= 63 {
+				require.Equal(t, findings.HasErrors(), err != nil, "a request is made from whatever validates: %v", err)
+			}
+			if err == nil && request.Body.UserData != "" {
+				assert.Equal(t, "(masked)", request.Masked().Body.UserData)
+			}
+			assertStable(t, sample.Value)
+		}
+		assert.Empty(t, machineclass.PlanChange(valid.Value, valid.Value, valid.Related, valid.Related).Effects)
+	}))
 }
 
-// FuzzValidate combines the edits of the rule tests, and so reaches every rule.
-func FuzzValidate(f *testing.F) {
-	edits := slices.Concat(envelopeCases[3:], specCases[:len(specCases)-1])
-	for i := range max(len(edits), len(textFields)) {
-		f.Add([]byte{byte(i)}, uint8(i), "eu01-1")
-	}
-	f.Fuzz(func(t *testing.T, picks []byte, field uint8, text string) {
-		in := validInput()
-		for _, pick := range picks[:min(len(picks), 6)] {
-			if in.class.SecretRef != nil {
-				edits[int(pick)%len(edits)].change(in)
-			}
-		}
-		textFields[int(field)%len(textFields)](in, strings.ToValidUTF8(text, ""))
-
-		findings := machineclass.Validate(in.class, in.related)
-		if !strings.Contains(text, marker) {
-			assert.NotContains(t, fmt.Sprint(findings), marker)
-		}
-		request, err := machineclass.NewRequest(in.class, in.related, machineclass.Machine{Name: "w"})
-		if len(in.class.Name) <= 63 {
-			require.Equal(t, findings.HasErrors(), err != nil, "a request is made from whatever validates: %v", err)
-		}
-		if err == nil && request.Body.UserData != "" {
-			assert.Equal(t, "(masked)", request.Masked().Body.UserData)
-		}
-		assertStable(t, in.class)
-	})
+// retype puts any text in one field, with the marker if that field is secret.
+func retype(t *rapid.T, spec *machineclass.ProviderSpec, secret *machineclass.Secret) {
+	text := rapid.String().Draw(t, "text")
+	rapid.SampledFrom([]func(){
+		func() { spec.AvailabilityZone = text },
+		func() { spec.Labels = map[string]string{text: text} },
+		func() { spec.ServiceAccountMails = []string{text} },
+		func() { spec.AllowedAddresses = []string{text} },
+		func() { spec.SecurityGroups = []string{text} },
+		func() { spec.UserData = text + marker },
+		func() { secret.StringData[machineclass.KeyProjectID] = text + marker },
+		func() { secret.StringData[machineclass.KeyServiceAccount] = text + marker },
+		func() { secret.StringData[machineclass.KeyUserData] = text + marker },
+		func() { secret.Data = map[string]string{"k": text + marker} },
+	}).Draw(t, "field")()
 }
 
 // FuzzParse reads any bytes.
@@ -77,8 +74,7 @@ func FuzzParse(f *testing.F) {
 }
 
 // assertStable requires the same verdict for a class once defaulted, and as JSON and YAML.
-func assertStable(t *testing.T, class *machineclass.MachineClass) {
-	t.Helper()
+func assertStable(t require.TestingT, class *machineclass.MachineClass) {
 	want := testkit.Places(machineclass.Validate(class, machineclass.Related{}))
 
 	once := class.DeepCopy()

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/binary"
 	"math/rand/v2"
@@ -19,9 +20,23 @@ func Fuzz(f *testing.F, property func(*rapid.T)) {
 	f.Fuzz(func(t *testing.T, seed uint64, changes []byte) {
 		var key [32]byte
 		binary.LittleEndian.PutUint64(key[:], seed)
-		draws := make([]byte, 32<<10)
-		_, _ = rand.NewChaCha8(key).Read(draws) // It never fails.
+		draws := stream(key)
 		subtle.XORBytes(draws, draws, changes)
 		rapid.MakeFuzz(property)(t, draws)
 	})
+}
+
+// WithDraws makes a fuzz function of a property that takes a sample of package spectest
+// from data, and draws the rest of its input. Those draws follow from data too.
+func WithDraws(property func(t *rapid.T, data []byte)) func(*testing.T, []byte) {
+	return func(t *testing.T, data []byte) {
+		t.Helper()
+		rapid.MakeFuzz(func(t *rapid.T) { property(t, data) })(t, stream(sha256.Sum256(data)))
+	}
+}
+
+func stream(key [32]byte) []byte {
+	draws := make([]byte, 32<<10)
+	_, _ = rand.NewChaCha8(key).Read(draws) // It never fails.
+	return draws
 }
