@@ -82,20 +82,19 @@ func (s *Set) findings(opts CheckOptions) []finding.List {
 	parallel.For(len(s.documents), func(i int) {
 		own[i], elsewhere[i] = s.checkDocument(s.documents[i], opts)
 	})
+	return s.withAssigned(own, slices.Concat(slices.Concat(elsewhere...), s.duplicates(opts), s.checkTogether()))
+}
 
-	var byDocument map[*document]finding.List
-	for _, list := range append(elsewhere, s.duplicates(opts), s.checkTogether()) {
-		for _, a := range list {
-			if byDocument == nil {
-				byDocument = map[*document]finding.List{}
-			}
-			byDocument[a.document] = append(byDocument[a.document], a.Finding)
-		}
+// withAssigned adds to the findings of each document.
+func (s *Set) withAssigned(lists []finding.List, more []assigned) []finding.List {
+	byDocument := map[*document]finding.List{}
+	for _, a := range more {
+		byDocument[a.document] = append(byDocument[a.document], a.Finding)
 	}
 	for i, d := range s.documents {
-		own[i] = append(own[i], byDocument[d]...)
+		lists[i] = append(lists[i], byDocument[d]...)
 	}
-	return own
+	return lists
 }
 
 // assigned is a finding and the document that its paths lead into.
@@ -152,31 +151,6 @@ func (s *Set) validate(d *document, t typed, previous *Set) (found finding.List)
 		found = append(found, slices.DeleteFunc(updating, old.hides)...)
 	}
 	return append(found, s.analyze(d, t, old, found)...)
-}
-
-// previousOf returns the document that d is an update of, or nil.
-func (s *Set) previousOf(d *document, r *row, previous *Set) *document {
-	if previous == nil {
-		return nil
-	}
-	isOfRow := func(other *document) bool { return other.as(r) != nil }
-	old := previous.find(d.object, isOfRow)
-	if old == nil && r.renames {
-		if old = cached(previous, firstOfEachRow)[r]; old != nil && s.find(old.object, isOfRow) != nil {
-			return nil
-		}
-	}
-	return old
-}
-
-func firstOfEachRow(s *Set) map[*row]*document {
-	first := map[*row]*document{}
-	for _, d := range slices.Backward(s.documents) {
-		for _, t := range d.values {
-			first[t.row] = d
-		}
-	}
-	return first
 }
 
 func (s *Set) checkTogether() []assigned {

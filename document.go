@@ -57,6 +57,16 @@ func (d *document) isSubject() bool {
 	return slices.ContainsFunc(d.values, func(t typed) bool { return !t.row.related || t.row.plan != nil })
 }
 
+// isCopyOf reports whether two documents are exactly the same object.
+func (d *document) isCopyOf(other *document) bool {
+	return d.object == other.object && d.isOfKind(other)
+}
+
+// isOfKind tells apart kinds of one name, such as OpenShift's Machine and liken's.
+func (d *document) isOfKind(other *document) bool {
+	return len(other.values) > 0 && d.as(other.values[0].row) != nil
+}
+
 // hides reports whether f would only repeat a failure to decode this document.
 func (d *document) hides(f finding.Finding) bool {
 	return slices.ContainsFunc(d.values, func(t typed) bool { return t.result.Hides(f) })
@@ -80,10 +90,14 @@ func (d *document) valueAs(r *row) any {
 	return d.as(r).value
 }
 
-// isReadBy tells apart kinds of one name, such as OpenShift's Machine and liken's.
+// isReadBy returns a test for the documents that a row checks or reads.
 func (s *Set) isReadBy(r *row) func(*document) bool {
 	reads := s.kinds().readsOf(r)
 	return func(d *document) bool {
 		return slices.ContainsFunc(d.values, func(t typed) bool { return t.row == r || slices.Contains(reads, t.row) })
 	}
+}
+
+func withoutNamespace(object finding.Object) finding.Object {
+	return finding.Object{Kind: object.Kind, Name: object.Name}
 }

@@ -133,6 +133,28 @@ func TestOwnFindingsHavePlacesAndEdits(t *testing.T) {
 	assert.Empty(t, check(t, class).Findings, "the built-in suite is as it was")
 }
 
+func TestSecretFieldsOfAnOwnKindAreNotShown(t *testing.T) {
+	type door struct {
+		Code  string `json:"code" machinespec:"secret" validate:"min=8"`
+		Floor int    `json:"floor"`
+	}
+	kind := kindOf[struct {
+		Doors []door `json:"doors"`
+	}]("site")
+	old := parseWith(t, "doors:\n- code: hunter2\n  floor: x\n- {code: hunter2-long, floor: y}", "site", kind)
+	var excerpts []string
+	for _, f := range old.Check(machinespec.CheckOptions{}).Findings {
+		excerpts = append(excerpts, f.Excerpt.Text)
+	}
+	assert.Equal(t, []string{"", "  floor: x", ""}, excerpts)
+
+	for _, next := range []string{"doors: [{code: hunter3-long}]", "doors: [{code: hunter3}, {}, {code: hunter4-long}]"} {
+		change := machinespec.PlanChange(old, parseWith(t, next, "site", kind)).Changes[0]
+		assert.NotContains(t, fmt.Sprintf("%s", change.Fields), "hunter")
+		assert.Contains(t, change.Effects[0].Message, "the effect is not known")
+	}
+}
+
 func TestPanicsNameTheirOwner(t *testing.T) {
 	broken := machinespec.Analyzer[machineclass.MachineClass]{Name: "broken", RunUpdate: func(_, _ *machineclass.MachineClass) finding.List {
 		panic(errors.New("out of luck"))
@@ -205,10 +227,13 @@ func TestBadExtensionsAreNamed(t *testing.T) {
 		E []string `validate:"dive,max=many"`
 		F string   `validate:"dive,required"`
 		G string   `validate:"required_with=A"`
+		H int      `json:"h,string"`
+		I struct{ J [2]int }
+		*metav1.TypeMeta
 	}
 	_, err := machinespec.NewSuite(kindOf[struct{ Inner []tagged }]("k"))
-	for _, name := range "ABCDEFG" {
-		assert.ErrorContains(t, err, fmt.Sprintf("tagged.%c: ", name))
+	for _, name := range strings.Fields("A B C D E F G H I.J TypeMeta") {
+		assert.ErrorContains(t, err, "tagged."+name+": ")
 	}
 }
 

@@ -168,6 +168,14 @@ func (r *row) kind() Kind {
 	return Kind{Name: r.name(), APIVersion: r.apiVersion, Type: r.goType, row: r}
 }
 
+// secretKeys returns those of an importer's kind. Package secrets knows the built-in ones.
+func (r *row) secretKeys() []string {
+	if r.builtIn {
+		return nil
+	}
+	return decode.TypeOf(r.goType).SecretKeys()
+}
+
 // isChecked is false for a kind that is only read, or has only a schema.
 func (r *row) isChecked() bool {
 	return r.validate != nil || r.parse != nil || !r.builtIn && !r.related

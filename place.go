@@ -100,3 +100,35 @@ func (d *document) describe(p placed) Finding {
 	}
 	return f
 }
+
+// excerpter gives the findings of one document their excerpts.
+type excerpter struct {
+	secretKeys  []string
+	secretLines map[*source.Source]map[int]bool
+}
+
+func (d *document) newExcerpter() excerpter {
+	e := excerpter{secretLines: map[*source.Source]map[int]bool{}}
+	for _, t := range d.values {
+		e.secretKeys = append(e.secretKeys, t.row.secretKeys()...)
+	}
+	return e
+}
+
+func (e excerpter) of(p placed) Excerpt {
+	if p.secret || p.at.Source == nil || e.isOnSecretLine(p.at) {
+		return Excerpt{}
+	}
+	text, column, width := p.at.Excerpt(rules.AboutKey(p.Rule))
+	return Excerpt{text, column, width}
+}
+
+func (e excerpter) isOnSecretLine(at source.Place) bool {
+	if e.secretKeys == nil {
+		return false
+	}
+	if e.secretLines[at.Source] == nil {
+		e.secretLines[at.Source] = at.Source.SecretLines(e.secretKeys)
+	}
+	return e.secretLines[at.Source][at.Source.Position(at.Start).Line]
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/check/rules"
 )
 
@@ -78,9 +77,11 @@ func PlanClusters(clusters []Cluster, opts CheckOptions) Plan {
 	var r reporter
 	for _, c := range clusters {
 		old, next := cmp.Or(c.Previous, opts.Previous).orEmpty(), c.Set.orEmpty()
-		r.add(c.Name, next, broughtFindings(old, next, opts))
-		if lost := old.unreadOnlyIn(next); lost != nil {
-			r.add(c.Name, &Set{documents: old.documents, suite: old.suite}, lost)
+		inOld, inNext := changedDuplicates(old, next)
+		r.add(c.Name, next, next.withAssigned(broughtFindings(old, next, opts), inNext))
+		if doubts := append(inOld, old.unreadOnlyIn(next)...); doubts != nil {
+			lists := old.withAssigned(make([]finding.List, len(old.documents)), doubts)
+			r.add(c.Name, &Set{documents: old.documents, suite: old.suite}, lists)
 		}
 		for _, change := range changes(old, next) {
 			change.Cluster = c.Name
@@ -88,7 +89,7 @@ func PlanClusters(clusters []Cluster, opts CheckOptions) Plan {
 		}
 	}
 	slices.SortStableFunc(plan.Changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+		return slices.Compare([]string{a.Cluster, a.Kind, a.Namespace, a.Name}, []string{b.Cluster, b.Kind, b.Namespace, b.Name})
 	})
 	opts.Ignore = append(slices.Clip(opts.Ignore), rules.IgnoreComment.ID)
 	plan.Findings = r.report(opts).Findings
@@ -97,73 +98,16 @@ func PlanClusters(clusters []Cluster, opts CheckOptions) Plan {
 
 func (p *Plan) add(c Change) {
 	p.Changes = append(p.Changes, c)
-	*map[Action]*int{Create: &p.Summary.Create, Update: &p.Summary.Update, Delete: &p.Summary.Delete}[c.Action]++
-	if p.Summary.MachinesReplaced += c.MachinesReplaced; c.Risk.AtLeast(p.Summary.Risk) {
+	switch c.Action {
+	case Create:
+		p.Summary.Create++
+	case Update:
+		p.Summary.Update++
+	case Delete:
+		p.Summary.Delete++
+	}
+	p.Summary.MachinesReplaced += c.MachinesReplaced
+	if c.Risk.AtLeast(p.Summary.Risk) {
 		p.Summary.Risk = c.Risk
 	}
-}
-
-// broughtFindings returns, for each document of next, the findings that old did not have.
-func broughtFindings(old, next *Set, opts CheckOptions) []finding.List {
-	flatten := func(s *Set, lists []finding.List) (all finding.List) {
-		for i, list := range lists {
-			for _, f := range list {
-				// An export has the namespace that a file may leave out.
-				f.Object = finding.Object{Kind: s.documents[i].object.Kind, Name: s.documents[i].object.Name}
-				all = append(all, f)
-			}
-		}
-		return all
-	}
-	opts.Previous = nil
-	was := flatten(old, old.findings(opts))
-	opts.Previous = old
-	now := next.findings(opts)
-	inherited := check.Inherited(was, flatten(next, now))
-	for i, list := range now {
-		now[i] = nil
-		for j, f := range list {
-			if !inherited[j] {
-				now[i] = append(now[i], f)
-			}
-		}
-		inherited = inherited[len(list):]
-	}
-	return now
-}
-
-// unread returns why the document's objects are not known, if that is so.
-func (d *document) unread() *finding.Finding {
-	for i, f := range slices.Backward(d.findings) {
-		if d.failedAt != nil || f.Rule == rules.BuildFailed.ID || f.Rule == rules.CutOff.ID {
-			return &d.findings[i]
-		}
-	}
-	return nil
-}
-
-// unreadFiles returns the files that hold text whose objects are not known. A failed build is "".
-func unreadFiles(s *Set) map[string]bool {
-	files := map[string]bool{}
-	for _, d := range s.documents {
-		if d.unread() != nil && d.failedAt != nil {
-			files[d.source.File] = true
-		} else if d.unread() != nil {
-			files[""] = true
-		}
-	}
-	return files
-}
-
-// unreadOnlyIn warns, for each document, of what could not be read in s and is mended in next.
-func (s *Set) unreadOnlyIn(next *Set) (lists []finding.List) {
-	for i, d := range s.documents {
-		if why := d.unread(); why != nil && (d.failedAt == nil || !cached(next, unreadFiles)[d.source.File]) {
-			if lists == nil {
-				lists = make([]finding.List, len(s.documents))
-			}
-			lists[i] = finding.List{rules.PreviousUnread.At(nil, "the previous version could not be read, so its objects count as new: %s", why.Message)}
-		}
-	}
-	return lists
 }

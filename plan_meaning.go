@@ -33,9 +33,9 @@ func (v versions) differences() []source.Difference {
 	}
 	// A typed value lacks what its struct does not have, and what did not fit.
 	if r.related || !was.isWhole() || !now.isWhole() {
-		return source.DiffItems(r.meaning(wasWritten), r.meaning(nowWritten))
+		return source.DiffItems(r.meaning(wasWritten), r.meaning(nowWritten), r.secretKeys()...)
 	}
-	all := source.DiffItems(r.meaningOf(was.value, wasWritten), r.meaningOf(now.value, nowWritten))
+	all := source.DiffItems(r.meaningOf(was.value, wasWritten), r.meaningOf(now.value, nowWritten), r.secretKeys()...)
 	// A default that follows another field changes with it, and is no news.
 	inOld, inNext := source.Finder{Root: wasWritten}, source.Finder{Root: nowWritten}
 	written := slices.DeleteFunc(slices.Clone(all), func(d source.Difference) bool {
@@ -65,9 +65,35 @@ func (r *row) meaningOf(value any, written *source.Node) *source.Node {
 	}
 	root, err := source.FromValue(value)
 	if err != nil {
-		root = written
+		return r.meaning(written)
 	}
+	addOpenKeys(root, written, decode.TypeOf(r.goType), false)
 	return r.meaning(root)
+}
+
+// addOpenKeys copies to n the written keys that an open field allows, and its struct does not have.
+func addOpenKeys(n, written *source.Node, t *decode.Type, open bool) {
+	t = t.Indirect()
+	if t.Opaque || n == nil || n.Kind != written.Kind {
+		return
+	}
+	for i := range written.Items {
+		item := &written.Items[i]
+		switch f := t.Field(item.Key); {
+		case t.Kind == reflect.Slice && i < len(n.Items):
+			addOpenKeys(&n.Items[i], item, t.Elem, open)
+		case t.Kind == reflect.Map:
+			addOpenKeys(n.Get(item.Key), item, t.Elem, open)
+		case f != nil:
+			isOpen := f.Open || open && !f.Strict && !f.Lenient
+			if isOpen && f.Type.Kind == reflect.Struct && n.Get(f.Name) == nil { // Go leaves it out if it has no other keys.
+				n.Set(f.Name, source.Node{Kind: source.Map})
+			}
+			addOpenKeys(n.Get(f.Name), item, f.Type, isOpen)
+		case open && t.Kind == reflect.Struct:
+			n.Set(item.Key, *item.Clone())
+		}
+	}
 }
 
 // meaning takes out of root what says nothing about the object.

@@ -105,6 +105,7 @@ func TestPlans(t *testing.T) {
 		{platform, []string{platform, values}, "delete KMetal safe 0 0, create kmetal-values safe 0 0", ""},
 		{values, []string{"kmetal:", "replicaCount: 1\nkmetal:"}, "", ""},
 		{values, []string{values, "replicaCount: 1"}, "update kmetal-values dangerous 0 1, kmetal/update-object-dropped", "no longer creates"},
+		{"podSecurityContext: {fsGroup: 1}", []string{"1", "2"}, "update kmetal-values safe 0 1", "podSecurityContext.fsGroup"},
 		{budgets, []string{"2", "1"}, "update MachineDisruptionBudget safe 0 1", "has no machines"},
 		{budgets, []string{"2}", "2, selector: {}}"}, "", ""},
 		{budgets + fleet, []string{"2}", "1}"}, "update MachineDisruptionBudget disruptive 0 1", "a can no longer get a turn"},

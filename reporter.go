@@ -207,12 +207,10 @@ func (d faulty) list(keepOrder bool) []Finding {
 		findings = append(findings[:maxFindings], d.placeOne(more, &source.Finder{Root: d.nodes()}))
 	}
 	var listed []Finding
-	editor := editor{document: d.document}
+	editor, excerpts := editor{document: d.document}, d.newExcerpter()
 	for _, p := range findings {
 		f := d.describe(p)
-		if !p.secret && p.at.Source != nil {
-			f.Excerpt.Text, f.Excerpt.Column, f.Excerpt.Width = p.at.Excerpt(rules.AboutKey(p.Rule))
-		}
+		f.Excerpt = excerpts.of(p)
 		editor.addEdits(&f)
 		listed = append(listed, f)
 	}

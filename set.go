@@ -115,25 +115,6 @@ func Join(sets ...*Set) *Set {
 	return joined
 }
 
-// earlierVersionOf returns the documents of the file with the given path below its folder,
-// and those of files that were named by themselves. A file that was named gets all.
-func (s *Set) earlierVersionOf(below string) *Set {
-	if s == nil || below == "" {
-		return s
-	}
-	byFile := cached(s, func(s *Set) map[string][]*document {
-		byFile := map[string][]*document{}
-		for _, d := range s.documents {
-			byFile[d.below] = append(byFile[d.below], d)
-		}
-		return byFile
-	})
-	if len(byFile[""]) == len(s.documents) {
-		return s
-	}
-	return &Set{documents: slices.Concat(byFile[""], byFile[below])}
-}
-
 // usage is what the rules of a set read.
 type usage struct {
 	rows  map[*row]bool

@@ -31,7 +31,7 @@ type StarterOptions struct {
 func Starter(kind string, opts StarterOptions) ([]byte, error) {
 	k, err := LookupKind(kind)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("there is no kind %q; use %s", kind, spelling.Or(kindsWithStarters()))
 	}
 	text, ok := starter(strings.ToLower(k.Name))
 	isSet, isKMetal := k.Name == "ControlPlaneMachineSet", strings.HasPrefix(strings.ToLower(k.Name), "kmetal")
@@ -53,6 +53,15 @@ func Starter(kind string, opts StarterOptions) ([]byte, error) {
 var notWritten = map[string]string{
 	"installer-options": "what machinespec installer options prints",
 	"installer-node":    "what machinespec installer validate writes for a draft",
+}
+
+func kindsWithStarters() (names []string) {
+	for _, k := range Kinds() {
+		if _, ok := starter(strings.ToLower(k.Name)); ok {
+			names = append(names, k.Name)
+		}
+	}
+	return names
 }
 
 func starter(name string) (text string, ok bool) {

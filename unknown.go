@@ -44,7 +44,7 @@ func (d *document) noteUnknown(needed bool) finding.Finding {
 
 // withoutMissing drops, from a partial document's findings, those that concern a field which is not written.
 func (d *document) withoutMissing(findings finding.List) finding.List {
-	if d.made == nil || !d.made.Partial {
+	if !d.isPartial() {
 		return findings
 	}
 	finder := source.Finder{Root: d.root}
@@ -56,6 +56,8 @@ func (d *document) withoutMissing(findings finding.List) finding.List {
 		return isMissing(f.Path) || slices.ContainsFunc(f.Related, isMissing)
 	})
 }
+
+func (d *document) isPartial() bool { return d.made != nil && d.made.Partial }
 
 func (d *document) isSealed() bool { return d.made != nil && d.made.Sealed }
 

@@ -78,6 +78,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	if c.unsafe && !c.fixes && !c.diff {
 		return errors.New("--unsafe needs --fix or --diff")
 	}
+	if (c.list || c.writeBaseline) && !slices.Contains([]string{"text", "json", "yaml"}, c.out.format) {
+		return errors.New("--list and --write-baseline print as text, json or yaml")
+	}
 	if len(c.ignore) > 0 {
 		if err := rules.CheckPatterns(c.ignore, c.Suite.Rules()); err != nil {
 			return fmt.Errorf("--ignore: %w", err)
@@ -96,7 +99,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	case c.list:
 		return listFiles(cmd, c.out, repository.Files)
 	case c.writeBaseline:
-		return writeBaseline(cmd, c.out, repository.Baseline(opts))
+		return c.record(cmd, repository, opts)
 	}
 	for _, cluster := range repository.Clusters {
 		if unread := cluster.Previous.Unread(); unread.Summary.Errors > 0 {

@@ -29,20 +29,22 @@ func listFiles(cmd *cobra.Command, out *output, all []gitops.File) error {
 	})
 }
 
-func writeBaseline(cmd *cobra.Command, out *output, baseline gitops.Baseline) error {
+func (c *checkCommand) record(cmd *cobra.Command, repository *gitops.Repository, opts machinespec.CheckOptions) error {
+	baseline, err := repository.Baseline(cmd.Context(), opts)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(baseline.Path), 0o750); err != nil {
+		return err
+	}
 	if err := files.Rewrite(baseline.Path, baseline.Content); err != nil {
 		return err
 	}
-	name := baseline.Path
-	if dir, err := os.Getwd(); err == nil {
-		relative, _ := filepath.Rel(dir, name)
-		name = cmp.Or(relative, name)
-	}
-	return out.print(cmd, struct {
+	return c.out.print(cmd, struct {
 		Baseline string `json:"baseline"`
 		Findings int    `json:"findings"`
-	}{name, baseline.Findings}, func(p *printer) {
-		p.linef("Recorded %s in %s.", spelling.Count(baseline.Findings, "finding"), name)
+	}{baseline.Path, baseline.Findings}, func(p *printer) {
+		p.linef("Recorded %s in %s.", spelling.Count(baseline.Findings, "finding"), baseline.Path)
 	})
 }
 

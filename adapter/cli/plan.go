@@ -53,15 +53,25 @@ The exit status is 1 if the change brings an error, or has the risk that --fail-
 		if err := printPlan(cmd, out, plan); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(repository.Files, func(f gitops.File) bool { return f.Skipped == "" }) && len(plan.Changes) == 0 {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning: no document of a known kind was found")
-		}
+		warnOfMissingInput(cmd, repository, plan)
 		if plan.Err() != nil || *failOn != "" && plan.Summary.Risk.AtLeast(finding.Risk(*failOn)) {
 			return errReported
 		}
 		return nil
 	}
 	return cmd
+}
+
+// warnOfMissingInput keeps a wrong path, or an export that failed, from passing for a safe plan.
+func warnOfMissingInput(cmd *cobra.Command, repository *gitops.Repository, plan machinespec.Plan) {
+	isRead := func(f gitops.File) bool { return f.Skipped == "" }
+	hasPrevious := func(c machinespec.Cluster) bool { return c.Previous.Unread().Summary.Documents > 0 }
+	switch {
+	case len(plan.Changes) == 0 && !slices.ContainsFunc(repository.Files, isRead):
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: no document of a known kind was found")
+	case len(plan.Changes) > 0 && plan.Summary.Create == len(plan.Changes) && !slices.ContainsFunc(repository.Clusters, hasPrevious):
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: the previous version has no document of a known kind, so all count as new")
+	}
 }
 
 func printPlan(cmd *cobra.Command, out *output, plan machinespec.Plan) error {

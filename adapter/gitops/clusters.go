@@ -46,16 +46,23 @@ func (r *run) clusters(ctx context.Context, paths []string) ([]*cluster, error) 
 			continue
 		}
 		r.skipAll(root, "its kustomization uses none of our kinds")
-		for _, k := range root.All() {
-			for _, use := range k.Uses {
-				if errors.Is(use.Err, kustomize.ErrOutside) {
-					rest.remarks = append(rest.remarks, input.Remark(k.Root, rules.LeftOut.At(use.At, "%v, and was left out", use.Err)))
-				}
-			}
-		}
+		rest.remarks = append(rest.remarks, unreadEntries(root)...)
 	}
 	slices.SortStableFunc(all, func(a, b *cluster) int { return strings.Compare(a.name, b.name) })
 	return append(all, rest), nil
+}
+
+// unreadEntries notes, for a root that is not built, the entries that may have led to our kinds.
+func unreadEntries(root *kustomize.Kustomization) (remarks []input.Part) {
+	for _, k := range root.All() {
+		for _, use := range k.Uses {
+			if errors.Is(use.Err, kustomize.ErrOutside) || use.Err != nil && use.Role == kustomize.Resource {
+				note := rules.LeftOut.At(use.At, "%v; the kustomization was left out, as the rest has none of our kinds", use.Err)
+				remarks = append(remarks, input.Remark(k.Root, note))
+			}
+		}
+	}
+	return remarks
 }
 
 // declaredClusters returns those of the project file that the run's paths touch, each

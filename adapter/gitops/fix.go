@@ -56,7 +56,7 @@ func (r *Repository) Fix(ctx context.Context, opts FixOptions) (*Fixes, error) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(f.originals)) {
 		if edited, ok := f.edited[f.real(path)]; ok && !bytes.Equal(edited, f.originals[path]) {
-			fixes.Files = append(fixes.Files, FixedFile{Path: path, Old: f.originals[path], New: edited})
+			fixes.Files = append(fixes.Files, FixedFile{Path: path, Old: f.originals[path], New: edited, suite: r.options.Suite})
 		}
 	}
 	return fixes, nil
@@ -104,12 +104,7 @@ func (f *fixer) judge(r *Repository) (v verdict) {
 
 // reread checks the run, or the whole work tree, with some files edited.
 func (f *fixer) reread(ctx context.Context, edited map[string][]byte, whole bool) (verdict, error) {
-	system, paths, opts := *f.system, f.paths, f.options
-	system.Edited, opts.Progress = edited, nil
-	if whole {
-		paths, opts.Cluster, opts.Previous, opts.From, opts.Live = []string{f.top}, "", nil, "", nil
-	}
-	r, err := open(ctx, &system, paths, opts)
+	r, err := f.reopen(ctx, edited, whole)
 	if err != nil {
 		return verdict{}, err
 	}

@@ -157,10 +157,12 @@ func TestAFixGoesWhereTheValueIsWritten(t *testing.T) {
 	for _, c := range []struct{ file, before, after string }{
 		{"a/kustomization.yaml", overBase + inline + "machinetype: c2i.4\n", overBase + inline + "machineType: c2i.4\n"},
 		{"a/kustomization.yaml", overBase + inline + "region: EU01\n      labels: {a: 1.30}\n", overBase + inline + "region: eu01\n      labels: {a: \"1.30\"}\n"},
+		{"a/kustomization.yaml", overBase + inline + "machineTyp: c2i.4\n", overBase + inline + "machineType: c2i.4\n"},
 		{"a/p.yaml", "- {op: replace, path: /providerSpec/region, value: EU01}", "- {op: replace, path: /providerSpec/region, value: eu01}"},
 	} {
 		files := overlay(toClass)
-		if files[c.file] = c.before; strings.Contains(c.before, "machinetype") {
+		files[c.file] = c.before
+		if strings.Contains(c.before, "machinetype") {
 			files["base/class.yaml"] = classWith("  machineType: c2i.2\n", "")
 		}
 		after, _ := files.fixed(t, true)
@@ -206,4 +208,38 @@ func TestADiffShowsNoSecret(t *testing.T) {
 	assert.Contains(t, fixes.Files[0].Diff(true), `+stringData: {pin: "7351902846"}`)
 	assert.Contains(t, fixes.Files[0].Diff(false), "\n (masked)\n-  labels: {a: 1}\n+  labels: {a: \"1\"}\n")
 	assert.NotRegexp(t, "hunter2|7351902846", fixes.Files[0].Diff(false))
+}
+
+func TestNoSecretOfAnInlinePatchIsShown(t *testing.T) {
+	const toSecret, mistake = "- target: {kind: Secret}\n  patch: ", "{op: add, path: /providerSpec/region, value: EU01}"
+	const next = "\n- target: {kind: MachineClass}\n  patch: |\n    - " + mistake + "\n"
+	for _, patches := range []string{
+		toSecret + "|\n    - {op: add, path: /data/pin, value: hunter2}" + next,
+		toSecret + `'[{"op": "add", "path": "/data/pin", "value": "hunter2"}]'` + next,
+		"- target: {kind: MachineClass}\n  patch: |\n    - " + mistake + "\n    - {op: add, path: /providerSpec/userData, value: hunter2}\n",
+		"- target: {kind: MachineClass}\n  patch: '[" + mistake + ", {op: add, path: /providerSpec/userData, value: hunter2}]'\n",
+	} {
+		_, fixes := overlay("patches:\n"+patches).fixed(t, true)
+		require.NotEmpty(t, fixes.Before.Findings)
+		for _, f := range fixes.Before.Findings {
+			assert.NotContains(t, f.Excerpt.Text, "hunter2")
+		}
+		for _, file := range fixes.Files {
+			assert.Contains(t, file.Diff(true), "hunter2")
+			assert.NotContains(t, file.Diff(false), "hunter2")
+		}
+	}
+}
+
+func TestADiffOfAFileWithALatin1Comment(t *testing.T) {
+	_, fixes := tree{"c.yaml": "# Caf\xe9\n" + class + "  labels: {a: 1.30}\n"}.fixed(t, false)
+	assert.True(t, strings.HasSuffix(fixes.Files[0].Diff(false), "\n-  labels: {a: 1.30}\n+  labels: {a: \"1.30\"}\n"))
+}
+
+func TestADiffMasksTheSecretsOfAnOwnKind(t *testing.T) {
+	opts := withLocker(t)
+	files := tree{"l.yaml": lockerHead + "code: hunter2\nrow: '1'\n"}
+	fixes, err := files.load(t, opts).Fix(t.Context(), gitops.FixOptions{})
+	require.NoError(t, err)
+	assert.Contains(t, fixes.Files[0].Diff(false), "\n (masked)\n-row: '1'\n+row: 1\n")
 }

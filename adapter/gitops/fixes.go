@@ -4,15 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/internal/files"
-	"github.com/machinespec/machinespec/internal/secrets"
-	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Fixes are the outcome of [Repository.Fix].
@@ -29,6 +23,8 @@ type Fixes struct {
 type FixedFile struct {
 	Path     string
 	Old, New []byte
+
+	suite *machinespec.Suite
 }
 
 // Write replaces each file in one step. A file keeps its mode, and a link stays a link. If any has
@@ -55,33 +51,4 @@ func (f *Fixes) Write() error {
 		}
 	}
 	return nil
-}
-
-// Diff returns the change as a unified diff. Unless showSecrets is set, a line that may hold a
-// secret is masked, and the diff then cannot be applied.
-func (f FixedFile) Diff(showSecrets bool) string {
-	old, _ := source.Decode(f.Old)
-	edited, _ := source.Decode(f.New)
-	name := strings.TrimPrefix(filepath.ToSlash(f.Path), "/")
-	// The edits come from these very texts, and so fit them.
-	diff, _ := udiff.ToUnifiedDiff("a/"+name, "b/"+name, string(old), udiff.Strings(string(old), string(edited)), udiff.DefaultContextLines)
-	if showSecrets {
-		return diff.String()
-	}
-	inOld, inNew := source.SecretLines(f.Old), source.SecretLines(f.New)
-	for _, hunk := range diff.Hunks {
-		from, to := hunk.FromLine, hunk.ToLine
-		for i, line := range hunk.Lines {
-			if line.Kind != udiff.Insert && inOld[from] || line.Kind != udiff.Delete && inNew[to] || strings.Contains(strings.TrimRight(line.Content, "\r\n"), "\r") {
-				hunk.Lines[i].Content = secrets.Mask + "\n"
-			}
-			if line.Kind != udiff.Insert {
-				from++
-			}
-			if line.Kind != udiff.Delete {
-				to++
-			}
-		}
-	}
-	return diff.String()
 }

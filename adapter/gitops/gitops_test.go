@@ -87,7 +87,7 @@ var kustomizeCases = []findingCase{
 	{"a cycle", withBase(tree{"a/kustomization.yaml": "resources: [../base, ../b]", "b/kustomization.yaml": "resources: [../a]"}), "a/kustomization.yaml:1 repository/build-failed a"},
 	{"a kustomization that does not parse", tree{"kustomization.yaml": "patches: [", "p.yaml": badPatch}, "kustomization.yaml:1 input/syntax"},
 	{"Flux's kind of that name", tree{"kustomization.yaml": flux("x", "{}"), "class.yaml": badImage}, "class.yaml:10 field/format"},
-	{"a folder that only another root's files are in", overlay("", "web/kustomization.yaml", "resources: [gone.yaml, s.yaml]", "web/s.yaml", loginHead), ""},
+	{"a root of other kinds", overlay("", "web/kustomization.yaml", "resources: [s.yaml, s.yaml]", "web/s.yaml", loginHead), ""},
 }
 
 func flux(path, postBuild string) string {
@@ -172,6 +172,34 @@ func TestAFailedBuildSaysWhy(t *testing.T) {
 		assert.Contains(t, f.Message, want)
 		assert.NotRegexp(t, secret+"|accumulat|x-machinespec|#", f.Message+f.Excerpt.Text)
 	}
+}
+
+func TestAFailedBuildIsAtItsEntry(t *testing.T) {
+	const twoPatches = "patches:\n- {path: good.yaml, target: {kind: MachineClass}}\n- {path: p.yaml%s}"
+	good, toAll := "- {op: add, path: /providerSpec/keypairName, value: k}", ", target: {kind: MachineClass}"
+	patched := func(target, patch string) tree {
+		return overlay(fmt.Sprintf(twoPatches, target), "a/good.yaml", good, "a/p.yaml", patch)
+	}
+	below := patched(toAll, "- {op: add, path: /no/thing, value: 1}")
+	below["top/kustomization.yaml"] = "resources: [../a]"
+	for want, files := range map[string]tree{
+		`3 unknown field "namespce"`:                            overlay("namePrefix: a\nnamespce: b"),
+		"2 namePrefix has a number where kustomize takes a str": overlay("namePrefix: 1"),
+		"4 patches has a string where kustomize takes a map":    overlay("patches:\n- {path: p.yaml}\n- p.yaml"),
+		"4 replace operation does not apply":                    patched(toAll, "- {op: replace, path: /no/thing, value: 1}"),
+		"4 error in remove":                                     patched(toAll, "- {op: remove, path: /providerSpec/no}"),
+		"4 no resource matches":                                 patched("", budget),
+		"1 a/kustomization.yaml:4: add operation":               below,
+	} {
+		f := files.check(t).Findings[0]
+		_, why, _ := strings.Cut(f.Message, "does not build: ")
+		assert.Contains(t, fmt.Sprint(f.Line, " ", why), want)
+	}
+}
+
+func TestAMistypedBaseIsNotSilent(t *testing.T) {
+	files := overlay("", "b/kustomization.yaml", "resources: [../bse]", "c/kustomization.yaml", "secretGenerator: [{name: s, envs: [.env]}]")
+	assert.Equal(t, "b/kustomization.yaml:1 repository/left-out a", places(files.check(t)))
 }
 
 func TestANamedPatchIsCheckedThroughItsKustomization(t *testing.T) {

@@ -11,9 +11,11 @@ import (
 	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/gitops"
+	"github.com/machinespec/machinespec/finding"
 )
 
 const (
@@ -98,4 +100,24 @@ func places(report machinespec.Report) string {
 		all = append(all, strings.TrimSpace(fmt.Sprintf("%s:%d %s %s", f.File, f.Line, f.Rule, strings.Join(f.Clusters, "+"))))
 	}
 	return strings.Join(all, ", ")
+}
+
+const lockerHead = "apiVersion: example.com/v1\nkind: Locker\nmetadata: {name: l1}\n"
+
+// withLocker returns options with a kind and a rule of an importer.
+func withLocker(t *testing.T) (opts gitops.Options) {
+	t.Helper()
+	type locker struct {
+		metav1.TypeMeta   `json:",inline"`
+		metav1.ObjectMeta `json:"metadata"`
+
+		Code string `json:"code" machinespec:"secret"`
+		Row  int    `json:"row"`
+	}
+	suite, err := machinespec.NewSuite(machinespec.NewKind(machinespec.Definition[locker]{
+		APIVersion: "example.com/v1", Name: "Locker", Rules: []finding.Rule{{ID: "acme/row", Severity: finding.Note}},
+	}))
+	require.NoError(t, err)
+	opts.Suite = suite
+	return opts
 }

@@ -61,7 +61,7 @@ func findProject(system *files.System, opts Options) (*project, error) {
 			return nil, err
 		}
 	}
-	return p, p.readBaseline()
+	return p, p.readBaseline(dir[0])
 }
 
 func (p *project) read() (err error) {
@@ -88,7 +88,11 @@ func projectError(name string, text []byte, findings finding.List) error {
 	if !findings.HasErrors() {
 		return nil
 	}
-	return &ProjectError{machinespec.Locate(name, text, findings)}
+	report := machinespec.Locate(name, text, findings)
+	for i := range report.Findings {
+		report.Findings[i].Edits = nil // Fixing needs the settings, and so cannot mend them.
+	}
+	return &ProjectError{report}
 }
 
 var variableName = regexp.MustCompile(`^[_a-zA-Z]\w*$`)
@@ -176,7 +180,7 @@ func (p *project) matches(patterns []string, path string) bool {
 	relative, _ := filepath.Rel(p.dir, path)
 	relative = filepath.ToSlash(relative)
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
 		// A pattern leaves the project's folder only if it says so.
 		return strings.HasPrefix(pattern, "..") == strings.HasPrefix(relative, "../") &&
 			(doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative))

@@ -34,6 +34,7 @@ func TestFormatVersion1IsReadWhole(t *testing.T) {
 func TestMistakesInTheProjectFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"version: 2":     ":1 field/enum",
+		"Exclude: []":    ":1 field/unknown",
 		"exclude: ['[']": ":1 field/format",
 		"clusters:\n- {name: a, paths: [.]}\n- {name: a}":    ":3 object/ambiguous, .machinespec.yaml:3 field/required",
 		"clusters:\n- {name: a, paths: [gone]}":              ":2 field/format",
@@ -46,18 +47,52 @@ func TestMistakesInTheProjectFile(t *testing.T) {
 		var invalid *gitops.ProjectError
 		require.ErrorAs(t, err, &invalid, text)
 		assert.Equal(t, ".machinespec.yaml"+want, places(invalid.Report), text)
+		assert.Empty(t, invalid.Report.Findings[0].Edits, "--fix would not make them")
 	}
+}
+
+// record writes the baseline, and returns how many entries it has.
+func (files tree) record(t *testing.T, paths ...string) int {
+	t.Helper()
+	baseline, err := files.load(t, gitops.Options{}, paths...).Baseline(t.Context(), machinespec.CheckOptions{})
+	require.NoError(t, err)
+	files[baseline.Path] = string(baseline.Content)
+	return baseline.Findings
+}
+
+func TestABaselineOfOneClusterKeepsTheOthersEntries(t *testing.T) {
+	files := overlay(toClass, "a/p.yaml", "- {op: replace, path: /providerSpec/imageId, value: "+image+"}",
+		"base/class.yaml", badImage, "b/kustomization.yaml", overBase)
+	require.Equal(t, 1, files.record(t))
+	assert.Equal(t, 1, files.record(t, "a"), "b still has the finding in the base")
+	assert.Empty(t, files.check(t).Findings)
+	files["base/class.yaml"] = class
+	assert.Equal(t, 0, files.record(t, "a"))
+}
+
+func TestPatternsMayStartWithASlash(t *testing.T) {
+	files := tree{".machinespec.yaml": "exclude: [/old]", "old/c.yaml": badImage, "a/old/c.yaml": badImage}
+	assert.Equal(t, "a/old/c.yaml:10 field/format", places(files.check(t)))
+}
+
+func TestTheWorkingFolderMayBeALink(t *testing.T) {
+	top := t.TempDir()
+	overlay("", "base/class.yaml", badImage, ".git/HEAD", "", "deep/er/link", "-> ../../a",
+		".machinespec.yaml", "rules: [{paths: [base], ignore: [field/format]}]").write(t, top)
+	t.Chdir(top + "/deep/er/link")
+	repository, err := gitops.Open(t.Context(), []string{"."}, gitops.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, machinespec.Summary{Files: 3, Documents: 1, Ignored: 1}, repository.Check(machinespec.CheckOptions{}).Summary)
 }
 
 func TestABaselineExcusesOnlyWhatItRecorded(t *testing.T) {
 	files := tree{"a.yaml": classWith("10.2.0.0/16", "x"), "b.yaml": strings.Replace(budget, ": 1", ": one", 1)}
-	baseline := files.load(t, gitops.Options{}).Baseline(machinespec.CheckOptions{})
-	files[".machinespec-baseline.json"] = string(baseline.Content)
+	files.record(t)
 	assert.Equal(t, machinespec.Summary{Files: 2, Documents: 2, Ignored: 2}, files.check(t).Summary)
 
 	files["a.yaml"] = "# Moved.\n" + classWith("10.1.0.0/16, 10.2.0.0/16", "\n    v, w,\n    x")
 	assert.Equal(t, "a.yaml:14 field/format, a.yaml:14 field/format", places(files.check(t)))
-	assert.Equal(t, 4, files.load(t, gitops.Options{}, "a.yaml").Baseline(machinespec.CheckOptions{}).Findings, "b.yaml keeps its entry")
+	assert.Equal(t, 4, files.record(t, "a.yaml"), "b.yaml keeps its entry")
 
 	forPlanning := files.load(t, gitops.Options{}, "b.yaml").Check(machinespec.CheckOptions{ForPlanning: true})
 	assert.Equal(t, 1, forPlanning.Summary.Errors, "a planner cannot work with what is excused")

@@ -75,6 +75,16 @@ func Load(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Repos
 	return open(ctx, &files.System{FS: fsys, Mount: top, Dir: top}, paths, opts)
 }
 
+// reopen reads the same paths again, or the whole work tree, with some files edited.
+func (r *Repository) reopen(ctx context.Context, edited map[string][]byte, whole bool) (*Repository, error) {
+	system, paths, opts := *r.system, r.paths, r.options
+	system.Edited, opts.Progress = edited, nil
+	if whole {
+		paths, opts = []string{r.top}, Options{LoadOptions: opts.LoadOptions, Config: opts.Config}
+	}
+	return open(ctx, &system, paths, opts)
+}
+
 // Check checks every cluster, with the rules and the baseline of the project file.
 // A fault that several clusters share is reported once.
 func (r *Repository) Check(opts machinespec.CheckOptions) machinespec.Report {

@@ -95,6 +95,14 @@ func realPaths(system *files.System, paths []string) (all []string) {
 	return all
 }
 
+// relativeTo returns an absolute path as it is if it has no relative form.
+func relativeTo(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		return relative
+	}
+	return path
+}
+
 func (r *run) limits() source.Limits { return source.Limits(r.Limits) }
 
 func (r *run) allows(path string) bool { return isWithinAny(r.boundary, path) }
@@ -108,10 +116,10 @@ func (r *run) name(path string) string {
 	if known := r.files[path]; known != nil {
 		return known.Path
 	}
-	if relative, err := filepath.Rel(r.dir, path); err == nil && !r.absoluteNames {
-		return relative
+	if r.absoluteNames {
+		return path
 	}
-	return path
+	return relativeTo(r.dir, path)
 }
 
 func (r *run) fate(path string) *fate {

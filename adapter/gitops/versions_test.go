@@ -112,3 +112,47 @@ func TestARevisionThatCannotBeRead(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.ErrorContains(t, refused("HEAD", "."), "no git work tree")
 }
+
+func TestARevisionsProjectFileMayNameOwnRules(t *testing.T) {
+	const settings = "rules: [{ignore: [acme/row]}]\nclusters: [{name: a, paths: [l.yaml], vars: {ROW: %d}}]"
+	dir := commit(t, tree{".machinespec.yaml": fmt.Sprintf(settings, 1), "l.yaml": lockerHead + "row: ${ROW}"})
+	tree{".machinespec.yaml": fmt.Sprintf(settings, 2)}.write(t, dir)
+	opts := withLocker(t)
+	opts.From = "HEAD"
+	assert.Equal(t, "a:update l1", planned(t, opts, "."))
+}
+
+// plan compares the folder new with the folder old.
+func (files tree) plan(t *testing.T) machinespec.Plan {
+	t.Helper()
+	return files.load(t, gitops.Options{Previous: []string{"old"}}, "new").Plan(machinespec.CheckOptions{})
+}
+
+func TestAChangeToOneOfTwoCopiesIsNotHidden(t *testing.T) {
+	moved := classWith("eu01", "eu02")
+	for _, c := range []struct{ oldA, oldB, newA, newB, want string }{
+		{class, moved, class, moved, "twice"},
+		{class, class, bigger, bigger, "twice"},
+		{class, class, bigger, class, "twice, new/b.yaml:3 object/ambiguous"},
+		{class, moved, class, class, "old/b.yaml:3 object/duplicate, twice, new/b.yaml:7 machineclass/update-region"},
+		{class, moved, "", moved, "old/b.yaml:3 object/duplicate"},
+	} {
+		plan := tree{"old/a.yaml": c.oldA, "old/b.yaml": c.oldB, "new/a.yaml": c.newA, "new/b.yaml": c.newB}.plan(t)
+		assert.Equal(t, c.want, strings.ReplaceAll(places(machinespec.Report{Findings: plan.Findings}), "new/b.yaml:3 object/duplicate", "twice"))
+	}
+}
+
+func TestAPlanSaysWhatItCouldNotSee(t *testing.T) {
+	withValues := func(count string) string {
+		return release("valuesFrom: [{name: v}]\n  values: {replicaCount: " + count + "}")
+	}
+	for want, files := range map[string]tree{
+		"fills in providerSpec.region later": {"old/c.yaml": classWith("eu01\n", "${REGION}\n"), "new/c.yaml": class},
+		"more values come from elsewhere":    {"old/r.yaml": withValues("1"), "new/r.yaml": withValues("2")},
+	} {
+		effects := files.plan(t).Changes[0].Effects
+		assert.Contains(t, effects[len(effects)-1].Message, want)
+	}
+	unrelated := tree{"old/c.yaml": classWith("eu01-1", "${ZONE}"), "new/c.yaml": classWith("eu01-1", "${ZONE}", "c2i.2", "c2i.4")}
+	assert.NotContains(t, fmt.Sprint(unrelated.plan(t).Changes[0].Effects), "higher or lower")
+}

@@ -76,7 +76,10 @@ func verdict(plan machinespec.Plan) string {
 			errors++
 		}
 	}
-	if errors > 0 {
+	switch {
+	case errors > 0 && len(plan.Changes) == 0:
+		return fmt.Sprintf("The change brings %s, so what it does is not known.", spelling.Count(errors, "error"))
+	case errors > 0:
 		return fmt.Sprintf("The change brings %s, so this may not be all. %s", spelling.Count(errors, "error"), text)
 	}
 	return text

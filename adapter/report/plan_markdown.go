@@ -50,7 +50,7 @@ func PlanMarkdown(w io.Writer, plan machinespec.Plan) error {
 	fmt.Fprintf(&out, "**%s**\n", verdict(plan))
 	for i, section := range sections {
 		if out.Len()+len(section) > mostBytes {
-			fmt.Fprintf(&out, "\nThere is no room for %s. `machinespec plan` prints all.\n", spelling.Count(len(sections)-i, "more change"))
+			fmt.Fprintf(&out, "\nThere is no room for %s. `-o text` prints all.\n", spelling.Count(len(sections)-i, "more change"))
 			break
 		}
 		out.WriteString(section)

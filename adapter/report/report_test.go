@@ -139,3 +139,17 @@ func TestAPlansCommentFitsAndStaysText(t *testing.T) {
 	outsideCode := regexp.MustCompile("(?ms)^``````text$.*?^``````$|<code>[^<\n]*</code>").ReplaceAllString(out.String(), "")
 	assert.NotRegexp(t, "everyone|example|img|```", outsideCode)
 }
+
+func TestFindingsThatReadAlikeNameTheirObjects(t *testing.T) {
+	r := sample("")
+	r.Findings = append(r.Findings, r.Findings[0])
+	r.Findings[0].Kind, r.Findings[1].Kind = "KMetal", "MachineClass"
+	assert.Regexp(t, `(?s)in KMetal.*in MachineClass`, write(t, "text", report.Options{}, r))
+}
+
+func TestAPlanWithOnlyErrorsDoesNotSayNoChanges(t *testing.T) {
+	var out strings.Builder
+	plan := machinespec.Plan{Findings: []machinespec.Finding{{Finding: finding.Finding{Severity: finding.Error}}}}
+	require.NoError(t, report.PlanText(&out, plan, report.Options{}))
+	assert.True(t, strings.HasSuffix(out.String(), "\nThe change brings 1 error, so what it does is not known.\n"), out.String())
+}

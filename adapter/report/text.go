@@ -24,7 +24,12 @@ type textFormat struct {
 }
 
 func (t *textFormat) add(r machinespec.Report) {
-	for _, f := range r.Findings {
+	for i, f := range r.Findings {
+		// One line of a kustomization may harm several objects, whose findings would read alike.
+		isAlike := func(j int) bool { return 0 <= j && j < len(r.Findings) && readAlike(f, r.Findings[j]) }
+		if f.Object == (finding.Object{}) && (isAlike(i-1) || isAlike(i+1)) {
+			f.Object = objectOf(f)
+		}
 		t.finding(f)
 		if f.Edits != nil && f.Fix.Safe {
 			t.safe++
@@ -32,6 +37,14 @@ func (t *textFormat) add(r machinespec.Report) {
 			t.unsafe++
 		}
 	}
+}
+
+func objectOf(f machinespec.Finding) finding.Object {
+	return finding.Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}
+}
+
+func readAlike(a, b machinespec.Finding) bool {
+	return a.File == b.File && a.Line == b.Line && a.Column == b.Column && a.Message == b.Message && objectOf(a) != objectOf(b)
 }
 
 func (t *textFormat) end(s machinespec.Summary) {

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/machinespec/machinespec/internal/check/formats"
@@ -11,33 +13,47 @@ import (
 )
 
 // TagMistakes returns what is wrong with the struct tags in a type, which [Tags] would panic on or ignore.
-func TagMistakes(t *decode.Type) error { return tagMistakes(t, map[*decode.Type]bool{}) }
+func TagMistakes(t *decode.Type) error { return tagMistakes(t, t.Go.Name(), map[*decode.Type]bool{}) }
 
-func tagMistakes(t *decode.Type, seen map[*decode.Type]bool) error {
+// tagMistakes takes the name of the field that has the type, for a struct with no name of its own.
+func tagMistakes(t *decode.Type, owner string, seen map[*decode.Type]bool) error {
 	if seen[t] || t.Opaque {
 		return nil
 	}
 	seen[t] = true
 	switch t.Kind {
 	case reflect.Array, reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128, reflect.Uintptr, reflect.UnsafePointer:
-		return fmt.Errorf("a document cannot hold a %s", t.Go)
+		return fmt.Errorf("%s: a document cannot hold a %s", owner, t.Go)
 	case reflect.Map:
 		if t.Go.Key().Kind() != reflect.String {
-			return fmt.Errorf("the keys of %s are not strings", t.Go)
+			return fmt.Errorf("%s: the keys of %s are not strings", owner, t.Go)
 		}
 	}
 	if t.Elem != nil {
-		return tagMistakes(t.Elem, seen)
+		return tagMistakes(t.Elem, owner, seen)
 	}
 	var errs []error
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		if err := errors.Join(f.CheckTag(), ruleMistakes(f.Type, &f.Rules)); err != nil {
-			errs = append(errs, fmt.Errorf("%s.%s: %w", t.Go, f.GoName, err))
+		name := strings.TrimPrefix(cmp.Or(t.Go.Name(), owner)+"."+f.GoName, ".")
+		if err := errors.Join(f.CheckTag(), jsonMistake(t.Go.FieldByIndex(f.Index)), ruleMistakes(f.Type, &f.Rules)); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", name, err))
 		}
-		errs = append(errs, tagMistakes(f.Type, seen))
+		errs = append(errs, tagMistakes(f.Type, name, seen))
 	}
 	return errors.Join(errs...)
+}
+
+// jsonMistake refuses what the decoder would read otherwise than encoding/json does.
+func jsonMistake(f reflect.StructField) error {
+	words := strings.Split(f.Tag.Get("json"), ",")
+	switch {
+	case slices.Contains(words[1:], "string"):
+		return errors.New("the json option string is not supported; make the field a string")
+	case f.Anonymous && words[0] == "" && f.Type.Kind() == reflect.Pointer:
+		return errors.New("an embedded pointer is not supported; embed the struct itself")
+	}
+	return nil
 }
 
 func ruleMistakes(t *decode.Type, tag *decode.Rules) error {

@@ -23,7 +23,7 @@ func (d *decoder) object(n *source.Node, v reflect.Value, t *Type, keys Keys) {
 			if setBy == nil {
 				setBy = exactKeys(n, t)
 			}
-			f = d.unknownKey(item.Key, t, setBy, keys)
+			f = d.unknownKey(n, item, t, setBy, keys)
 		}
 		if f != nil {
 			d.field(item, v.FieldByIndex(f.Index), f, keys)
@@ -91,7 +91,8 @@ const silentlyDropped = "; the value is silently dropped"
 
 // unknownKey reports a key that names no field exactly, and returns the field that
 // takes its value nonetheless, or nil.
-func (d *decoder) unknownKey(written string, t *Type, setBy map[*Field]string, keys Keys) *Field {
+func (d *decoder) unknownKey(n, entry *source.Node, t *Type, setBy map[*Field]string, keys Keys) *Field {
+	written := entry.Key
 	if f := foldedField(t, written); f != nil && keys.FoldCase {
 		return d.miscasedKey(written, f, setBy)
 	}
@@ -115,8 +116,12 @@ func (d *decoder) unknownKey(written string, t *Type, setBy map[*Field]string, k
 		d.report(withPlaceOrFields(f, key, t))
 		return nil
 	}
-	if setBy[t.Field(nearest)] != "" {
-		d.report(f.WithHint("%s", spelling.DidYouMean(nearest)))
+	if other := setBy[t.Field(nearest)]; other != "" {
+		if n.Get(other).Source == entry.Source {
+			d.report(f.WithHint("%s", spelling.DidYouMean(nearest)))
+		} else { // A patch most likely means to replace the value of its base.
+			d.report(f.WithFix(finding.Rename(nearest), spelling.DidYouMean("VALUE")))
+		}
 		return nil
 	}
 	d.standsFor(d.pathOf(nearest).String(), rule)

@@ -179,6 +179,27 @@ func (t *Type) FieldNames() []string {
 	return names
 }
 
+// SecretKeys returns the JSON names of the fields that are tagged as secret, at any depth.
+func (t *Type) SecretKeys() (keys []string) {
+	seen := map[*Type]bool{}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if t == nil || seen[t] {
+			return
+		}
+		seen[t] = true
+		visit(t.Elem)
+		for _, f := range t.Fields {
+			if f.Secret {
+				keys = append(keys, f.Name)
+			}
+			visit(f.Type)
+		}
+	}
+	visit(t)
+	return keys
+}
+
 // Indirect returns what a pointer points to, and any other type as it is.
 func (t *Type) Indirect() *Type {
 	if t.Kind == reflect.Pointer && !t.Opaque {

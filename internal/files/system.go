@@ -31,6 +31,10 @@ func (s *System) Abs(path string) (string, error) {
 	if s.FS != nil && !filepath.IsAbs(path) {
 		return filepath.Join(s.Dir, path), nil
 	}
+	if strings.HasPrefix(filepath.Clean(path), "..") { // The way up starts at the real working folder, which $PWD may only link to.
+		dir, err := s.Real(".")
+		return filepath.Join(dir, path), err
+	}
 	return filepath.Abs(path)
 }
 

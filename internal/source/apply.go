@@ -72,17 +72,3 @@ func Decode(data []byte) (text []byte, encode func([]byte) ([]byte, error)) {
 	}
 	return data, func(text []byte) ([]byte, error) { return text, nil }
 }
-
-// SecretLines returns the numbers of the lines of a file that no output may show.
-func SecretLines(data []byte) map[int]bool {
-	secret := map[int]bool{}
-	for chunk := range Chunks("", data, Limits{}) {
-		s := chunk.Whole().Source
-		for _, start := range s.lines() {
-			if line := s.lineSpan(start); line.End > line.Start && (Place{s, line}).MayBeSecret() {
-				secret[s.Position(start).Line] = true
-			}
-		}
-	}
-	return secret
-}

@@ -23,9 +23,9 @@ func Diff(old, next *Node, showSecrets bool) []Difference {
 }
 
 // DiffItems is [Diff] with masks, for people: an item that is put into a list, or taken
-// out, does not make all that follow differ.
-func DiffItems(old, next *Node) []Difference {
-	d := differ{alignLists: true}
+// out, does not make all that follow differ. The values of secretKeys are masked too.
+func DiffItems(old, next *Node, secretKeys ...string) []Difference {
+	d := differ{alignLists: true, secretKeys: secretKeys}
 	d.compare(old, next, false)
 	return d.differences
 }
@@ -51,6 +51,7 @@ func Lines(differences []Difference) (lines []string) {
 
 type differ struct {
 	showSecrets, alignLists bool
+	secretKeys              []string
 	trail                   Trail
 	differences             []Difference
 }
@@ -114,7 +115,7 @@ func (d *differ) compareMaps(old, next *Node, secret bool) {
 		for i := range n.Items {
 			entry := &n.Items[i]
 			p := pairs[entry.Key]
-			p.sides[side], p.secret = entry, p.secret || n.isMasked(entry)
+			p.sides[side], p.secret = entry, p.secret || n.isMasked(entry) || slices.Contains(d.secretKeys, entry.Key)
 			pairs[entry.Key], keys = p, append(keys, entry.Key)
 		}
 	}
@@ -137,5 +138,6 @@ func (d *differ) show(n *Node, secret bool) json.RawMessage {
 	}
 	masked := n.Clone()
 	masked.Mask()
+	masked.maskKeys(d.secretKeys)
 	return masked.AppendJSON(nil)
 }

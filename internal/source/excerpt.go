@@ -38,8 +38,24 @@ func (p Place) Excerpt(hideValue bool) (text string, column, width int) {
 }
 
 // MayBeSecret reports whether any of the place's text must not be shown.
-func (p Place) MayBeSecret() bool {
-	spans := p.Source.index().secret
+func (p Place) MayBeSecret() bool { return p.touchesSecret(p.Source.index().secret) }
+
+func (p Place) touchesSecret(spans []Span) bool {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > p.Start })
 	return i < len(spans) && spans[i].Start < max(p.End, p.Start+1) || secrets.InText(p.Source.Text[p.Start:p.End])
+}
+
+// SecretLines returns the numbers of the lines that no output may show, with those of some more secret keys.
+func (s *Source) SecretLines(secretKeys []string) map[int]bool {
+	spans := []Span{span(0, len(s.Text))}
+	if root := s.Parse().Root; root != nil {
+		spans = secretSpans(root, secretKeys)
+	}
+	secret := map[int]bool{}
+	for _, start := range s.lines() {
+		if line := s.lineSpan(start); line.End > line.Start && (Place{s, line}).touchesSecret(spans) {
+			secret[s.Position(start).Line] = true
+		}
+	}
+	return secret
 }

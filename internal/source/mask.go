@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 
@@ -72,18 +73,43 @@ func (n *Node) IsSecretObject() bool {
 	return strings.EqualFold(kind, "Secret") || strings.EqualFold(kind, "SecretList")
 }
 
+// maskKeys replaces the values of some keys, at any depth.
+func (n *Node) maskKeys(keys []string) {
+	for i := range n.Items {
+		if item := &n.Items[i]; slices.Contains(keys, item.Key) {
+			*item = Node{Key: item.Key, Kind: String, Text: secrets.Mask}
+		} else {
+			item.maskKeys(keys)
+		}
+	}
+}
+
+// embedsSecret reports whether a string is YAML or JSON that holds a secret, as an inline patch may.
+func (n *Node) embedsSecret(secretKeys []string) bool {
+	if n.Source == nil || !strings.Contains(n.Text, ":") || !strings.ContainsAny(n.Text, "\n{") {
+		return false
+	}
+	return slices.ContainsFunc(n.Embedded(n.Source.limits), func(doc Document) bool {
+		return doc.Root != nil && doc.Root.IsCollection() && secretSpans(doc.Root, secretKeys) != nil
+	})
+}
+
 // secretSpans returns what no excerpt may show, in order and without overlaps.
-func secretSpans(root *Node) []Span {
+// secretKeys are those that an importer's kind declares.
+func secretSpans(root *Node, secretKeys []string) []Span {
+	mayBeKey := func(key string) bool { // It may be the path of a JSON patch.
+		return secrets.MayBeKey(key) || strings.HasPrefix(key+"/", "/data/") || slices.Contains(secretKeys, path.Base(key))
+	}
 	var spans []Span
 	var visit func(n *Node, secret bool)
 	visit = func(n *Node, secret bool) {
 		// What is inside a secret is visited too, as an alias may be written elsewhere.
-		secret = secret || n.IsSecretObject() || n.Kind == String && secrets.InText(n.Text)
+		secret = secret || n.IsSecretObject() || n.Kind == String && (secrets.InText(n.Text) || n.embedsSecret(secretKeys))
 		if secret {
 			spans = append(spans, n.KeyPlace().Span, n.Span)
 		}
 		for i := range n.Items {
-			visit(&n.Items[i], secret || n.holdsSecret(&n.Items[i], secrets.MayBeKey))
+			visit(&n.Items[i], secret || n.holdsSecret(&n.Items[i], mayBeKey))
 		}
 	}
 	visit(root, false)

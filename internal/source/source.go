@@ -95,7 +95,7 @@ func (s *Source) buildIndex(root *Node) {
 		s.layout.secret = []Span{span(0, len(s.Text))} // There is no telling what it holds.
 		return
 	}
-	s.layout.secret, s.layout.ignores = secretSpans(root), s.findIgnores(root)
+	s.layout.secret, s.layout.ignores = secretSpans(root, nil), s.findIgnores(root)
 }
 
 func (s *Source) lines() []int32 {

@@ -1,11 +1,9 @@
 package kustomize
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +16,6 @@ import (
 
 	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/input"
-	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/source"
 )
 
@@ -55,12 +52,6 @@ type origin struct {
 	at *field.Path
 }
 
-type (
-	// placedError names the file that it is about.
-	placedError  struct{ error }
-	libraryError struct{ error }
-)
-
 // Build renders a root whose file has parsed.
 func (k *Kustomization) Build() (result Result) {
 	for _, included := range k.All() {
@@ -84,8 +75,7 @@ func (k *Kustomization) Build() (result Result) {
 		}
 		// Each attempt goes without one more step that needs what was left out.
 		if !b.incomplete || slices.Contains(failures, f.err.Error()) {
-			failed := rules.BuildFailed.At(f.at, "the kustomization does not build: %s", b.describe(f.err))
-			return Result{Remarks: append(result.Remarks, input.Remark(k.Root, failed))}
+			return Result{Remarks: append(result.Remarks, input.Remark(k.Root, b.explain(f)))}
 		}
 		failures = append(failures, f.err.Error())
 	}
@@ -159,35 +149,6 @@ func (b *build) run() (rendered []*source.Node, f *fault) {
 		rendered = append(rendered, doc.Root)
 	}
 	return rendered, nil
-}
-
-var (
-	// wrapping is how the library says which way it came, and noise what only it should see.
-	wrapping = regexp.MustCompile(`(?s)^.*recursed (?:accumulation of|merging from) path '[^']*': `)
-	noise    = regexp.MustCompile("(?s) with config: `.*`|#\\d+|': must build at directory.*|(?:accumulating|merging) \\w+(?: from '[^']*')?: |accumulation err='")
-)
-
-// describe makes one line of the library's error, which may quote any of its input.
-func (b *build) describe(err error) string {
-	text := err.Error()
-	if errors.As(err, new(libraryError)) {
-		text = noise.ReplaceAllString(wrapping.ReplaceAllString(text, ""), "")
-	}
-	text, _, _ = strings.Cut(strings.ReplaceAll(text, ":\n ", ":"), "\n")
-	for k := range b.prepared {
-		text = strings.ReplaceAll(text, "'"+k.Dir+"'", "'"+b.tree.Name(k.Dir)+"'")
-	}
-	for _, s := range b.steps {
-		if s.values == nil || !s.values.IsSecretObject() {
-			continue
-		}
-		for _, entry := range slices.Concat(s.values.Get("data").Entries(), s.values.Get("stringData").Entries()) {
-			if len(entry.Text) > 3 {
-				text = strings.ReplaceAll(text, entry.Text, secrets.Mask)
-			}
-		}
-	}
-	return text
 }
 
 // servedFiles is the file system of a build. The library uses only these two methods of it.

@@ -29,12 +29,6 @@ const (
 	annotationMarker = "internal.config.kubernetes.io/" + marker
 )
 
-// fault is why a kustomization does not build, at one of its entries.
-type fault struct {
-	at  *field.Path
-	err error
-}
-
 // add records a step, and returns its number.
 func (b *build) add(s step) string {
 	b.steps = append(b.steps, s)
@@ -54,7 +48,7 @@ func (b *build) serve(k *Kustomization, entry, text string) string {
 //nolint:staticcheck // Repositories still have the deprecated fields.
 func (b *build) prepare(k *Kustomization) *fault {
 	if k.invalid != nil {
-		return &fault{nil, k.invalid}
+		return k.invalid
 	}
 	if b.prepared[k] {
 		return nil
@@ -273,7 +267,8 @@ func (b *build) patch(k *Kustomization, p patch) ([]types.Patch, error) {
 	entry := &origin{k, p.at}
 	if operations := docs[0].Placed(); operations.Kind == source.List {
 		marked := operations.Clone()
-		add := `{"op": "add", "path": "/` + marker + b.add(step{values: valuesOf(operations), patch: entry, apply: operating(operations)}) + `", "value": "x"}`
+		number := b.add(step{values: valuesOf(operations), patch: entry, targets: pathsOf(operations), apply: operating(operations)})
+		add := `{"op": "add", "path": "/` + marker + number + `", "value": "x"}`
 		marked.Items = append(marked.Items, *source.JSON([]byte(add)).Parse().Root)
 		return []types.Patch{served(string(marked.AppendJSON(nil)), p.Target)}, nil
 	}
@@ -281,7 +276,7 @@ func (b *build) patch(k *Kustomization, p patch) ([]types.Patch, error) {
 	texts := make([]string, len(docs))
 	for i, doc := range docs {
 		texts[i], err = b.mark(doc, func(object *source.Node) step {
-			return step{values: object, patch: entry, apply: merging(withoutIdentity(object, p.Options))}
+			return step{values: object, patch: entry, targets: []string{idOf(object)}, apply: merging(withoutIdentity(object, p.Options))}
 		})
 		if err != nil {
 			return nil, err

@@ -24,6 +24,8 @@ type step struct {
 	creates bool
 	patch   *origin
 	source  *types.SourceSelector
+	// targets are what the library's errors call the object or the fields of a patch.
+	targets []string
 }
 
 // computed returns a node for the shadow whose value is not written at its place.

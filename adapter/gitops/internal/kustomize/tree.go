@@ -7,8 +7,6 @@
 package kustomize
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -49,7 +47,7 @@ type Kustomization struct {
 	tree *Tree
 	// spec has lost all that is not local. invalid is set if there is none.
 	spec    types.Kustomization
-	invalid error
+	invalid *fault
 	patches []patch
 	// builtIn holds the configurations of the library's own plugins, by the key that lists them.
 	builtIn map[string][]*source.Node
@@ -119,19 +117,17 @@ func (k *Kustomization) read(candidates int) {
 	docs, err := k.tree.documents(k.File)
 	switch {
 	case err != nil:
-		k.invalid = err
+		k.invalid = &fault{nil, err}
 		return
 	case len(docs) == 0 || docs[0].Root.Kind != source.Map:
-		k.invalid = errors.New("it is empty, or no map")
+		k.invalid = &fault{nil, errors.New("it is empty, or not a map")}
 		return
 	}
 	k.Root = docs[0].Root
-	decoder := json.NewDecoder(bytes.NewReader(k.Root.AppendJSON(nil)))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&k.spec); err != nil {
-		k.invalid = errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	if err := decodeStrictly(k.Root, &k.spec); err != nil {
+		k.invalid = &fault{wrongEntry(k.Root), err}
 	} else if candidates > 1 {
-		k.invalid = errors.New("its folder has more than one kustomization file")
+		k.invalid = &fault{nil, errors.New("its folder has more than one kustomization file")}
 	}
 }
 

@@ -1,0 +1,150 @@
+package kustomize
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/secrets"
+	"github.com/machinespec/machinespec/internal/source"
+)
+
+// This file says why a kustomization does not build, and at which entry.
+
+// fault is why a kustomization does not build, at one of its entries.
+type fault struct {
+	at  *field.Path
+	err error
+}
+
+type (
+	// placedError names the file that it is about.
+	placedError  struct{ error }
+	libraryError struct{ error }
+)
+
+// explain returns a finding in the root.
+func (b *build) explain(f *fault) finding.Finding {
+	at, why := f.at, b.describe(f.err)
+	if patch := b.patchNamedIn(why); patch != nil && at == nil {
+		if patch.Kustomization == b.root {
+			at = patch.at
+		} else {
+			why = where(patch.node(patch.at).KeyPlace()) + ": " + why
+		}
+	}
+	return rules.BuildFailed.At(at, "the kustomization does not build: %s", why)
+}
+
+// patchNamedIn returns the only patch whose target is in an error of the library, or nil.
+func (b *build) patchNamedIn(message string) (found *origin) {
+	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(` '":;`, r) })
+	isNamed := func(target string) bool { return slices.Contains(words, target) }
+	for _, s := range b.steps {
+		if s.patch == found || !slices.ContainsFunc(s.targets, isNamed) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = s.patch
+	}
+	return found
+}
+
+func idOf(object *source.Node) string {
+	group, version := resid.ParseGroupVersion(object.StringAt("apiVersion"))
+	named := identity(object)
+	return resid.ResId{Gvk: resid.Gvk{Group: group, Version: version, Kind: named.Kind}, Name: named.Name, Namespace: named.Namespace}.String()
+}
+
+func pathsOf(operations *source.Node) (paths []string) {
+	for _, operation := range operations.Items {
+		paths = append(paths, operation.StringAt("path"))
+	}
+	return paths
+}
+
+var (
+	// wrapping is how the library says which way it came, and noise what only it should see.
+	wrapping = regexp.MustCompile(`(?s)^.*recursed (?:accumulation of|merging from) path '[^']*': `)
+	noise    = regexp.MustCompile("(?s) with config: `.*`|#\\d+|': must build at directory.*|" +
+		"(?:accumulating|merging) \\w+(?: from '[^']*')?: |accumulation err='")
+)
+
+// describe makes one line of the library's error, which may quote any of its input.
+func (b *build) describe(err error) string {
+	text := err.Error()
+	if errors.As(err, new(libraryError)) {
+		text = noise.ReplaceAllString(wrapping.ReplaceAllString(text, ""), "")
+	}
+	text, _, _ = strings.Cut(strings.ReplaceAll(text, ":\n ", ":"), "\n")
+	for k := range b.prepared {
+		text = strings.ReplaceAll(text, "'"+k.Dir+"'", "'"+b.tree.Name(k.Dir)+"'")
+	}
+	for _, s := range b.steps {
+		if s.values == nil || !s.values.IsSecretObject() {
+			continue
+		}
+		for _, entry := range slices.Concat(s.values.Get("data").Entries(), s.values.Get("stringData").Entries()) {
+			if len(entry.Text) > 3 {
+				text = strings.ReplaceAll(text, entry.Text, secrets.Mask)
+			}
+		}
+	}
+	return text
+}
+
+var (
+	writtenTypes = map[string]string{"string": "a string", "number": "a number", "bool": "a boolean", "array": "a list", "object": "a map"}
+	wantedTypes  = map[reflect.Kind]string{
+		reflect.String: "a string", reflect.Int64: "a number", reflect.Bool: "a boolean",
+		reflect.Slice: "a list", reflect.Map: "a map", reflect.Struct: "a map",
+	}
+)
+
+// decodeStrictly reads a kustomization as the library does, with errors that name no Go type.
+func decodeStrictly(root *source.Node, into *types.Kustomization) error {
+	decoder := json.NewDecoder(bytes.NewReader(root.AppendJSON(nil)))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if written, wanted := writtenTypes[wrong.Value], wantedTypes[wrong.Type.Kind()]; written != "" && wanted != "" {
+			return fmt.Errorf("%s has %s where kustomize takes %s", wrong.Field, written, wanted)
+		}
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// wrongEntry returns the first key, or item of its list, that does not decode by itself.
+func wrongEntry(root *source.Node) *field.Path {
+	fails := func(entry source.Node) bool {
+		return decodeStrictly(&source.Node{Kind: source.Map, Items: []source.Node{entry}}, new(types.Kustomization)) != nil
+	}
+	first := slices.IndexFunc(root.Items, fails)
+	if first < 0 {
+		return nil
+	}
+	entry := root.Items[first]
+	with := func(items ...source.Node) source.Node {
+		return source.Node{Key: entry.Key, Kind: source.List, Items: items}
+	}
+	if i := slices.IndexFunc(entry.List(), func(item source.Node) bool { return fails(with(item)) }); i >= 0 && !fails(with()) {
+		return field.NewPath(entry.Key).Index(i)
+	}
+	return field.NewPath(entry.Key)
+}
