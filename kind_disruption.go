@@ -17,7 +17,12 @@ func disruptionKinds() []Kind {
 	})
 	budget := NewKind(Definition[disruption.MachineDisruptionBudget]{
 		APIVersion: liken, Name: "MachineDisruptionBudget", ShortName: "mdb", ClusterScoped: true, Rules: disruption.Rules(),
-		Reads: []Kind{request, clusterScoped[disruption.Machine](liken, "Machine"), clusterScoped[disruption.Cluster](liken, "Cluster")},
+		Reads: []Kind{
+			request, clusterScoped[disruption.Machine](liken, "Machine"), clusterScoped[disruption.Cluster](liken, "Cluster"),
+			clusterScoped[disruption.Node]("v1", "Node"),
+			readByName(namespaced[disruption.Pod]("v1", "Pod")),
+			readByName(namespaced[disruption.PodDisruptionBudget]("policy/v1", "PodDisruptionBudget")),
+		},
 		Validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
 			return disruption.Validate(budget)
 		},
@@ -29,7 +34,7 @@ func disruptionKinds() []Kind {
 			},
 		},
 	})
-	return []Kind{budget}
+	return []Kind{budget, parsedKind("disruption-policy", nil, disruption.ParsePolicy, policySchema)}
 }
 
 // normalizeBudget knows that an empty selector is none.
@@ -42,7 +47,10 @@ func normalizeBudget(budget *disruption.MachineDisruptionBudget) {
 
 // disruptionRelated has no Cluster if there are several, as there is no telling which the machines belong to.
 func disruptionRelated(s *Set) disruption.Related {
-	related := disruption.Related{Machines: all[disruption.Machine](s), Disruptions: all[disruption.Disruption](s)}
+	related := disruption.Related{
+		Machines: all[disruption.Machine](s), Disruptions: all[disruption.Disruption](s),
+		Nodes: all[disruption.Node](s), Pods: all[disruption.Pod](s), PodBudgets: all[disruption.PodDisruptionBudget](s),
+	}
 	if clusters := all[disruption.Cluster](s); len(clusters) == 1 {
 		related.Cluster = &clusters[0]
 	}

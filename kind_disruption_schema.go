@@ -1,9 +1,8 @@
 package machinespec
 
 import (
-	"github.com/machinespec/machinespec/internal/schema"
-
 	"github.com/machinespec/machinespec/disruption"
+	"github.com/machinespec/machinespec/internal/schema"
 )
 
 func budgetSchema(s *schema.Schema, _ schema.Builder) {
@@ -17,6 +16,13 @@ func disruptionSchema(s *schema.Schema, _ schema.Builder) {
 		schema.Where("requester", schema.Refuse(schema.Not(schema.Is("liken.sh/machine-operator")), "Only liken.sh/machine-operator can ask for a Restart.")),
 		schema.Where("hold", schema.Refuse(schema.Is(true), "Only a Reboot takes hold.")),
 		schema.Where("keepBootNext", schema.Refuse(schema.Is(true), "Only a Reboot takes keepBootNext.")))
+}
+
+func policySchema(s *schema.Schema, _ schema.Builder) {
+	s.At("budgets[].selector").CheckSelector()
+	s.At("windows[].days").MinItems = schema.List(1).MinItems
+	amount := s.At("budgets[].maxUnavailable")
+	amount.Minimum, amount.Pattern = schema.AtLeast(0).Minimum, `^0*(100|[0-9]{1,2})%$`
 }
 
 func likenConditionSchema(condition *schema.Schema) {

@@ -79,7 +79,7 @@ var placeCases = map[string]struct{ text, want string }{
 	"an alias, at its anchor":          {edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"), "4:14 field/format providerSpec.machineType"},
 	"a later document":                 {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
 	"after a broken one":               {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
-	"an item of a List":                {"kind: List\nitems:\n" + asItem("kind: Pod") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
+	"an item of a List":                {"kind: List\nitems:\n" + asItem("kind: Lease") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
 	"an item typed by its list":        {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
 	"a List with no list":              {"kind: List\nitems: {}", "2:1 field/type items"},
 	"a List with its items misspelt":   {"kind: list\nItems: []", "2:1 field/type items"},

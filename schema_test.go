@@ -115,6 +115,8 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 		return readDocuments(t, "adapter/gitops/testdata/v1/project.yaml")
 	case "net-plan":
 		return readDocuments(t, "addressplan/testdata/v1/*")
+	case "disruption-policy":
+		return readDocuments(t, "disruption/testdata/v1/policy.yaml")
 	case "kmetal-values":
 		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
 	case "installer-options":
@@ -165,7 +167,7 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 			return err
 		case "installer-options":
 			return errorOf(decode.Parse(text, decode.Options{}, func(o *installer.Options) finding.List { return tags.Tags(o, nil) }))
-		case "kmetal-values", "net-plan":
+		case "kmetal-values", "net-plan", "disruption-policy":
 			return checkErrors(t, text, machinespec.LoadOptions{As: kind})
 		}
 		return checkErrors(t, text, machinespec.LoadOptions{})
@@ -273,8 +275,8 @@ func TestCombinedSchemaPicksByKind(t *testing.T) {
 		`{apiVersion: other.example/v1, kind: MachineDisruptionBudget, ` + bad + `}`: true,
 		`{apiVersion: v1, kind: ConfigMap, data: {a: b}}`:                            true,
 		`{replicaCount: 2}`: true,
-		`{apiVersion: v1, kind: List, items: [{kind: Pod}, {` + budget + good + `}]}`:                 true,
-		`{apiVersion: v1, kind: List, items: [{kind: Pod}, {` + budget + bad + `}]}`:                  false,
+		`{apiVersion: v1, kind: List, items: [{kind: Lease}, {` + budget + good + `}]}`:               true,
+		`{apiVersion: v1, kind: List, items: [{kind: Lease}, {` + budget + bad + `}]}`:                false,
 		`{apiVersion: v1, kind: List, items: [{kind: List, items: [{` + budget + bad + `}]}]}`:        false,
 		`{apiVersion: liken.sh/v1alpha1, kind: MachineDisruptionBudgetList, items: [{` + good + `}]}`: true,
 		`{apiVersion: liken.sh/v1alpha1, kind: MachineDisruptionBudgetList, items: [{` + bad + `}]}`:  false,

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/machinespec/machinespec/disruption"
 )
@@ -64,5 +66,54 @@ func BenchmarkForecast(b *testing.B) {
 			require.NoError(b, err)
 			require.Equal(b, machines, len(result.Waves)) //nolint:testifylint // Len would print every wave.
 		}
+	})
+}
+
+// growth times a forecast of a fleet and of one ten times its size, in turns, and reports the ratio.
+func growth(b *testing.B, size int, build func(size int) disruption.Fleet) {
+	b.Helper()
+	fleets := [2]disruption.Fleet{build(size / 10), build(size)}
+	var took [2]time.Duration
+	for b.Loop() {
+		for i, fleet := range fleets {
+			start := time.Now()
+			result, err := disruption.Forecast(fleet, disruption.ForecastOptions{Start: noon, RebootTime: time.Minute})
+			took[i] += time.Since(start)
+			require.NoError(b, err)
+			require.Empty(b, result.Blocked)
+		}
+	}
+	b.ReportMetric(took[0].Seconds()*1000/float64(b.N), "ms/small")
+	b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms/large")
+	b.ReportMetric(float64(took[1])/float64(took[0]), "growth")
+}
+
+const zonesPolicy = `
+budgets: [{name: zones, per: zone, maxUnavailable: 10%}, {name: racks, per: rack, maxUnavailable: 2}]
+oneAtATime: zone
+windows: [{days: [Sat, Sun], start: "21:00", end: "05:00", timeZone: Europe/Madrid}]`
+
+func BenchmarkForecastUnderAPolicy(b *testing.B) {
+	growth(b, 1_000_000, func(machines int) disruption.Fleet {
+		return disruption.Fleet{Members: rackedFleet(machines, 1).Members, Policy: policy(b, zonesPolicy)}
+	})
+}
+
+// BenchmarkForecastWithPods has 30 pods on each Node, and 75 under each pod budget.
+func BenchmarkForecastWithPods(b *testing.B) {
+	growth(b, 5000, func(nodes int) disruption.Fleet {
+		fleet := disruption.Fleet{Members: rackedFleet(nodes, 1).Members, Policy: policy(b, zonesPolicy)}
+		random := rand.New(rand.NewPCG(3, 4)) //nolint:gosec // The same fleet on every run.
+		for app := range nodes * 2 / 5 {
+			meta := metav1.ObjectMeta{Name: fmt.Sprint("app-", app), Namespace: fmt.Sprint("team-", app/20), Labels: labels(fmt.Sprint("app=", app))}
+			fleet.PodBudgets = append(fleet.PodBudgets, disruption.PodDisruptionBudget{ObjectMeta: meta, Spec: disruption.PodBudgetSpec{
+				Selector: &metav1.LabelSelector{MatchLabels: meta.Labels}, MaxUnavailable: new(intstr.FromInt(1 + app%8)),
+			}})
+			for i := range 75 {
+				meta.Name = fmt.Sprint("app-", app, "-", i)
+				fleet.Pods = append(fleet.Pods, disruption.Pod{ObjectMeta: meta, Spec: disruption.PodSpec{NodeName: fleet.Members[random.IntN(nodes)].Name}})
+			}
+		}
+		return fleet
 	})
 }

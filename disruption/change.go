@@ -32,10 +32,10 @@ func PlanChange(old, next []MachineDisruptionBudget, before, after Related) (imp
 	if len(changed) == 0 {
 		return impact
 	}
-	if len(after.Machines) == 0 {
+	if len(after.Machines)+len(after.Nodes) == 0 {
 		return addToAll(finding.Safe.Effect("the input has no machines, so what this does to a rollout is not known"))
 	}
-	if len(before.Machines) == 0 {
+	if len(before.Machines)+len(before.Nodes) == 0 {
 		before = after
 	}
 	was, errBefore := rollOutAll(old, before)
@@ -48,10 +48,10 @@ func PlanChange(old, next []MachineDisruptionBudget, before, after Related) (imp
 		is := now.machines[machine]
 		switch had, stays := was.machines[machine]; {
 		case stays && is.blocked && !had.blocked:
-			budget := blame(changed, is.budgets(), had.budgets())
+			budget := blame(changed, is.budgets, had.budgets)
 			starved[budget] = append(starved[budget], machine)
-		case stays && len(is.budgets()) == 0 && len(had.budgets()) > 0:
-			budget := blame(changed, had.budgets())
+		case stays && len(is.budgets) == 0 && len(had.budgets) > 0:
+			budget := blame(changed, had.budgets)
 			uncovered[budget] = append(uncovered[budget], machine)
 		}
 	}
@@ -75,7 +75,7 @@ type rollout struct {
 
 type outcome struct {
 	blocked bool
-	budgets func() []string
+	budgets []string
 }
 
 func rollOutAll(budgets []MachineDisruptionBudget, related Related) (rollout, error) {
@@ -83,24 +83,27 @@ func rollOutAll(budgets []MachineDisruptionBudget, related Related) (rollout, er
 	if err != nil {
 		return rollout{}, err
 	}
-	l, err := newLedger(fleet, time.Time{})
+	s, err := newState(fleet.WithRequests(Selection{}).orReady(), time.Time{})
 	if err != nil {
 		return rollout{}, err
 	}
-	l.requestAll()
-	r := rollout{waves: l.playOut(), machines: map[string]outcome{}}
-	for i := range l.seats {
-		s := &l.seats[i]
-		r.machines[s.name] = outcome{s.waits(), func() (names []string) {
-			for lim := range s.group.limits() {
-				if lim.budget != nil {
-					names = append(names, lim.name)
-				}
-			}
-			return names
-		}}
+	r := rollout{waves: s.playOut(), machines: map[string]outcome{}}
+	budgetsOf := map[*group][]string{}
+	for i := range s.members {
+		m := &s.members[i]
+		r.machines[m.name] = outcome{m.waits(), remember(budgetsOf, m.group.drained, m.group.budgetNames)}
 	}
 	return r, nil
+}
+
+// budgetNames returns those of the budgets over the group, the narrowest first.
+func (g *group) budgetNames() (names []string) {
+	for _, s := range slices.Backward(g.shares) {
+		if s.limit.kind < leaderSlot {
+			names = append(names, s.limit.name)
+		}
+	}
+	return names
 }
 
 // blame returns the first of some budgets that has changed, or else the first that has.

@@ -1,8 +1,8 @@
-// Package disruption checks liken's MachineDisruptionBudget and Disruption, and
-// works out which machines may reboot now and how a whole rollout would go.
+// Package disruption checks liken's MachineDisruptionBudget and Disruption, and works out
+// which machines of any cluster may reboot now and how a whole rollout would go.
 //
 // The planners take a [Fleet]: budgets and a plain description of each machine.
-// Fill one in yourself, or convert liken's objects with [NewFleet]:
+// Fill one in yourself, or convert liken's objects, or Nodes, with [NewFleet]:
 //
 //	fleet, err := disruption.NewFleet(budgets, disruption.Related{
 //		Cluster: cluster, Machines: machines, Disruptions: requests,
@@ -14,9 +14,11 @@
 //
 // [Sweep] hands out reboot turns and says why the others wait. [MayGo] answers for
 // one machine. [Status] counts without granting, and [Forecast] plays a rollout
-// to its end.
+// to its end. A [Policy] adds percentages, zones and maintenance windows, and with
+// Pods and their budgets the planners find the drains that would hang.
 //
-// No function here reads a clock or changes its arguments, [Default] aside.
+// No function here reads a clock or changes its arguments, [Default] aside. Time zones
+// come from [time.LoadLocation], so a program for hosts without them imports time/tzdata.
 package disruption
 
 //go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 object paths=.

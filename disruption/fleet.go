@@ -7,6 +7,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
 )
@@ -18,6 +20,15 @@ type Fleet struct {
 	Budgets []MachineDisruptionBudget
 	// Members are the machines.
 	Members []Member
+	// Policy, if set, adds its budgets and windows, and orders the queue to finish soonest.
+	// The stand-in then covers only the machines that no budget selects.
+	Policy *Policy
+	// Pods and PodBudgets say which drains would hang, and which cannot share a wave.
+	// A pod is on the member that its spec.nodeName names.
+	Pods       []Pod
+	PodBudgets []PodDisruptionBudget
+	// Notes say what the description rests on. The planners pass them on in their results.
+	Notes []string
 }
 
 // Member describes one machine, whatever kind of object it came from.
@@ -31,6 +42,11 @@ type Member struct {
 	Leader bool
 	// Available says that the machine is in service. Mind that the zero value is down.
 	Available bool
+	// NoStatus says that the machine's object has no status, as one from Git has none.
+	// If that is so of every member, [Forecast] takes them as available.
+	NoStatus bool
+	// Kernel and Kubelet are the versions that it runs, where they are known. A [Selection] reads them.
+	Kernel, Kubelet string
 
 	// Requested says that the machine has a request that is not done. Keep it set
 	// until the reboot is over, or the next sweep releases the turn.
@@ -52,31 +68,68 @@ type Member struct {
 	GrantedAt time.Time
 	// GrantPending says that the turn is recorded, but the machine has not been told.
 	GrantPending bool
+	// GrantWithdrawn says of a pending grant that it was given once and taken back.
+	// It is not given again during a stall or a download.
+	GrantWithdrawn bool
 }
 
-// validateBudgets checks what a planner relies on. A status is about to be
+func (m *Member) isOpen() bool { return m.Requested && !m.AwaitsApproval }
+
+// hasStalled is false at the zero time.
+func (m *Member) hasStalled(now time.Time, policy *Policy) bool {
+	return m.HoldsTurn && !m.Available && !now.IsZero() && !m.GrantedAt.IsZero() && now.Sub(m.GrantedAt) > policy.stallAfter()
+}
+
+// lacksStatus reports whether there are members, and none has a status.
+func (f Fleet) lacksStatus() bool {
+	return len(f.Members) > 0 && !slices.ContainsFunc(f.Members, func(m Member) bool { return !m.NoStatus })
+}
+
+// Validate returns the errors that would stop a planner, and what [ValidateFleet] finds of
+// the budgets and the policy. It is for a fleet that was not made from objects.
+func (f Fleet) Validate() finding.List {
+	return slices.Concat(f.validateLimits(), validateMemberNames(f.Members), validateCoverage(f))
+}
+
+// validateLimits checks what a planner relies on. A budget's status is about to be
 // replaced, so a fault in one stops nothing.
-func validateBudgets(budgets []MachineDisruptionBudget) finding.List {
+func (f Fleet) validateLimits() finding.List {
 	var findings finding.List
 	names := uniqueNames{}
-	for i := range budgets {
-		budget := &budgets[i]
-		findings = append(findings, slices.Concat(names.check(&budget.ObjectMeta), budget.Spec.validate()).In(objectOf(budgetKind, &budget.ObjectMeta))...)
+	for i := range f.Budgets {
+		budget := &f.Budgets[i]
+		object := objectOf(budgetKind, &budget.ObjectMeta)
+		findings = append(findings, slices.Concat(names.check(object, &budget.ObjectMeta), budget.Spec.validate().In(object))...)
+	}
+	return slices.Concat(findings, ValidatePolicy(f.Policy.orEmpty(), nil), validatePods(f.Pods, f.PodBudgets))
+}
+
+func validateMemberNames(members []Member) finding.List {
+	var findings finding.List
+	seen := map[string]bool{}
+	for i := range members {
+		name, path := members[i].Name, field.NewPath("members").Index(i).Child("name")
+		if name == "" {
+			findings = append(findings, rules.Required.At(path, "every machine needs a name"))
+		} else if seen[name] {
+			findings = append(findings, rules.AmbiguousObject.At(path, "the fleet has two machines named %q", name).WithHint("remove one"))
+		}
+		seen[name] = true
 	}
 	return findings
 }
 
-// uniqueNames holds the names of the objects of one kind.
-type uniqueNames map[string]bool
+// uniqueNames holds the objects that have been seen.
+type uniqueNames map[finding.Object]bool
 
-func (seen uniqueNames) check(meta *metav1.ObjectMeta) finding.List {
+func (seen uniqueNames) check(object finding.Object, meta *metav1.ObjectMeta) finding.List {
 	switch {
 	case meta.Name == "" && meta.GenerateName == "":
-		return finding.List{rules.Required.At(namePath, "name is required")}
-	case meta.Name != "" && seen[meta.Name]:
-		return finding.List{rules.AmbiguousObject.At(namePath, "the name %q is used twice", meta.Name).WithHint("remove one")}
+		return finding.List{rules.Required.At(namePath, "name is required")}.In(object)
+	case meta.Name != "" && seen[object]:
+		return finding.List{rules.AmbiguousObject.At(namePath, "the name %q is used twice", meta.Name).WithHint("remove one")}.In(object)
 	}
-	seen[meta.Name] = true
+	seen[object] = true
 	return nil
 }
 

@@ -1,25 +1,32 @@
 package disruption
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/machinespec/machinespec/finding"
 )
 
 // ForecastOptions adjust a forecast. The zero value plays out the open requests.
 type ForecastOptions struct {
 	// All gives every machine that has no open request an approved one, behind the rest.
+	// [Fleet.WithRequests] does so for some.
 	All bool
 	// RebootTime is how long one wave takes, from the grant to the release.
 	RebootTime time.Duration
 	// Now turns on the stall rule, unless it is zero.
 	Now time.Time
+	// Start, unless it is zero, is when the rollout may begin. It needs a RebootTime,
+	// and turns on the schedule and the policy's windows.
+	Start time.Time
 }
 
-// ForecastResult is how a rollout would go. No list is nil.
+// ForecastResult is how a rollout would go. No list but Schedule is nil.
 type ForecastResult struct {
 	// Waves are the machines that are out together, each wave in the order of its
 	// grants. The first starts with InProgress.
@@ -28,7 +35,7 @@ type ForecastResult struct {
 	InProgress []string `json:"inProgress"`
 	// Paused are those in Waves that keep their turn to the end, sorted by name.
 	Paused []string `json:"paused"`
-	// Stalled are those in InProgress that are down more than ten minutes into their
+	// Stalled are those in InProgress that are down too long into their
 	// turn, sorted by name. They never come back, so no later wave starts.
 	Stalled []string `json:"stalled"`
 	// Blocked are the machines that never get a turn unless someone steps in,
@@ -37,157 +44,156 @@ type ForecastResult struct {
 	// Bottlenecks are the limits that need the most waves, if that is more than one.
 	// Several mean a tie.
 	Bottlenecks []Bottleneck `json:"bottlenecks"`
-	// Duration is RebootTime for each wave.
+	// LowerBound is a count of waves that no order of the same machines can beat.
+	LowerBound int64 `json:"lowerBound"`
+	// Duration is RebootTime for each wave, without the time between windows.
 	Duration metav1.Duration `json:"duration"`
+	// Schedule has the time of each wave, if there is a Start. Finish is the end of the last.
+	Schedule []Span    `json:"schedule,omitzero"`
+	Finish   time.Time `json:"finish,omitzero"`
 	// DefaultMissing says that [DefaultBudget] stood in.
 	DefaultMissing bool `json:"defaultMissing"`
-}
-
-// Bottleneck is a limit that sets the pace of a rollout.
-type Bottleneck struct {
-	// Budget is the budget's name, or "" for the rule of one leader at a time.
-	Budget string `json:"budget"`
-	// Machines is how many machines in the waves are under the limit.
-	Machines int64 `json:"machines"`
-	// Slots is how many may go at once: the limit, less the machines that stay down.
-	Slots int64 `json:"slots"`
-	// Waves is how many waves this limit would need if there were no other.
-	Waves int64 `json:"waves"`
+	// Warnings are of the selectors and label keys that match no machine.
+	Warnings finding.List `json:"warnings"`
+	// Notes say what the answer assumes, and what it leaves out.
+	Notes []string `json:"notes"`
 }
 
 // Forecast repeats [Sweep] until no more turns can be granted. It assumes that:
 //
 //   - the machines of a wave come back together, unless they pause or have stalled;
 //   - a machine that is down without a turn stays down, and no other fails;
-//   - downloads end during the first wave, and nobody approves a request.
+//   - downloads end during the first wave, and nobody approves a request;
+//   - every pod is healthy when a wave starts, and is on the machine that it is on now.
 //
-// The error is that of [Status], or says that RebootTime is negative or too long.
+// The error is that of [Status], or says that RebootTime is negative, missing or too long.
 func Forecast(fleet Fleet, options ForecastOptions) (*ForecastResult, error) {
-	if options.RebootTime < 0 {
+	switch {
+	case options.RebootTime < 0:
 		return nil, fmt.Errorf("the reboot time %s is negative", options.RebootTime)
+	case options.RebootTime == 0 && !options.Start.IsZero():
+		return nil, errors.New("a start needs a reboot time")
+	case options.All:
+		fleet = fleet.WithRequests(Selection{})
 	}
-	l, err := newLedger(fleet, options.Now)
+	s, err := newState(fleet.orReady(), options.Now)
 	if err != nil {
 		return nil, err
 	}
-	if options.All {
-		l.requestAll()
+	windows := s.usableWindows(options)
+	result := &ForecastResult{
+		InProgress: s.names((*member).inProgress), Stalled: s.stalled,
+		DefaultMissing: s.standIn != nil, Warnings: s.validateMatches(), Notes: s.notes,
 	}
-	result := &ForecastResult{InProgress: l.names((*seat).inProgress), Stalled: l.stalled, DefaultMissing: l.standIn}
-	result.Waves = l.playOut()
-	waves := time.Duration(len(result.Waves))
-	if waves > 0 && options.RebootTime > math.MaxInt64/waves {
-		return nil, fmt.Errorf("the reboot time %s is too long to add up over %d waves", options.RebootTime, len(result.Waves))
+	result.Waves = s.playOut()
+	if err := result.addTimes(windows, options); err != nil {
+		return nil, err
 	}
-	result.Duration.Duration = waves * options.RebootTime
-	result.Paused = l.names(func(s *seat) bool { return s.pauses && (s.holdsTurn || s.granted) })
-	result.Bottlenecks = l.bottlenecks()
-	l.endTurns()
-	result.Blocked = l.explain().waits()
+	result.Paused = s.names(func(m *member) bool { return m.pauses && (m.holdsTurn || m.granted) })
+	result.Bottlenecks, result.LowerBound = s.bounds()
+	result.LowerBound = max(result.LowerBound, int64(min(len(result.Waves), 1)))
+	s.endTurns()
+	result.Blocked = s.explain().waits()
 	return result, nil
 }
 
-// endTurns closes the turns that were in progress and have come back. Such a
-// machine may still have a request that awaits approval.
-func (l *ledger) endTurns() {
-	for i := range l.seats {
-		if s := &l.seats[i]; s.holdsTurn && !s.out {
-			s.holdsTurn, s.available, s.open = false, true, false
+// orReady returns the fleet with its machines in service, if none has a status.
+func (f Fleet) orReady() Fleet {
+	if f.lacksStatus() {
+		f.Members, f.Notes = slices.Clone(f.Members), append(slices.Clip(f.Notes), "No machine has a status, so all are taken as Ready.")
+		for i := range f.Members {
+			f.Members[i].Available = true
 		}
 	}
+	return f
 }
 
-func (l *ledger) requestAll() {
-	for i := range l.seats {
-		if s := &l.seats[i]; !s.open {
-			s.open, s.unapproved, s.since = true, false, math.MaxInt64
-		}
+// usableWindows returns the windows to schedule in. It stops all grants if they are too short.
+func (s *state) usableWindows(options ForecastOptions) calendar {
+	windows := newCalendar(s.fleet.Policy.orEmpty().Windows)
+	switch {
+	case len(windows) == 0:
+	case options.Start.IsZero():
+		s.notes = append(s.notes, "No start was given, so the policy's windows are left out.")
+	case !windows.holds(options.Start, options.RebootTime):
+		s.halts = append(s.halts, newReason(CauseNoWindow, fmt.Sprintf("a reboot takes %s, which is longer than any window", options.RebootTime)))
+	default:
+		return windows
 	}
+	return nil
 }
 
-func (s *seat) inProgress() bool { return s.holdsTurn && !s.finished() }
+func (r *ForecastResult) addTimes(windows calendar, options ForecastOptions) (err error) {
+	waves := len(r.Waves)
+	if waves > 0 && options.RebootTime > math.MaxInt64/time.Duration(waves) {
+		return fmt.Errorf("the reboot time %s is too long to add up over %d waves", options.RebootTime, waves)
+	}
+	r.Duration.Duration = time.Duration(waves) * options.RebootTime
+	if options.Start.IsZero() {
+		return nil
+	}
+	r.Schedule, err = windows.schedule(options.Start, waves, options.RebootTime)
+	if len(r.Schedule) > 0 {
+		r.Finish = r.Schedule[waves-1].End
+	}
+	return err
+}
 
 // playOut runs every wave, and leaves out only the machines that never come back.
-func (l *ledger) playOut() [][]string {
-	queue := l.queue()
-	wave := l.firstWave(queue)
-	for i := range l.seats {
-		l.seats[i].downloading = false
-	}
+func (s *state) playOut() [][]string {
+	queue := s.queue()
+	first := s.firstWave(queue)
 	// The waves are cut from one array, as there may be as many as there are machines.
-	names := make([]string, 0, len(wave)+len(queue))
-	var sizes []int
-	lanes := newLanes(l.groups, queue)
-	for {
-		for _, s := range wave {
-			names = append(names, s.name)
-			if !s.pauses && !s.stalled {
-				s.comeBack()
+	names, waves := make([]string, 0, len(first)+len(queue)), [][]string{}
+	end := func(wave []*member) {
+		for _, m := range wave {
+			names = append(names, m.name)
+			s.comeBack(m)
+			if m.pauses || m.stalled {
+				m.group = m.group.drained
+				s.goOut(m)
 			}
 		}
-		if len(wave) > 0 {
-			sizes = append(sizes, len(wave))
-		}
-		if len(l.stalled) > 0 {
-			break
-		}
-		if wave = lanes.grantWave(wave[:0]); len(wave) == 0 {
-			break
-		}
+		waves = append(waves, slices.Clip(names[len(names)-len(wave):]))
 	}
-	waves := make([][]string, len(sizes))
-	for i, size := range sizes {
-		waves[i], names = names[:size:size], names[size:]
+	if len(first) > 0 {
+		end(first)
+	}
+	for i := range s.members {
+		s.members[i].downloading = false
+	}
+	for wave := range s.waves(queue) {
+		end(wave)
 	}
 	return waves
 }
 
 // firstWave is the turns in progress, the grants of a sweep now, and those of the
 // sweep moments later that finds the finished turns gone.
-func (l *ledger) firstWave(queue []*seat) []*seat {
-	granted := l.walk(queue)
-	var wave []*seat
-	for i := range l.seats {
-		if s := &l.seats[i]; s.finished() {
-			s.comeBack()
-			s.holdsTurn = false
-		} else if s.holdsTurn {
-			wave = append(wave, s)
+func (s *state) firstWave(queue []*member) []*member {
+	granted := s.sweep(queue)
+	out := s.out
+	var wave []*member
+	for i := range s.members {
+		if m := &s.members[i]; m.finished() {
+			s.comeBack(m)
+			m.holdsTurn = false
+		} else if m.holdsTurn {
+			wave = append(wave, m)
 		}
 	}
-	return slices.Concat(wave, granted, l.walk(queue))
+	if s.out != out {
+		granted = append(granted, s.sweep(queue)...)
+	}
+	return append(wave, granted...)
 }
 
-func (l *ledger) bottlenecks() []Bottleneck {
-	type load struct{ down, inProgress, granted int64 }
-	loads := make([]load, len(l.limits))
-	for i := range l.seats {
-		s := &l.seats[i]
-		for lim := range s.group.limits() {
-			switch {
-			case s.granted:
-				loads[lim.id].granted++
-			case s.out:
-				loads[lim.id].down++
-			case s.holdsTurn:
-				loads[lim.id].inProgress++
-			}
+// endTurns closes the turns that were in progress and have come back. Such a
+// machine may still have a request that awaits approval.
+func (s *state) endTurns() {
+	for i := range s.members {
+		if m := &s.members[i]; m.holdsTurn && !m.out {
+			m.holdsTurn, m.available, m.open = false, true, false
 		}
 	}
-	worst := []Bottleneck{}
-	for _, lim := range slices.SortedFunc(slices.Values(l.limits), byName) {
-		load := loads[lim.id]
-		slots := lim.max - load.down
-		later := load.granted - max(slots-load.inProgress, 0)
-		if later <= 0 || slots <= 0 {
-			continue
-		}
-		b := Bottleneck{Budget: lim.name, Machines: load.inProgress + load.granted, Slots: slots, Waves: 1 + (later+slots-1)/slots}
-		if len(worst) == 0 || b.Waves > worst[0].Waves {
-			worst = append(worst[:0], b)
-		} else if b.Waves == worst[0].Waves {
-			worst = append(worst, b)
-		}
-	}
-	return worst
 }

@@ -54,7 +54,11 @@ func TestForecast(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, c.waves, fmt.Sprint(result.Waves))
 			assert.Equal(t, cmp.Or(c.blocked, "map[]"), fmt.Sprint(briefWaits(result.Blocked)))
-			assert.Equal(t, cmp.Or(c.bottlenecks, "[]"), fmt.Sprint(result.Bottlenecks))
+			var bottlenecks []string
+			for _, b := range result.Bottlenecks {
+				bottlenecks = append(bottlenecks, fmt.Sprintf("{%s %d %d %d}", b.Budget, b.Machines, b.Slots, b.Waves))
+			}
+			assert.Equal(t, cmp.Or(c.bottlenecks, "[]"), fmt.Sprint(bottlenecks))
 			assert.Equal(t, time.Duration(len(result.Waves))*time.Minute, result.Duration.Duration)
 			assert.NotContains(t, string(toJSON(t, result)), "null")
 		})

@@ -71,6 +71,10 @@ func addTrait(m *disruption.Member, word string) {
 		m.HoldsTurn, m.GrantedAt = true, noon
 	case "pending":
 		m.HoldsTurn, m.GrantPending = true, true
+	case "withdrawn":
+		m.HoldsTurn, m.GrantPending, m.GrantWithdrawn = true, true, true
+	case "statusless":
+		m.Available, m.NoStatus = false, true
 	case "undated":
 		m.RequestedSince = time.Time{}
 	default:

@@ -17,26 +17,10 @@ var (
 	knownPhases     = slices.Concat(availablePhases, []string{"Booting", "Updating", "Degraded", "Lost", "Unknown"})
 )
 
-// NewFleet describes liken's objects as a [Fleet], with one member for each Machine,
-// in their order. The fleet shares the budgets and the label maps with its arguments.
-//
-// The error is a [*finding.InvalidError] if a related object is invalid or given
-// twice. The budgets are checked by the planners.
-func NewFleet(budgets []MachineDisruptionBudget, related Related) (Fleet, error) {
-	if err := related.validate().Err(); err != nil {
-		return Fleet{}, err
-	}
-	state := newSnapshot(related)
-	members := make([]Member, len(related.Machines))
-	for i := range related.Machines {
-		members[i], _ = state.describe(&related.Machines[i])
-	}
-	return Fleet{Budgets: budgets, Members: members}, nil
-}
-
 // RebootTurns returns the Cluster's status.rebootTurns after a sweep that granted
 // the named machines, sorted by machine. Finished entries are dropped, open requests
-// join those that are kept, and new entries date from now.
+// join those that are kept, and new entries date from now. The entry of a turn that is
+// reissued moves to its Machine's present version.
 //
 // A released machine keeps its entry until a later sweep sees that its grant is gone.
 // The error is that of [NewFleet], or says that a granted machine does not exist.
@@ -44,18 +28,22 @@ func RebootTurns(related Related, granted []string, now time.Time) ([]RebootTurn
 	if err := related.validate().Err(); err != nil {
 		return nil, err
 	}
-	state, unseen := newSnapshot(related), sets.New(granted...)
+	objects, unseen := newSnapshot(related), sets.New(granted...)
+	stall := slices.ContainsFunc(related.likenMembers(), func(m Member) bool { return m.hasStalled(now, related.Policy) })
 	turns := []RebootTurn{}
 	for i := range related.Machines {
 		machine := &related.Machines[i]
-		member, open := state.describe(machine)
+		member, open := objects.describe(machine)
 		if !member.HoldsTurn && !unseen.Has(machine.Name) {
 			continue
 		}
 		unseen.Delete(machine.Name)
 		turn := RebootTurn{Machine: machine.Name, MachineResourceVersion: machine.ResourceVersion, Since: stamp(now)}
-		if kept := state.turns[machine.Name]; kept != nil && member.HoldsTurn {
+		if kept := objects.turns[machine.Name]; kept != nil && member.HoldsTurn {
 			turn = *kept
+		}
+		if m := newMember(&member, nil); m.isReissued(stall) {
+			turn.MachineResourceVersion = machine.ResourceVersion
 		}
 		turn.Disruptions = sets.List(sets.New(turn.Disruptions...).Insert(open...))
 		turns = append(turns, turn)
@@ -97,6 +85,7 @@ func (s snapshot) describe(machine *Machine) (member Member, open []string) {
 		Labels:      machine.Labels,
 		Leader:      s.leaders.Has(machine.Name),
 		Available:   slices.Contains(availablePhases, machine.Status.Phase),
+		NoStatus:    machine.Status.Phase == "" && len(machine.Status.Conditions) == 0,
 		Downloading: converged != nil && converged.Reason == "Downloading",
 	}
 	for _, request := range s.requests[machine.Name] {
@@ -119,6 +108,7 @@ func (s snapshot) describe(machine *Machine) (member Member, open []string) {
 		member.HoldsTurn, member.GrantedAt = true, grant.LastTransitionTime.Time
 	} else if turn := s.turns[machine.Name]; turn != nil && turn.outlivesGrant(machine, member.Available, open) {
 		member.HoldsTurn, member.GrantPending = true, true
+		member.GrantWithdrawn = turn.MachineResourceVersion != machine.ResourceVersion
 	}
 	return member, open
 }
@@ -130,22 +120,6 @@ func (turn *RebootTurn) outlivesGrant(machine *Machine, available bool, open []s
 		return true
 	}
 	return slices.ContainsFunc(turn.Disruptions, func(name string) bool { return !available || slices.Contains(open, name) })
-}
-
-// validate checks what a planner relies on.
-func (r Related) validate() finding.List {
-	findings := r.Cluster.validate()
-	names := make(uniqueNames, len(r.Machines))
-	for i := range r.Machines {
-		machine := &r.Machines[i]
-		findings = append(findings, slices.Concat(names.check(&machine.ObjectMeta), machine.validate()).In(objectOf(machineKind, &machine.ObjectMeta))...)
-	}
-	clear(names)
-	for i := range r.Disruptions {
-		request := &r.Disruptions[i]
-		findings = append(findings, slices.Concat(names.check(&request.ObjectMeta), request.Spec.validate()).In(objectOf(disruptionKind, &request.ObjectMeta))...)
-	}
-	return findings
 }
 
 func (m *Machine) validate() finding.List {

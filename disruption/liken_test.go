@@ -1,11 +1,14 @@
 package disruption_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/machinespec/machinespec/disruption"
 	"github.com/machinespec/machinespec/finding"
@@ -28,7 +31,7 @@ func TestNewFleetDescribesAMachine(t *testing.T) {
 		entry    = "status: {rebootTurns: [{machine: m, since: '2026-05-04T11:00:00Z', "
 	)
 	for _, c := range []struct{ name, machine, requests, cluster, want string }{
-		{name: "no phase is down", want: "m down idle undated"},
+		{name: "no phase is down", want: "m statusless idle undated"},
 		{name: "Blocked is available", machine: "status: {phase: Blocked}", want: "m idle undated"},
 		{name: "Degraded is down", machine: "status: {phase: Degraded}", want: "m down idle undated"},
 		{name: "leader", machine: manual, cluster: "spec: {leaders: [gone, m]}", want: "m leader idle undated"},
@@ -58,9 +61,9 @@ func TestNewFleetDescribesAMachine(t *testing.T) {
 		},
 		{name: "entry at the same version", machine: manual, cluster: entry + "machineResourceVersion: '7'}]}", want: "m pending idle undated"},
 		{name: "stale entry", machine: manual, cluster: entry + "machineResourceVersion: '6', disruptions: [r]}]}", want: "m idle undated"},
-		{name: "entry of a machine that is down", cluster: entry + "machineResourceVersion: '6', disruptions: [r]}]}", want: "m down pending idle undated"},
-		{name: "entry that lists nothing", cluster: entry + "machineResourceVersion: '6'}]}", want: "m down idle undated"},
-		{name: "entry with an open request", machine: auto, requests: "{" + upgrade + "}}", cluster: entry + "machineResourceVersion: '6', disruptions: [r]}]}", want: "m pending"},
+		{name: "entry of a machine that is down", cluster: entry + "machineResourceVersion: '6', disruptions: [r]}]}", want: "m statusless withdrawn idle undated"},
+		{name: "entry that lists nothing", cluster: entry + "machineResourceVersion: '6'}]}", want: "m statusless idle undated"},
+		{name: "entry with an open request", machine: auto, requests: "{" + upgrade + "}}", cluster: entry + "machineResourceVersion: '6', disruptions: [r]}]}", want: "m withdrawn"},
 		{name: "entry of an earlier request", machine: auto, requests: "{" + upgrade + "}}", cluster: entry + "machineResourceVersion: '6', disruptions: [q]}]}", want: "m"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -129,4 +132,74 @@ func TestInvalidObjectsMakeNoFleet(t *testing.T) {
 		_, err = disruption.RebootTurns(related, nil, time.Time{})
 		require.ErrorAs(t, err, &invalid, text)
 	}
+}
+
+func TestReissuedTurnsAndProgress(t *testing.T) {
+	const (
+		request     = "{metadata: {name: r}, spec: {machine: m, requester: " + operator + ", kind: Restart}}"
+		downloading = "phase: Ready, conditions: [{type: VersionConverged, reason: Downloading}]"
+		stalled     = "{metadata: {name: s}, status: {conditions: [{type: RebootApproved, lastTransitionTime: '2026-05-04T11:00:00Z'}]}}"
+	)
+	for _, c := range []struct{ name, status, recorded, other, want string }{
+		{"not yet written", "phase: Ready", "7", "", "[m] 7 RollingOut"},
+		{"not yet written, in a stall and a download", downloading, "7", stalled, "[m] 7 RolloutStalled"},
+		{"taken back", "phase: Ready", "6", "", "[m] 7 RollingOut"},
+		{"taken back, in a download", downloading, "6", "", "[] 6 RollingOut"},
+		{"taken back, in a stall", "phase: Ready", "6", stalled, "[] 6 RolloutStalled"},
+		{"down", "phase: Lost", "6", "", "[] 6 RollingOut"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			related := fromYAML[disruption.Related](t, fmt.Sprintf(`
+machines: [{metadata: {name: m, resourceVersion: '7'}, spec: {rebootPolicy: Auto}, status: {%s}}, %s]
+disruptions: [%s]
+cluster: {status: {rebootTurns: [{machine: m, since: '2026-05-04T11:00:00Z', machineResourceVersion: '%s', disruptions: [r]}]}}`,
+				c.status, c.other, request, c.recorded))
+			fleet, err := disruption.NewFleet(nil, related)
+			require.NoError(t, err)
+			result, err := disruption.Sweep(fleet, noon)
+			require.NoError(t, err)
+			turns, err := disruption.RebootTurns(related, result.Granted, noon)
+			require.NoError(t, err)
+			assert.Equal(t, c.want, fmt.Sprintf("%v %s %s", result.Reissued, turns[0].MachineResourceVersion, result.Progress))
+			assert.Equal(t, noon.Add(-time.Hour), turns[0].Since.UTC())
+		})
+	}
+	result, err := disruption.Sweep(disruption.Fleet{Members: members("released turn idle", "lost down", "asks unapproved")}, noon)
+	require.NoError(t, err)
+	assert.Equal(t, disruption.RolloutComplete, result.Progress)
+}
+
+func TestAnUpgradeGetsANoteUntilALeaderHasIt(t *testing.T) {
+	for running, want := range map[string]int{"old, old": 1, "old, ''": 1, "old, new": 0, "'', ''": 0} {
+		first, second, _ := strings.Cut(running, ",")
+		fleet, err := disruption.NewFleet(nil, fromYAML[disruption.Related](t, `
+cluster: {spec: {version: new, leaders: [a, b]}}
+machines:
+- {metadata: {name: a}, status: {version: {liken: `+first+`}}}
+- {metadata: {name: b}, status: {version: {liken: `+second+`}}}
+- {metadata: {name: worker}, status: {version: {liken: new}}}`))
+		require.NoError(t, err)
+		assert.Len(t, fleet.Notes, want, running)
+	}
+}
+
+func TestAForecastTakesMachinesAsReadyOnlyIfNoneHasAStatus(t *testing.T) {
+	for status, want := range map[string]string{"": "[[a] [b]]", "phase: Ready": "[]"} {
+		fleet, err := disruption.NewFleet(nil, fromYAML[disruption.Related](t,
+			"machines: [{metadata: {name: a}}, {metadata: {name: b}, status: {"+status+"}}]"))
+		require.NoError(t, err)
+		result, err := disruption.Forecast(fleet, disruption.ForecastOptions{All: true})
+		require.NoError(t, err)
+		assert.Equal(t, want, fmt.Sprint(result.Waves))
+		assert.Equal(t, status == "", strings.Contains(fmt.Sprint(result.Notes), "taken as Ready"))
+	}
+}
+
+func TestABootIDSurvivesEncoding(t *testing.T) {
+	machine := fromYAML[disruption.Machine](t, "status: {boot: {time: '"+bootTime+"'}}")
+	assert.Equal(t, bootID, new(fromYAML[disruption.Machine](t, string(toJSON(t, machine)))).BootID())
+
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&machine)
+	require.NoError(t, err)
+	assert.Equal(t, bootID, new(fromYAML[disruption.Machine](t, string(toJSON(t, object)))).BootID())
 }

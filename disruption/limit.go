@@ -2,121 +2,82 @@ package disruption
 
 import (
 	"cmp"
-	"iter"
-	"slices"
 	"strings"
 )
 
-// limit is a budget, or the leader slot, with its count of machines that are out.
+// limit is one cap on what may be out at once, with its count of what is.
 type limit struct {
-	// budget is nil for the leader slot.
-	budget *MachineDisruptionBudget
-	name   string
-	// id is the position in a tree's limits.
-	id                 int
-	max, selected, out int64
+	kind limitKind
+	name string
+	// source is the position of a budget in the fleet's list, or in the policy's.
+	source int
+	// id is the position in a layout's limits.
+	id int
+	// max and out count pods for a pod budget, and machines for the rest.
+	max, out int64
+	// selected counts the machines in groups, which holds the ids of groups in order.
+	selected int64
+	groups   []int
 }
+
+type limitKind int
+
+// The kinds of limit, in the order in which reasons list them.
+const (
+	likenBudget limitKind = iota
+	policyBudget
+	standIn
+	leaderSlot
+	podBudget
+)
 
 func (l *limit) full() bool { return l.out >= l.max }
 
-// group is a node of a tree whose path to the root lists limits. Machines under
-// the same limits share a group, and so share the work of judging them.
-type group struct {
-	// parent and limit are nil at the root.
-	parent *group
-	limit  *limit
-	// id is the position in a tree's groups. A parent comes before its children.
-	id int
-	// newest is the child that was added last.
-	newest *group
-}
-
-// limits yields all the limits over the group's machines.
-func (g *group) limits() iter.Seq[*limit] {
-	return func(yield func(*limit) bool) {
-		for at := g; at.parent != nil && yield(at.limit); {
-			at = at.parent
-		}
-	}
-}
-
-func (g *group) hasRoom() bool {
-	for l := range g.limits() {
-		if l.full() {
-			return false
-		}
-	}
-	return true
-}
-
-// tree says which limits apply to which members. Wide limits sit near the root,
-// so that one full limit rules out many machines at a stroke.
-type tree struct {
-	// limits are the budgets in their given order, and then the leader slot.
-	limits []*limit
-	groups []*group
-	// groupOf has the group of each member.
-	groupOf []*group
-}
-
-// newTree takes budgets whose specs are valid.
-func newTree(budgets []*MachineDisruptionBudget, members []Member) *tree {
-	root := &group{}
-	t := &tree{groups: []*group{root}, groupOf: slices.Repeat([]*group{root}, len(members))}
-	selectors := make([][]requirement, len(budgets))
-	for i, budget := range budgets {
-		selectors[i] = requirements(budget.Spec.Selector)
-	}
-	index := newLabelIndex(members, selectors)
-	selections := make([]selection, 0, len(budgets)+1)
-	for i, budget := range budgets {
-		t.limits = append(t.limits, &limit{budget: budget, name: nameOf(&budget.ObjectMeta), id: i, max: *budget.Spec.MaxUnavailable})
-		selections = append(selections, index.narrow(selectors[i]))
-	}
-	t.limits = append(t.limits, &limit{id: len(budgets), max: 1})
-	selections = append(selections, leadersOf(members))
-
-	widestFirst := slices.Clone(t.limits)
-	slices.SortStableFunc(widestFirst, func(a, b *limit) int { return cmp.Compare(selections[b.id].size, selections[a.id].size) })
-	for _, l := range widestFirst {
-		index.each(selections[l.id], func(member int) { t.put(member, l) })
-	}
-	return t
-}
-
-func leadersOf(members []Member) selection {
-	var leaders []int
-	for i := range members {
-		if members[i].Leader {
-			leaders = append(leaders, i)
-		}
-	}
-	return selection{candidates: [][]int{leaders}, size: len(leaders)}
-}
-
-// put moves a member down into l. Limits are added one by one, so the group for l
-// is the newest child of the member's group, if it exists.
-func (t *tree) put(member int, l *limit) {
-	parent := t.groupOf[member]
-	if parent.newest == nil || parent.newest.limit != l {
-		parent.newest = &group{parent: parent, limit: l, id: len(t.groups)}
-		t.groups = append(t.groups, parent.newest)
-	}
-	t.groupOf[member] = parent.newest
-	l.selected++
-}
-
-// byName orders budgets by name, with the leader slot after them.
+// byName puts budgets first, by name, then the leader slot, and then pod budgets.
 func byName(a, b *limit) int {
-	return cmp.Or(falseFirst(a.budget == nil, b.budget == nil), strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id))
+	return cmp.Or(
+		cmp.Compare(max(a.kind, standIn), max(b.kind, standIn)), strings.Compare(a.name, b.name),
+		cmp.Compare(a.kind, b.kind), cmp.Compare(a.source, b.source),
+	)
 }
 
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
+// share is how much of a limit one machine takes while it is out.
+type share struct {
+	limit  *limit
+	weight int64
+}
+
+func (s share) fits() bool { return s.limit.out+s.weight <= s.limit.max }
+
+// group is the machines that no limit tells apart. They share the work of judging them.
+type group struct {
+	// id is the position in a layout's groups.
+	id   int
+	size int64
+	// labels and leader are those of any one of the machines.
+	labels map[string]string
+	leader bool
+	// shares come with the widest limit first.
+	shares []share
+	domain *domain
+	// drained is the group of the same machines without their pods.
+	drained *group
+}
+
+// blocker returns the widest limit that has no room for one more of the group's machines, or nil.
+func (g *group) blocker() *limit {
+	for _, s := range g.shares {
+		if !s.fits() {
+			return s.limit
+		}
 	}
-	return 1
+	return nil
+}
+
+// domain is the machines with one value of the policy's oneAtATime label. Without
+// that label, it is the whole fleet.
+type domain struct {
+	// id is the position in a layout's domains.
+	id  int
+	out int
 }

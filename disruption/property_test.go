@@ -171,8 +171,9 @@ func forecastEqualsRepeatedSweeps(t *rapid.T) {
 	require.Equal(t, waves, got.Waves)
 	require.Equal(t, last.Waiting, got.Blocked)
 	for _, b := range got.Bottlenecks {
-		require.LessOrEqual(t, b.Waves, int64(len(waves)), "a bottleneck is a lower bound")
+		require.LessOrEqual(t, b.Waves, got.LowerBound)
 	}
+	require.LessOrEqual(t, got.LowerBound, int64(len(waves)))
 }
 
 // sweepToTheEnd plays a rollout with nothing but Sweep, on a forecast's assumptions.

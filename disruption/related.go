@@ -1,8 +1,13 @@
 package disruption
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
+	"time"
 
-// Related is the state of a liken cluster, apart from its budgets.
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Related is the state of a cluster, apart from liken's budgets.
 type Related struct {
 	// Cluster names the leaders and records the turns. Without one, every machine
 	// is a worker.
@@ -11,6 +16,13 @@ type Related struct {
 	Machines []Machine
 	// Disruptions are the requests, finished ones included.
 	Disruptions []Disruption
+	// Nodes are the whole fleet if there is no Machine. A Node is available if it is Ready
+	// and not cordoned, and a leader if it has a control-plane or master role label.
+	Nodes []Node
+	// Pods, PodBudgets and Policy are as in [Fleet].
+	Pods       []Pod
+	PodBudgets []PodDisruptionBudget
+	Policy     *Policy
 }
 
 // Machine is the part of liken's Machine that budgets depend on.
@@ -40,6 +52,8 @@ type MachineStatus struct {
 	Phase string `json:"phase,omitempty"`
 	// Boot describes the current boot.
 	Boot MachineBoot `json:"boot,omitzero"`
+	// Version is what the machine runs.
+	Version MachineVersion `json:"version,omitzero"`
 	// Conditions may hold RebootApproved, which is the grant of a turn, and
 	// VersionConverged, whose reason Downloading delays one.
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
@@ -51,6 +65,23 @@ type MachineStatus struct {
 type MachineBoot struct {
 	// Time is when the machine booted.
 	Time *metav1.Time `json:"time,omitempty"`
+}
+
+// MarshalJSON keeps the nanoseconds that a [metav1.Time] drops, since the boot ID depends on them.
+func (b MachineBoot) MarshalJSON() ([]byte, error) {
+	var exact struct {
+		Time time.Time `json:"time,omitzero"`
+	}
+	if b.Time != nil {
+		exact.Time = b.Time.UTC()
+	}
+	return json.Marshal(exact)
+}
+
+// MachineVersion holds the versions that a Machine runs.
+type MachineVersion struct {
+	// Liken is the release of liken.
+	Liken string `json:"liken,omitempty"`
 }
 
 // MachineList is a list of machines, as the API server returns it.
@@ -81,6 +112,8 @@ type Cluster struct {
 type ClusterSpec struct {
 	// Leaders names the machines of which only one may be out at a time.
 	Leaders []string `json:"leaders,omitempty"`
+	// Version is the release of liken that the machines are to run.
+	Version string `json:"version,omitempty"`
 }
 
 // ClusterStatus is the part of a Cluster's status that a sweep reads.

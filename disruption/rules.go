@@ -9,7 +9,8 @@ func Rules() []finding.Rule {
 		ruleZeroLimit, ruleLabelSyntax, ruleNarrowDefault, ruleDuplicateEntry,
 		ruleRebootOnly, ruleRestartRequester, ruleApprovalMismatch, ruleImmutable,
 		ruleUnknownMachine, ruleSpentRequest, ruleUnknownPhase,
-		ruleSelectsNothing, ruleNeverBinds, ruleUncoveredMachines,
+		ruleUnknownLeader, ruleSelectsNothing, ruleNeverBinds, ruleUncoveredMachines,
+		ruleDuplicateBudget, ruleUnknownLabel,
 	}
 }
 
@@ -57,7 +58,7 @@ var (
 	}
 )
 
-// Rules that need the Machines.
+// Rules that need the fleet.
 var (
 	ruleUnknownMachine = finding.Rule{
 		ID: "disruption/unknown-machine", Severity: finding.Warning,
@@ -74,10 +75,15 @@ var (
 		Summary:     "A Machine's phase is not one of liken's.",
 		Explanation: "The machine counts as out of service, and fills a slot in each of its budgets. Letter case counts.",
 	}
+	ruleUnknownLeader = finding.Rule{
+		ID: "disruption/unknown-leader", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
+		Summary:     "A name in a Cluster's spec.leaders is that of no Machine.",
+		Explanation: "The machine that was meant counts as a worker, and so can reboot together with another leader. The rule applies only when the input has Machines, and takes them for the whole fleet.",
+	}
 	ruleSelectsNothing = finding.Rule{
-		ID: "disruption/selects-nothing", Severity: finding.Note,
-		Summary:     "A budget selects none of the Machines.",
-		Explanation: "It protects nothing. Selectors read a Machine's metadata.labels, not its spec.nodeLabels.",
+		ID: "disruption/selects-nothing", Severity: finding.Warning,
+		Summary:     "A budget selects no machine of the fleet.",
+		Explanation: "It protects nothing, so the machines that were meant can go together. Selectors read the metadata.labels of Machines, or of Nodes where there is no Machine, and never a Machine's spec.nodeLabels.",
 	}
 	ruleNeverBinds = finding.Rule{
 		ID: "disruption/never-binds", Severity: finding.Note,
@@ -88,5 +94,19 @@ var (
 		ID: "disruption/uncovered-machines", Severity: finding.Note,
 		Summary:     "Some Machines are under no budget.",
 		Explanation: "This happens only when the budget named default has a selector. Such machines can all reboot at once, leaders aside.",
+	}
+)
+
+// Rules about a policy.
+var (
+	ruleDuplicateBudget = finding.Rule{
+		ID: "disruption/duplicate-budget", Severity: finding.Error,
+		Summary:     "Two budgets of a policy have one name.",
+		Explanation: "Reports name the budget that holds a machine back, and could not tell the two apart.",
+	}
+	ruleUnknownLabel = finding.Rule{
+		ID: "disruption/unknown-label", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
+		Summary:     "No machine has the label that per or oneAtATime names.",
+		Explanation: "All machines then count as one value. A percentage that was meant for each zone is taken of the whole fleet, and can all be spent in one zone.",
 	}
 )

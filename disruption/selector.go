@@ -43,12 +43,12 @@ func (r requirement) matches(labels map[string]string) bool {
 	return found != r.negated
 }
 
-// labelIndex finds members by label, so that a budget for one rack costs as much
-// as the rack and not as much as the fleet. Members are known by their position.
+// labelIndex finds sets of labels by their position, so that a budget for one rack costs
+// as much as the rack and not as much as the fleet.
 type labelIndex struct {
-	members  []Member
-	everyone []int
-	// byKey has the keys that some selector needs a member to have.
+	sets []map[string]string
+	all  []int
+	// byKey has the keys that some selector needs a set to have.
 	byKey map[string]*keyIndex
 }
 
@@ -57,17 +57,17 @@ type keyIndex struct {
 	byValue map[string][]int
 }
 
-// newLabelIndex reads each member's labels once, however many selectors there are.
-func newLabelIndex(members []Member, selectors [][]requirement) *labelIndex {
-	x := &labelIndex{members: members, everyone: make([]int, len(members)), byKey: map[string]*keyIndex{}}
+// newLabelIndex reads each set once, however many selectors there are.
+func newLabelIndex(sets []map[string]string, selectors [][]requirement) *labelIndex {
+	x := &labelIndex{sets: sets, all: make([]int, len(sets)), byKey: map[string]*keyIndex{}}
 	for _, term := range slices.Concat(selectors...) {
 		if !term.negated && x.byKey[term.key] == nil {
 			x.byKey[term.key] = &keyIndex{byValue: map[string][]int{}}
 		}
 	}
-	for i := range members {
-		x.everyone[i] = i
-		for key, value := range members[i].Labels {
+	for i, labels := range sets {
+		x.all[i] = i
+		for key, value := range labels {
 			if index := x.byKey[key]; index != nil {
 				index.all = append(index.all, i)
 				index.byValue[value] = append(index.byValue[value], i)
@@ -77,51 +77,33 @@ func newLabelIndex(members []Member, selectors [][]requirement) *labelIndex {
 	return x
 }
 
-// selection is the members that meet one term of a selector, and the terms that
-// they have yet to meet.
-type selection struct {
-	candidates [][]int
-	size       int
-	rest       []requirement
-}
-
-// narrow starts from the term that the fewest members meet.
-func (x *labelIndex) narrow(terms []requirement) selection {
-	best, chosen := selection{candidates: [][]int{x.everyone}, size: len(x.everyone), rest: terms}, -1
-	for i, term := range terms {
+// matching returns the sorted positions of the sets that meet every term. It starts from
+// the term that the fewest meet.
+func (x *labelIndex) matching(terms []requirement) []int {
+	candidates, fewest := [][]int{x.all}, len(x.all)
+	for _, term := range terms {
 		if term.negated {
 			continue
 		}
-		if s := x.meeting(term); s.size <= best.size {
-			best, chosen = s, i
+		if lists, size := x.meeting(term); size < fewest {
+			candidates, fewest = lists, size
 		}
 	}
-	if chosen >= 0 {
-		best.rest = slices.Concat(terms[:chosen], terms[chosen+1:])
-	}
-	return best
+	positions := slices.DeleteFunc(slices.Concat(candidates...), func(i int) bool {
+		return slices.ContainsFunc(terms, func(term requirement) bool { return !term.matches(x.sets[i]) })
+	})
+	slices.Sort(positions)
+	return positions
 }
 
-func (x *labelIndex) meeting(term requirement) selection {
+func (x *labelIndex) meeting(term requirement) (lists [][]int, size int) {
 	index := x.byKey[term.key]
 	if len(term.values) == 0 {
-		return selection{candidates: [][]int{index.all}, size: len(index.all)}
+		return [][]int{index.all}, len(index.all)
 	}
-	var s selection
 	for _, value := range term.values {
-		s.candidates = append(s.candidates, index.byValue[value])
-		s.size += len(index.byValue[value])
+		lists = append(lists, index.byValue[value])
+		size += len(index.byValue[value])
 	}
-	return s
-}
-
-// each visits every selected member once.
-func (x *labelIndex) each(s selection, visit func(member int)) {
-	for _, candidates := range s.candidates {
-		for _, i := range candidates {
-			if !slices.ContainsFunc(s.rest, func(term requirement) bool { return !term.matches(x.members[i].Labels) }) {
-				visit(i)
-			}
-		}
-	}
+	return lists, size
 }

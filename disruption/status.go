@@ -15,32 +15,32 @@ import (
 // lastTransitionTime only when it is new or flips, so a status that needs no
 // write equals the old one. The zero time is written as the Unix epoch.
 //
-// The error is a [*finding.InvalidError] if a budget's spec is invalid, or a name
-// is missing or used twice.
+// The error is a [*finding.InvalidError] if a budget's spec or the policy is invalid,
+// or a name is missing or used twice.
 func Status(fleet Fleet, now time.Time) ([]BudgetStatus, error) {
-	l, err := newLedger(fleet, now)
+	s, err := newState(fleet, now)
 	if err != nil {
 		return nil, err
 	}
-	out := l.outNames()
+	out := s.outNames()
 	statuses := make([]BudgetStatus, len(fleet.Budgets))
-	for i := range statuses {
-		statuses[i] = l.limits[i].status(out[i], now)
+	for _, lim := range s.limits {
+		if lim.kind == likenBudget {
+			statuses[lim.source] = s.status(lim, out[lim.id], now)
+		}
 	}
 	return statuses, nil
 }
 
-func (l *limit) status(out []string, now time.Time) BudgetStatus {
-	status := BudgetStatus{
-		ObservedGeneration: l.budget.Generation,
-		Selected:           l.selected,
-		Unavailable:        l.out,
-		Allowed:            max(l.max-l.out, 0),
-		Conditions:         slices.Clone(l.budget.Status.Conditions),
+func (s *state) status(l *limit, out []string, now time.Time) BudgetStatus {
+	status := BudgetStatus{Selected: l.selected, Unavailable: l.out, Allowed: max(l.max-l.out, 0)}
+	if l.kind == likenBudget {
+		budget := &s.fleet.Budgets[l.source]
+		status.ObservedGeneration, status.Conditions = budget.Generation, slices.Clone(budget.Status.Conditions)
 	}
 	condition := metav1.Condition{
 		Type: ConditionDisruptionAllowed, Status: metav1.ConditionTrue, Reason: ReasonBudgetHasRoom,
-		Message: describeCount(l, out), ObservedGeneration: l.budget.Generation, LastTransitionTime: stamp(now),
+		Message: describeCount(l, out), ObservedGeneration: status.ObservedGeneration, LastTransitionTime: stamp(now),
 	}
 	if l.full() {
 		condition.Status, condition.Reason = metav1.ConditionFalse, ReasonBudgetFull

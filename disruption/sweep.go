@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/machinespec/machinespec/finding"
 )
 
 // SweepResult is what one sweep decides. No list is nil, and all but Granted are
@@ -19,22 +21,30 @@ type SweepResult struct {
 	// They still count as out in this sweep.
 	Released []string `json:"released"`
 	// Stalled are those among Kept that are down more than ten minutes into their
-	// turn. While there is one, nothing is granted.
+	// turn, or as long as the policy says. While there is one, nothing is granted.
 	Stalled []string `json:"stalled"`
 	// Waiting are the other machines with a request, and their reasons after the grants.
 	Waiting []Wait `json:"waiting"`
-	// Budgets are the fleet's budgets after the grants.
+	// Budgets are the fleet's budgets and the policy's, after the grants.
 	Budgets []BudgetCount `json:"budgets"`
 	// DefaultMissing says that [DefaultBudget] stood in. It is not among Budgets.
 	DefaultMissing bool `json:"defaultMissing"`
 	// Progress is the reason of the Cluster's Progressing condition.
 	Progress Progress `json:"progress"`
+	// NextWindow is when the policy's next window opens, in UTC, if none is open now.
+	NextWindow time.Time `json:"nextWindow,omitzero"`
+	// Warnings are of the selectors and label keys that match no machine.
+	Warnings finding.List `json:"warnings"`
+	// Notes say what the answer assumes, and what it leaves out.
+	Notes []string `json:"notes"`
 }
 
 // BudgetCount is one budget after a sweep.
 type BudgetCount struct {
 	Name           string `json:"name"`
 	MaxUnavailable int64  `json:"maxUnavailable"`
+	// InPolicy marks a budget of the policy, which has no object to write a status to.
+	InPolicy bool `json:"inPolicy,omitempty"`
 	// BudgetStatus is the status to write. See [Status] for its conditions.
 	BudgetStatus `json:",inline"`
 	// Out names all the selected machines that are out, sorted.
@@ -44,7 +54,8 @@ type BudgetCount struct {
 // Progress is the state of a rollout.
 type Progress string
 
-// The states of a rollout. A request that awaits approval does not yet await a turn.
+// The states of a rollout. None of these keeps one going: a turn that is being released,
+// a request that awaits approval, and that of a machine which is down without a turn.
 const (
 	// RollingOut means that a machine holds a turn or awaits one.
 	RollingOut Progress = "RollingOut"
@@ -58,39 +69,75 @@ const (
 // request first, then workers before leaders, then goes by name, and grants each machine
 // for which every budget has room. Only one leader is out at a time.
 //
-// With the zero time for now, no turn stalls. The error is that of [Status].
+// With a policy, leaders and the machines under the tightest budgets go first, and nothing
+// is granted outside its windows.
+//
+// With the zero time for now, no turn stalls and windows are left out. The error is that of [Status].
 func Sweep(fleet Fleet, now time.Time) (*SweepResult, error) {
-	l, err := newLedger(fleet, now)
+	s, err := newState(fleet, now)
 	if err != nil {
 		return nil, err
 	}
-	granted := l.walk(l.queue())
-	e := l.explain()
+	nextWindow := s.obeyWindows(now)
+	granted := s.sweep(s.queue())
+	e := s.explain()
 	result := &SweepResult{
 		Granted:        namesOf(granted),
-		Kept:           l.names(func(s *seat) bool { return s.holdsTurn && !s.released() }),
-		Reissued:       l.names(func(s *seat) bool { return s.holdsTurn && s.grantPending && s.available }),
-		Released:       l.names((*seat).released),
-		Stalled:        l.stalled,
+		Kept:           s.names((*member).kept),
+		Reissued:       s.names(func(m *member) bool { return m.isReissued(len(s.stalled) > 0) }),
+		Released:       s.names((*member).released),
+		Stalled:        s.stalled,
 		Waiting:        e.waits(),
 		Budgets:        make([]BudgetCount, 0, len(fleet.Budgets)),
-		DefaultMissing: l.standIn,
-		Progress:       l.progress(),
+		DefaultMissing: s.standIn != nil,
+		Progress:       s.progress(),
+		NextWindow:     nextWindow,
+		Warnings:       s.validateMatches(),
+		Notes:          s.notes,
 	}
-	for _, lim := range slices.SortedFunc(slices.Values(l.limits[:len(fleet.Budgets)]), byName) {
-		out := e.out[lim.id]
-		result.Budgets = append(result.Budgets, BudgetCount{Name: lim.name, MaxUnavailable: lim.max, BudgetStatus: lim.status(out, now), Out: out})
+	if fleet.lacksStatus() {
+		result.Notes = append(result.Notes, "No machine has a status, so all count as out of service.")
+	}
+	for _, lim := range s.limits {
+		if out := e.outUnder[lim.id]; lim.kind == likenBudget || lim.kind == policyBudget {
+			result.Budgets = append(result.Budgets, BudgetCount{
+				Name: lim.name, MaxUnavailable: lim.max, InPolicy: lim.kind == policyBudget, BudgetStatus: s.status(lim, out, now), Out: out,
+			})
+		}
 	}
 	return result, nil
 }
 
-func (s *seat) released() bool { return s.finished() && !s.grantPending }
-
-func (l *ledger) progress() Progress {
+// obeyWindows stops all grants if no window is open, and then returns when the next one opens.
+func (s *state) obeyWindows(now time.Time) (next time.Time) {
+	windows := newCalendar(s.fleet.Policy.orEmpty().Windows)
 	switch {
-	case len(l.stalled) > 0:
+	case len(windows) == 0:
+	case now.IsZero():
+		s.notes = append(s.notes, "No time was given, so the policy's windows are left out.")
+	case !windows.openUntil(now).After(now):
+		next = windows.nextOpening(now)
+		opens := next.Format("Mon 2006-01-02 15:04 MST")
+		s.halts = append(s.halts, newReason(CauseNoWindow, "no window is open; the next opens on "+opens))
+		s.notes = append(s.notes, "No window is open. The next opens on "+opens+".")
+	}
+	return next.UTC()
+}
+
+func (m *member) released() bool { return m.finished() && !m.grantPending }
+
+func (m *member) kept() bool { return m.holdsTurn && !m.released() }
+
+func (m *member) isReissued(duringStall bool) bool {
+	delayed := m.grantWithdrawn && (duringStall || m.downloading)
+	return m.holdsTurn && m.grantPending && m.available && !delayed
+}
+
+func (s *state) progress() Progress {
+	switch {
+	case len(s.stalled) > 0:
 		return RolloutStalled
-	case slices.ContainsFunc(l.seats, func(s seat) bool { return s.holdsTurn || s.open }):
+	case slices.ContainsFunc(s.members, func(m member) bool { return m.kept() || m.open && m.available }):
 		return RollingOut
 	}
 	return RolloutComplete
@@ -102,18 +149,19 @@ func (l *ledger) progress() Progress {
 // A machine without a request is judged as if it made an approved one now, behind
 // all others. The error is that of [Status], or says that there is no such machine.
 func MayGo(fleet Fleet, machine string, now time.Time) (ok bool, reasons []Reason, err error) {
-	l, err := newLedger(fleet, now)
+	s, err := newState(fleet, now)
 	if err != nil {
 		return false, nil, err
 	}
-	i, found := slices.BinarySearchFunc(l.seats, machine, func(s seat, name string) int { return strings.Compare(s.name, name) })
+	i, found := slices.BinarySearchFunc(s.members, machine, func(m member, name string) int { return strings.Compare(m.name, name) })
 	if !found {
 		return false, nil, noSuchMachine(machine)
 	}
-	l.walk(l.queue())
+	s.obeyWindows(now)
+	s.sweep(s.queue())
 	// A finished turn does not carry over to a request that awaits approval.
-	if s := &l.seats[i]; !s.holdsTurn && !s.granted || s.finished() && s.unapproved {
-		reasons = l.explain().reasons(s)
+	if m := &s.members[i]; !m.holdsTurn && !m.granted || m.finished() && m.unapproved {
+		reasons = s.explain().reasons(m)
 	}
 	return len(reasons) == 0, reasons, nil
 }

@@ -1,120 +1,202 @@
 package disruption
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
-// validateCoverage notes budgets that do nothing and machines that have none.
-// No default stands in here: the cluster may have one that the input leaves out.
-func validateCoverage(all []MachineDisruptionBudget, members []Member) finding.List {
+// validateCoverage reports budgets that do nothing and machines that have none. It skips what is invalid.
+func validateCoverage(fleet Fleet) finding.List {
+	all := fleet.Budgets
 	last := map[string]int{}
 	for i := range all {
 		last[all[i].Name] = i
 	}
-	var budgets []*MachineDisruptionBudget
+	fleet.Budgets = nil
 	allValid := true
-	for i := range all {
-		switch budget := &all[i]; {
+	for i, budget := range all {
+		switch {
 		case budget.Name != "" && last[budget.Name] != i:
 		case budget.Spec.validate().HasErrors():
 			allValid = false
 		default:
-			budgets = append(budgets, budget)
+			fleet.Budgets = append(fleet.Budgets, budget)
 		}
 	}
+	if ValidatePolicy(fleet.Policy, nil).HasErrors() {
+		fleet.Policy = nil
+	}
+	if len(fleet.Members) == 0 || len(fleet.Budgets) == 0 && fleet.Policy == nil {
+		return nil
+	}
 
-	t := newTree(budgets, members)
-	stricter := t.stricterLimits()
-	var findings finding.List
-	for i, budget := range budgets {
-		own := t.limits[i].validateUse(stricter[i])
-		if isDefault(budget) && allValid {
-			own = append(own, t.validateUncovered(members)...)
+	l := newLayout(fleet)
+	findings, stricter := l.validateMatches(), l.stricterLimits()
+	for i := range fleet.Budgets {
+		own := l.limits[i].validateUse(stricter[i])
+		if l.limits[i].isDefault() && allValid {
+			own = append(own, l.validateUncovered()...)
 		}
-		findings = append(findings, own.In(objectOf(budgetKind, &budget.ObjectMeta))...)
+		findings = append(findings, own.In(objectOf(budgetKind, &fleet.Budgets[i].ObjectMeta))...)
 	}
 	return findings
 }
 
-// validateUse takes the limits that make l needless.
-func (l *limit) validateUse(stricter []*limit) finding.List {
+// validateMatches warns of the selectors and label keys that match no machine, as a typo does.
+func (l *layout) validateMatches() finding.List {
+	findings, policy := finding.List{}, l.fleet.Policy.orEmpty()
+	if len(l.fleet.Members) == 0 {
+		return findings
+	}
+	selectsNothing := func(lim *limit, path *field.Path) finding.Finding {
+		return ruleSelectsNothing.At(path, "the selector of budget %q matches no machine, so it protects nothing", lim.name).
+			WithHint("compare it with the machines' metadata.labels; a Machine's spec.nodeLabels are not read").WithRelated(path)
+	}
+	for _, lim := range l.limits {
+		switch {
+		case lim.selected > 0:
+		case lim.kind == likenBudget:
+			findings = append(findings, finding.List{selectsNothing(lim, selectorPath)}.In(objectOf(budgetKind, &l.fleet.Budgets[lim.source].ObjectMeta))...)
+		case lim.kind == policyBudget:
+			findings = append(findings, selectsNothing(lim, policyBudgetsPath.Index(lim.source).Child("selector")))
+		}
+	}
+	known := sync.OnceValue(func() []string { return labelKeys(l.fleet.Members) })
+	inUse := sets.New[string]() // A group's machines agree on the keys that a policy names.
+	for _, g := range l.groups {
+		inUse.Insert(slices.Collect(maps.Keys(g.labels))...)
+	}
+	checkKey := func(path *field.Path, key, effect string) {
+		if key != "" && !inUse.Has(key) {
+			findings = append(findings, check.Suggest(ruleUnknownLabel.At(path, "no machine has the label %q, so %s", key, effect), key, known()))
+		}
+	}
+	for i, budget := range policy.Budgets {
+		checkKey(policyBudgetsPath.Index(i).Child("per"), budget.Per, "they all share one budget")
+	}
+	checkKey(oneAtATimePath, policy.OneAtATime, "any of them may be out together")
+	return findings
+}
+
+func labelKeys(members []Member) []string {
+	keys := sets.New[string]()
+	for i := range members {
+		for key := range members[i].Labels {
+			keys.Insert(key)
+		}
+	}
+	return sets.List(keys)
+}
+
+// validateUse takes a limit that makes l needless, or nil.
+func (l *limit) validateUse(stricter *limit) finding.List {
 	var f finding.Finding
 	switch {
 	case l.selected == 0:
-		return finding.List{ruleSelectsNothing.At(selectorPath, "the selector matches none of the Machines, so this budget protects nothing").
-			WithHint("compare it with the Machines' metadata.labels; spec.nodeLabels are not read").WithRelated(selectorPath)}
-	case isDefault(l.budget) && l.max == 1:
+		return nil
+	case l.isDefault() && l.max == 1:
 		return nil // This is what liken itself creates.
 	case l.max >= l.selected:
-		f = ruleNeverBinds.At(limitPath, "maxUnavailable is %d and the budget selects %s, so it never holds one back", l.max, spelling.Count(int(l.selected), "machine"))
+		f = ruleNeverBinds.At(limitPath, "maxUnavailable is %d and the budget selects %s, so it never holds one back",
+			l.max, spelling.Count(int(l.selected), "machine"))
 		if l.selected > 1 {
 			f = f.WithHint("use less than %d", l.selected)
 		}
-	case len(stricter) == 0:
+	case stricter == nil:
 		return nil
-	case stricter[0].budget == nil:
+	case stricter.kind == leaderSlot:
 		f = ruleNeverBinds.At(limitPath, "maxUnavailable is %d, but the budget selects only leaders, which go one at a time anyway", l.max)
 	default:
-		f = ruleNeverBinds.At(limitPath, "maxUnavailable is %d, but budget %q selects the same machines too and allows %d", l.max, stricter[0].name, stricter[0].max).
-			WithHint("a budget can only tighten another; lower this one, or raise %q", stricter[0].name)
+		f = ruleNeverBinds.At(limitPath, "maxUnavailable is %d, but budget %q selects the same machines too and allows %d",
+			l.max, stricter.name, stricter.max).
+			WithHint("a budget can only tighten another; lower this one, or raise %q", stricter.name)
 	}
 	return finding.List{f.WithRelated(selectorPath)}
 }
 
-// stricterLimits returns, by limit id, the limits that cover all of its machines
-// and are full whenever it is.
-func (t *tree) stricterLimits() [][]*limit {
-	stricter := make([][]*limit, len(t.limits))
-	started := make([]bool, len(t.limits))
-	visited := make([]bool, len(t.groups))
-	lastSeenIn := make([]*group, len(t.limits))
-	for _, g := range t.groupOf {
-		if visited[g.id] {
+func (l *limit) isDefault() bool { return l.kind == likenBudget && l.name == DefaultBudgetName }
+
+// stricterLimits returns, for each of liken's budgets, the strictest limit that covers all its
+// machines and is full whenever it is. The stand-in is none: the cluster may have a default
+// that the input leaves out.
+func (l *layout) stricterLimits() []*limit {
+	sets := make([]groupSet, len(l.limits))
+	for id, lim := range l.limits {
+		sets[id] = newGroupSet(lim.groups)
+	}
+	stricter, sorted := make([]*limit, len(l.fleet.Budgets)), map[int][]share{}
+	for id, lim := range l.limits[:len(stricter)] {
+		if lim.selected == 0 {
 			continue
 		}
-		visited[g.id] = true
-		for l := range g.limits() {
-			lastSeenIn[l.id] = g
+		// A limit that covers all its groups covers the first.
+		first := lim.groups[0]
+		if sorted[first] == nil {
+			sorted[first] = slices.SortedFunc(slices.Values(l.groups[first].shares), func(a, b share) int { return strictestFirst(a.limit, b.limit) })
 		}
-		for l := range g.limits() {
-			if !started[l.id] {
-				started[l.id], stricter[l.id] = true, slices.SortedFunc(g.limits(), byName)
+		for _, candidate := range sorted[first] {
+			if other := candidate.limit; other == lim {
+				break
+			} else if other.kind != standIn && other.selected >= lim.selected && sets[other.id].covers(sets[id]) {
+				stricter[id] = other
+				break
 			}
-			stricter[l.id] = slices.DeleteFunc(stricter[l.id], func(other *limit) bool { return lastSeenIn[other.id] != g || !other.outranks(l) })
 		}
 	}
 	return stricter
 }
 
-// outranks reports whether l makes other needless, given that it covers all of
-// other's machines. Of two equal limits only one does, so that one is left standing.
-func (l *limit) outranks(other *limit) bool {
-	switch {
-	case l.max != other.max:
-		return l.max < other.max
-	case l.selected != other.selected:
-		return true
-	case l.builtIn() != other.builtIn():
-		return l.builtIn()
+// strictestFirst orders equal limits too, so that one of them is left standing: one that is built in, if there is one.
+func strictestFirst(a, b *limit) int {
+	optional := func(l *limit) int {
+		if l.kind == leaderSlot || l.isDefault() {
+			return 0
+		}
+		return 1
 	}
-	return byName(l, other) < 0
+	return cmp.Or(cmp.Compare(a.max, b.max), cmp.Compare(b.selected, a.selected), optional(a)-optional(b), byName(a, b))
 }
 
-func (l *limit) builtIn() bool { return l.budget == nil || isDefault(l.budget) }
+// groupSet holds group ids as bits, in words of 64 that are known by their number.
+type groupSet map[int]uint64
 
-func (t *tree) validateUncovered(members []Member) finding.List {
+func newGroupSet(ids []int) groupSet {
+	set := groupSet{}
+	for _, id := range ids {
+		set[id/64] |= 1 << (id % 64)
+	}
+	return set
+}
+
+func (s groupSet) covers(other groupSet) bool {
+	for word, bits := range other {
+		if s[word]&bits != bits {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *layout) validateUncovered() finding.List {
 	var names []string
-	for i, g := range t.groupOf {
-		if g.parent == nil || g.limit.budget == nil && g.parent.parent == nil {
-			names = append(names, members[i].Name)
+	for i, g := range l.groupOf {
+		if !slices.ContainsFunc(g.shares, func(s share) bool { return s.limit.kind != leaderSlot }) {
+			names = append(names, l.fleet.Members[i].Name)
 		}
 	}
 	if len(names) == 0 {
 		return nil
 	}
+	slices.Sort(names)
 	return finding.List{ruleUncoveredMachines.At(selectorPath, "no budget selects %s: %s", spelling.Count(len(names), "machine"), listNames(names)).
 		WithHint("remove the default budget's selector").WithRelated(selectorPath)}
 }

@@ -3,37 +3,57 @@ package disruption
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 )
 
-// ValidateFleet checks budgets and requests against the Machines, which it takes for
-// the whole fleet, and checks what a sweep reads of the Machines and the Cluster.
-// Each finding names its object. It repeats nothing from [Validate] or
-// [ValidateDisruption], and skips a budget whose spec is invalid.
+// ValidateFleet checks budgets, requests and the policy against the Machines, or else the Nodes,
+// which it takes for the whole fleet. It also checks what a sweep reads of the Machines and the
+// Cluster. Each finding names its object, unless it is in the policy. It repeats nothing from
+// [Validate], [ValidateDisruption] or [ParsePolicy], and skips a budget or policy that is invalid.
 func ValidateFleet(budgets []MachineDisruptionBudget, related Related) finding.List {
-	findings := related.Cluster.validate()
-	if len(related.Machines) == 0 {
+	findings := slices.Concat(related.Cluster.validate(), related.validateMachines())
+	if len(budgets) == 0 && related.Policy == nil {
 		return findings
 	}
 	// Of two objects with one name, the later is the one that a cluster would keep.
-	machines := make(map[string]*Machine, len(related.Machines))
-	for i := range related.Machines {
-		machine := &related.Machines[i]
+	fleet := related.fleet(budgets)
+	slices.Reverse(fleet.Members)
+	slices.SortStableFunc(fleet.Members, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
+	fleet.Members = slices.CompactFunc(fleet.Members, func(a, b Member) bool { return a.Name == b.Name })
+	return append(findings, validateCoverage(fleet)...)
+}
+
+func (r Related) validateMachines() (findings finding.List) {
+	if len(r.Machines) == 0 {
+		return nil
+	}
+	machines := make(map[string]*Machine, len(r.Machines))
+	for i := range r.Machines {
+		machine := &r.Machines[i]
 		machines[machine.Name] = machine
 		findings = append(findings, machine.validate().In(objectOf(machineKind, &machine.ObjectMeta))...)
 	}
-	for i := range related.Disruptions {
-		request := &related.Disruptions[i]
+	for i := range r.Disruptions {
+		request := &r.Disruptions[i]
 		findings = append(findings, request.validateTarget(machines).In(objectOf(disruptionKind, &request.ObjectMeta))...)
 	}
-	state := newSnapshot(Related{Cluster: related.Cluster})
-	members := make([]Member, 0, len(machines))
-	for _, name := range slices.Sorted(maps.Keys(machines)) {
-		members = append(members, Member{Name: name, Labels: machines[name].Labels, Leader: state.leaders.Has(name)})
+	return append(findings, r.Cluster.validateLeaders(machines)...)
+}
+
+func (c *Cluster) validateLeaders(machines map[string]*Machine) (findings finding.List) {
+	if c == nil {
+		return nil
 	}
-	return append(findings, validateCoverage(budgets, members)...)
+	for i, name := range c.Spec.Leaders {
+		if machines[name] == nil {
+			f := ruleUnknownLeader.At(specPath.Child("leaders").Index(i), "no Machine is named %q, so it takes no leader slot", name)
+			findings = append(findings, suggestMachine(f, name, machines, c.Spec.Leaders))
+		}
+	}
+	return findings.In(objectOf(clusterKind, &c.ObjectMeta))
 }
 
 func (m *Machine) validatePhase() finding.List {
@@ -45,8 +65,15 @@ func (m *Machine) validatePhase() finding.List {
 	return finding.List{check.Suggest(f, phase, knownPhases)}
 }
 
-// mostSuggested is the largest fleet in which a misspelt name is looked for.
-const mostSuggested = 200
+// suggestMachine looks for a misspelt name in a small fleet, among the machines that are not taken.
+func suggestMachine(f finding.Finding, name string, machines map[string]*Machine, taken []string) finding.Finding {
+	const mostSuggested = 200
+	if len(machines)+len(taken) > mostSuggested {
+		return f
+	}
+	free := slices.DeleteFunc(slices.Sorted(maps.Keys(machines)), func(name string) bool { return slices.Contains(taken, name) })
+	return check.Suggest(f, name, free)
+}
 
 func (d *Disruption) validateTarget(machines map[string]*Machine) finding.List {
 	machine := machines[d.Spec.Machine]
@@ -54,10 +81,7 @@ func (d *Disruption) validateTarget(machines map[string]*Machine) finding.List {
 	case d.Spec.Machine == "" || d.complete():
 	case machine == nil:
 		f := ruleUnknownMachine.At(specPath.Child("machine"), "no Machine is named %q, so this request is ignored", d.Spec.Machine)
-		if len(machines) <= mostSuggested {
-			f = check.Suggest(f, d.Spec.Machine, slices.Sorted(maps.Keys(machines)))
-		}
-		return finding.List{f}
+		return finding.List{suggestMachine(f, d.Spec.Machine, machines, nil)}
 	case d.Spec.Requester != "" && d.spent(machine):
 		return finding.List{ruleSpentRequest.At(specPath.Child("hash"), "hash %q is not the boot ID of machine %q, so this request counts as done", d.Spec.Hash, machine.Name).
 			WithFix(finding.Set(machine.BootID()[:shortestHash]), `to reboot it from its current boot, use "VALUE"`)}

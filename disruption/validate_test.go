@@ -27,7 +27,7 @@ func expect(name string, got finding.List, want ...string) ruleCase {
 
 func TestRules(t *testing.T) {
 	var all finding.List
-	for group, cases := range map[string][]ruleCase{"budget": budgetCases(), "request": requestCases(), "fleet": fleetCases(t)} {
+	for group, cases := range map[string][]ruleCase{"budget": budgetCases(), "request": requestCases(), "fleet": fleetCases(t), "policy": policyCases(t)} {
 		for _, c := range cases {
 			all = append(all, c.got...)
 			t.Run(group+"/"+c.name, func(t *testing.T) {
@@ -163,6 +163,11 @@ machines:
 		expect("uncovered leader", cover(budget("default", 2, "rack=one")), "disruption/uncovered-machines spec.selector of default"),
 		expect("covered by another budget", cover(budget("default", 2, "rack=one"), budget("two", 0, "rack=two"))),
 		expect("an invalid budget may cover them", cover(budget("default", 2, "rack=one"), budget("two", -1, "rack=two"))),
+		expect("Nodes are a fleet too", disruption.ValidateFleet(budgets(budget("db", 1, "role=db")),
+			fromYAML[disruption.Related](t, "nodes: [{metadata: {name: a}}]")), "disruption/selects-nothing spec.selector of db"),
+		expect("misspelt leader", related("{machines: [{metadata: {name: ctl1}}], cluster: {metadata: {name: c}, spec: {leaders: [ctl-1]}}}"),
+			"disruption/unknown-leader spec.leaders[0] of c"),
+		expect("leaders without Machines", related("cluster: {spec: {leaders: [a]}}")),
 		expect("request for this boot", reboot("a", bootID[:12], "")),
 		expect("request for another boot", reboot("a", "abcdefabcdef", ""), "disruption/spent-request spec.hash of r"),
 		expect("request that is complete", reboot("a", "abcdefabcdef", "conditions: [{type: Complete, status: 'True'}]")),

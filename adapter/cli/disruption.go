@@ -3,9 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	_ "time/tzdata" // A policy's windows must work on a host without a zone database.
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/disruption"
@@ -13,56 +16,117 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
-const stallPurpose = "apply the stall rule"
-
 func (a *app) newDisruptionCommand() *cobra.Command {
-	return group("disruption", "Plan reboots under liken's disruption budgets", a.newDisruptionSweepCommand(), a.newDisruptionForecastCommand())
+	return group("disruption", "Plan reboots of Nodes or liken Machines under disruption budgets",
+		a.newDisruptionSweepCommand(), a.newDisruptionForecastCommand())
 }
 
-// likenInput is a planner's input, as objects and as a fleet.
-type likenInput struct {
+// fleetFlags are those that sweep and forecast share.
+type fleetFlags struct {
+	in               *input
+	out              *output
+	policy, selector string
+	all              bool
+	selection        disruption.Selection
+}
+
+func (a *app) addFleetFlags(cmd *cobra.Command) *fleetFlags {
+	f := &fleetFlags{in: a.addInput(cmd), out: a.addOutput(cmd, "text", "json", "yaml")}
+	flags := cmd.Flags()
+	flags.StringVar(&f.policy, "policy", "", "apply the budgets and windows of the disruption-policy `FILE`")
+	flags.BoolVar(&f.all, "all", false, "reboot the whole fleet, not only the machines with an open request")
+	flags.StringVar(&f.selector, "select", "", "reboot the machines whose labels match `SELECTOR`, such as pool=web")
+	flags.StringVar(&f.selection.NotKernel, "not-kernel", "", "with --all or --select, leave out the machines on this kernel `VERSION`")
+	flags.StringVar(&f.selection.NotKubelet, "not-kubelet", "", "with --all or --select, leave out the machines on this kubelet `VERSION`")
+	return f
+}
+
+func (f *fleetFlags) check(cmd *cobra.Command, paths []string) (err error) {
+	for _, name := range []string{"policy", "select", "not-kernel", "not-kubelet"} {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	switch {
+	case f.policy == "-" && slices.Contains(paths, "-"):
+		return errStdinTwice
+	case f.selector != "":
+		if f.selection.Labels, err = labels.Parse(f.selector); err != nil {
+			return fmt.Errorf("--select: %w", err)
+		}
+	case !f.all && f.selection.NotKernel+f.selection.NotKubelet != "":
+		return errors.New("--not-kernel and --not-kubelet need --all or --select")
+	}
+	return nil
+}
+
+// fleetInput is a planner's input, as objects and as a fleet.
+type fleetInput struct {
 	related disruption.Related
 	fleet   disruption.Fleet
 }
 
-// runOnFleet returns a command's body: it loads the paths and hands them to plan.
-func runOnFleet(in *input, out *output, plan func(*cobra.Command, likenInput) error) func(*cobra.Command, []string) error {
+// run returns a command's body: it loads the paths and hands them to plan.
+func (f *fleetFlags) run(plan func(*cobra.Command, fleetInput) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, paths []string) error {
-		set, err := in.loadValid(cmd, paths, out)
+		if err := f.check(cmd, paths); err != nil {
+			return err
+		}
+		set, err := f.in.loadValid(cmd, paths, f.out)
 		if err != nil {
 			return err
 		}
-		budgets := machinespec.Objects[disruption.MachineDisruptionBudget](set)
-		related := machinespec.Related[disruption.Related](set)
-		if len(budgets) == 0 && len(related.Machines) == 0 {
-			return failf("the input holds no Machine and no MachineDisruptionBudget of %s", disruption.GroupVersion)
-		}
-		if clusters := len(machinespec.Objects[*disruption.Cluster](set)); clusters > 1 {
-			return failf("the input holds %d objects of kind Cluster; pass only one", clusters)
-		}
-		if related.Cluster == nil && len(related.Machines) > 0 && out.format != "text" {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning: the input holds no Cluster, so no machine counts as a leader")
-		}
-		fleet, err := disruption.NewFleet(budgets, related)
+		in, err := f.load(cmd, set)
 		if err == nil {
-			err = plan(cmd, likenInput{related, fleet})
+			err = plan(cmd, in)
 		}
 		if _, invalid := errors.AsType[*finding.InvalidError](err); invalid {
-			return out.plannerFailed(cmd, set, finding.Object{}, err)
+			return f.out.plannerFailed(cmd, set, finding.Object{}, err)
 		}
 		return err
 	}
 }
 
-// printAssumptions says what stood in for the objects that the input lacks.
-func (l likenInput) printAssumptions(p *printer, defaultMissing bool) {
-	if defaultMissing {
+func (f *fleetFlags) load(cmd *cobra.Command, set *machinespec.Set) (in fleetInput, err error) {
+	budgets := machinespec.Objects[disruption.MachineDisruptionBudget](set)
+	in.related = machinespec.Related[disruption.Related](set)
+	if len(budgets)+len(in.related.Machines)+len(in.related.Nodes) == 0 {
+		return in, failf("the input holds no Node, and no Machine or MachineDisruptionBudget of %s", disruption.GroupVersion)
+	}
+	if clusters := len(machinespec.Objects[*disruption.Cluster](set)); clusters > 1 {
+		return in, failf("the input holds %d objects of kind Cluster; pass only one", clusters)
+	}
+	if in.fleet, err = disruption.NewFleet(budgets, in.related); err != nil {
+		return in, err
+	}
+	if f.policy != "" {
+		in.fleet.Policy, err = readValidFile(cmd, f.out, f.policy, func(data []byte) (*disruption.Policy, finding.List) {
+			policy, findings := disruption.ParsePolicy(data)
+			if findings.HasErrors() {
+				return policy, findings
+			}
+			return policy, append(findings, disruption.ValidatePolicy(policy, in.fleet.Members)...)
+		})
+		in.related.Policy = in.fleet.Policy
+	}
+	if f.all || f.selection.Labels != nil {
+		in.fleet = in.fleet.WithRequests(f.selection)
+	}
+	if len(in.fleet.Members) == 0 {
+		in.fleet.Notes = append(in.fleet.Notes, "The input holds no Machine and no Node.")
+	}
+	return in, err
+}
+
+// printNotes says what an answer assumes, and what stood in for the objects that the input lacks.
+func (in fleetInput) printNotes(p *printer, defaultMissing bool, notes []string) {
+	if defaultMissing && in.fleet.Policy != nil {
+		p.linef("Of the machines that no budget selects, one goes at a time.")
+	} else if defaultMissing {
 		p.linef("No budget is named default, so one with a limit of 1 stands in.")
 	}
-	if len(l.related.Machines) == 0 {
-		p.linef("The input holds no Machine.")
-	} else if l.related.Cluster == nil {
-		p.linef("The input holds no Cluster, so no machine counts as a leader.")
+	for _, note := range notes {
+		p.linef("%s", note)
 	}
 }
 

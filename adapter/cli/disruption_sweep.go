@@ -14,29 +14,32 @@ import (
 func (a *app) newDisruptionSweepCommand() *cobra.Command {
 	var machine string
 	cmd := &cobra.Command{
-		Use:     "sweep PATH...",
-		Short:   "Print each budget's count, who gets a reboot turn now, and why the others wait",
-		Example: "  kubectl get liken -o yaml | machinespec disruption sweep - --now now",
+		Use:   "sweep PATH...",
+		Short: "Print each budget's count, who gets a reboot turn now, and why the others wait",
+		Example: `  kubectl get liken -o yaml | machinespec disruption sweep - --now now
+  kubectl get nodes,pods,pdb -A -o json | machinespec disruption sweep - --all --policy policy.yaml --now now`,
 	}
-	in, out, now := a.addInput(cmd), a.addOutput(cmd, "text", "json", "yaml"), addNow(cmd, stallPurpose)
+	flags, now := a.addFleetFlags(cmd), addNow(cmd, "apply the stall rule and the policy's windows")
 	cmd.Flags().StringVar(&machine, "machine", "", "say only whether the machine of this `NAME` may go now")
-	cmd.RunE = runOnFleet(in, out, func(cmd *cobra.Command, l likenInput) error {
-		if cmd.Flags().Changed("machine") {
-			return printMayGo(cmd, out, l, machine, now.at)
+	cmd.RunE = flags.run(func(cmd *cobra.Command, in fleetInput) error {
+		result, err := disruption.Sweep(in.fleet, now.at)
+		if err != nil {
+			return err
 		}
-		return printSweep(cmd, out, l, now.at)
+		if cmd.Flags().Changed("machine") {
+			return printMayGo(cmd, flags.out, in, result, machine, now.at)
+		}
+		return printSweep(cmd, flags.out, in, result, now.at)
 	})
 	return cmd
 }
 
-func printSweep(cmd *cobra.Command, out *output, l likenInput, now time.Time) error {
-	result, err := disruption.Sweep(l.fleet, now)
-	if err != nil {
-		return err
-	}
-	turns, err := disruption.RebootTurns(l.related, result.Granted, now)
-	if err != nil {
-		return err
+func printSweep(cmd *cobra.Command, out *output, in fleetInput, result *disruption.SweepResult, now time.Time) (err error) {
+	turns := []disruption.RebootTurn{}
+	if len(in.related.Machines) > 0 {
+		if turns, err = disruption.RebootTurns(in.related, result.Granted, now); err != nil {
+			return err
+		}
 	}
 	answer := struct {
 		*disruption.SweepResult
@@ -48,7 +51,7 @@ func printSweep(cmd *cobra.Command, out *output, l likenInput, now time.Time) er
 			p.table([]string{"NAME", "MAX UNAVAILABLE", "SELECTED", "UNAVAILABLE", "ALLOWED"}, budgetRows(result.Budgets))
 			p.blank()
 		}
-		l.printAssumptions(p, result.DefaultMissing)
+		in.printNotes(p, result.DefaultMissing, result.Notes)
 		printMachines(p, terminal.Bold, "Granted", result.Granted)
 		if len(result.Granted) == 0 {
 			p.colorf(terminal.Bold, "No turn is granted.")
@@ -69,8 +72,8 @@ func budgetRows(budgets []disruption.BudgetCount) [][]string {
 	return rows
 }
 
-func printMayGo(cmd *cobra.Command, out *output, l likenInput, machine string, now time.Time) error {
-	ok, reasons, err := disruption.MayGo(l.fleet, machine, now)
+func printMayGo(cmd *cobra.Command, out *output, in fleetInput, sweep *disruption.SweepResult, machine string, now time.Time) error {
+	ok, reasons, err := disruption.MayGo(in.fleet, machine, now)
 	if err != nil {
 		return failure{err}
 	}
@@ -78,13 +81,12 @@ func printMayGo(cmd *cobra.Command, out *output, l likenInput, machine string, n
 		Machine string              `json:"machine"`
 		MayGo   bool                `json:"mayGo"`
 		Reasons []disruption.Reason `json:"reasons"`
-	}{machine, ok, append([]disruption.Reason{}, reasons...)}
+		Notes   []string            `json:"notes"`
+	}{machine, ok, append([]disruption.Reason{}, reasons...), sweep.Notes}
 
 	return out.print(cmd, answer, func(p *printer) {
-		l.printAssumptions(p, !slices.ContainsFunc(l.fleet.Budgets, func(b disruption.MachineDisruptionBudget) bool {
-			return b.Name == disruption.DefaultBudgetName
-		}))
-		holdsTurn := slices.ContainsFunc(l.fleet.Members, func(m disruption.Member) bool { return m.Name == machine && m.HoldsTurn })
+		in.printNotes(p, sweep.DefaultMissing, sweep.Notes)
+		holdsTurn := slices.ContainsFunc(in.fleet.Members, func(m disruption.Member) bool { return m.Name == machine && m.HoldsTurn })
 		switch {
 		case ok && holdsTurn:
 			p.colorf(terminal.Bold, "%s already holds a turn.", machine)

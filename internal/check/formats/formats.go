@@ -25,7 +25,7 @@ type Format struct {
 
 // All returns every format.
 func All() []Format {
-	return slices.Concat(common(), machineClass(), kmetal(), cpms(), installer())
+	return slices.Concat(common(), machineClass(), kmetal(), cpms(), disruption(), installer())
 }
 
 var byName = sync.OnceValue(func() map[string]*Format {

@@ -1,0 +1,118 @@
+package disruption
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+// explainer words the reasons of a state that will not change again. It does so once for
+// each limit, domain and group, however many machines wait.
+type explainer struct {
+	*state
+	// allOut are the machines that are out, and outUnder their names by limit id.
+	allOut   []*member
+	outUnder [][]string
+
+	byLimit  map[*limit]Reason
+	byDomain map[*domain]Reason
+	byGroup  map[groupKey][]Reason
+}
+
+type groupKey struct {
+	group *group
+	out   bool
+}
+
+func (s *state) explain() *explainer {
+	e := &explainer{
+		state: s, outUnder: s.outNames(),
+		byLimit: map[*limit]Reason{}, byDomain: map[*domain]Reason{}, byGroup: map[groupKey][]Reason{},
+	}
+	for i := range s.members {
+		if s.members[i].out {
+			e.allOut = append(e.allOut, &s.members[i])
+		}
+	}
+	return e
+}
+
+func remember[K comparable, V any](known map[K]V, key K, compute func() V) V {
+	value, found := known[key]
+	if !found {
+		value = compute()
+		known[key] = value
+	}
+	return value
+}
+
+func (e *explainer) waits() []Wait {
+	waits := []Wait{}
+	for i := range e.members {
+		if m := &e.members[i]; m.waits() {
+			waits = append(waits, Wait{Machine: m.name, Reasons: e.reasons(m)})
+		}
+	}
+	return waits
+}
+
+// reasons returns all that keeps a machine without a turn from getting one.
+func (e *explainer) reasons(m *member) []Reason {
+	var own []Reason
+	add := func(applies bool, cause Cause, message string) {
+		if applies {
+			own = append(own, newReason(cause, message))
+		}
+	}
+	add(!m.available, CauseUnavailable, "it is out of service")
+	add(m.unapproved, CauseAwaitingApproval, "its request awaits approval")
+	add(m.downloading, CauseDownloading, "it is still downloading")
+	if m.hangs {
+		own = append(own, e.drains[m.name].hangs...)
+	}
+	shared := remember(e.byGroup, groupKey{m.group, m.out}, func() []Reason { return e.shared(m.group, m.out) })
+	if own == nil {
+		return shared
+	}
+	return append(own, shared...)
+}
+
+// shared returns the reasons that hold for a group's machines that are out, or for the others.
+func (e *explainer) shared(g *group, out bool) []Reason {
+	reasons := slices.Clone(e.halts)
+	if !e.mayTakeFrom(g.domain) {
+		reasons = append(reasons, remember(e.byDomain, g.domain, func() Reason { return e.otherValueReason(g.domain) }))
+	}
+	var full []int
+	for _, s := range g.shares {
+		if out {
+			s.weight = 0 // It has its share already.
+		}
+		if !s.fits() {
+			full = append(full, s.limit.id)
+		}
+	}
+	slices.Sort(full)
+	for _, id := range full[:min(len(full), mostNames)] {
+		reasons = append(reasons, remember(e.byLimit, e.limits[id], func() Reason { return fullReason(e.limits[id], e.outUnder[id]) }))
+	}
+	if more := len(full) - mostNames; more > 0 {
+		reasons = append(reasons, newReason(CauseBudgetFull, "there is no room under "+spelling.Count(more, "more limit")))
+	}
+	return slices.Clip(reasons)
+}
+
+func (e *explainer) otherValueReason(d *domain) Reason {
+	var others []string
+	for _, m := range e.allOut {
+		if m.group.domain != d {
+			others = append(others, m.name)
+		}
+		if len(others) == mostNames {
+			break
+		}
+	}
+	message := fmt.Sprintf("one value of %s goes at a time, and another is out: %s", e.fleet.Policy.OneAtATime, listFirst(others, e.out-d.out))
+	return newReason(CauseOtherValueOut, message, others...)
+}

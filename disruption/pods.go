@@ -1,0 +1,123 @@
+package disruption
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check/meta"
+)
+
+// Pod is the part of a Kubernetes Pod that a drain depends on.
+// Never write one back whole: the other fields would be lost.
+type Pod struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec   PodSpec   `json:"spec,omitzero"`
+	Status PodStatus `json:"status,omitzero"`
+}
+
+// PodSpec says where a Pod runs.
+type PodSpec struct {
+	NodeName string `json:"nodeName,omitempty"`
+}
+
+// PodStatus says whether a Pod has finished.
+type PodStatus struct {
+	Phase string `json:"phase,omitempty"`
+}
+
+// PodDisruptionBudget is the part of a policy/v1 PodDisruptionBudget that a drain depends on.
+// Never write one back whole: the other fields would be lost.
+type PodDisruptionBudget struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec   PodBudgetSpec   `json:"spec,omitzero"`
+	Status PodBudgetStatus `json:"status,omitzero"`
+}
+
+// PodBudgetSpec is a group of pods and their limit.
+type PodBudgetSpec struct {
+	// Selector picks pods of the budget's namespace: none if it is nil, and all if it is empty.
+	Selector       *metav1.LabelSelector `json:"selector,omitempty"`
+	MinAvailable   *intstr.IntOrString   `json:"minAvailable,omitempty"`
+	MaxUnavailable *intstr.IntOrString   `json:"maxUnavailable,omitempty"`
+}
+
+// PodBudgetStatus is what the controller manager has counted.
+type PodBudgetStatus struct {
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// ExpectedPods is how many pods their controllers want. Without a status, the pods are counted.
+	ExpectedPods   int32 `json:"expectedPods,omitempty"`
+	CurrentHealthy int32 `json:"currentHealthy,omitempty"`
+}
+
+// canBeHealthy is false of a pod that has finished or is being deleted. No budget counts or protects such a pod.
+func (p *Pod) canBeHealthy() bool {
+	return p.Status.Phase != "Succeeded" && p.Status.Phase != "Failed" && p.DeletionTimestamp == nil
+}
+
+// isEvicted is false of the pods that a drain leaves alone.
+func (p *Pod) isEvicted() bool {
+	_, isMirror := p.Annotations["kubernetes.io/config.mirror"]
+	controller := metav1.GetControllerOfNoCopy(p)
+	return !isMirror && (controller == nil || controller.Kind != "DaemonSet")
+}
+
+// allowance returns how many evictions the budget allows once all its pods are healthy,
+// given how many of them the input holds. It counts as the controller manager does.
+func (b *PodDisruptionBudget) allowance(pods int) int64 {
+	least, most := b.Spec.MinAvailable, b.Spec.MaxUnavailable
+	if least != nil && least.Type == intstr.Int && most == nil {
+		return int64(max(max(pods, int(b.Status.CurrentHealthy))-least.IntValue(), 0))
+	}
+	// A status that expects no pod means that none has a controller with a number of replicas.
+	expected := int(b.Status.ExpectedPods)
+	if expected <= 0 && b.Status.ObservedGeneration == 0 {
+		expected = pods
+	}
+	if expected <= 0 || least == nil && most == nil {
+		return 0
+	}
+	desired, _ := intstr.GetScaledValueFromIntOrPercent(cmp.Or(most, least), expected, true)
+	if most != nil {
+		desired = max(expected-desired, 0)
+	}
+	return int64(max(expected, int(b.Status.CurrentHealthy)) - desired)
+}
+
+// validatePods checks what a planner relies on.
+func validatePods(pods []Pod, budgets []PodDisruptionBudget) finding.List {
+	if len(budgets) == 0 {
+		return nil
+	}
+	var findings finding.List
+	names := make(uniqueNames, len(pods))
+	for i := range pods {
+		findings = append(findings, names.check(namespacedObjectOf("Pod", &pods[i].ObjectMeta), &pods[i].ObjectMeta)...)
+	}
+	for i := range budgets {
+		budget := &budgets[i]
+		object := namespacedObjectOf("PodDisruptionBudget", &budget.ObjectMeta)
+		findings = append(findings, slices.Concat(
+			names.check(object, &budget.ObjectMeta),
+			meta.Selector(budget.Spec.Selector, selectorPath, ruleLabelSyntax),
+			validateAmount(budget.Spec.MinAvailable, specPath, "minAvailable"),
+			validateAmount(budget.Spec.MaxUnavailable, specPath, "maxUnavailable"),
+		).In(object)...)
+	}
+	return findings
+}
+
+func namespacedObjectOf(kind string, meta *metav1.ObjectMeta) finding.Object {
+	return finding.Object{Kind: kind, Namespace: namespaceOf(meta), Name: meta.Name}
+}
+
+func namespaceOf(meta *metav1.ObjectMeta) string { return cmp.Or(meta.Namespace, metav1.NamespaceDefault) }
+
+func qualifiedName(meta *metav1.ObjectMeta) string { return namespaceOf(meta) + "/" + nameOf(meta) }

@@ -1,0 +1,147 @@
+package disruption
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/check/meta"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/decode"
+)
+
+// Policy says how many machines may be out at once, and when. It is a file of machinespec's
+// own, for any fleet, and applies together with liken's budgets.
+type Policy struct {
+	// Budgets must all have room for a machine to go. Of the machines that no budget
+	// selects, one goes at a time.
+	Budgets []PolicyBudget `json:"budgets,omitempty" validate:"dive"`
+	// OneAtATime is a label key. Machines with only one of its values are out at once, so a
+	// machine that is down holds up all other values. Lacking the label counts as one more value.
+	OneAtATime string `json:"oneAtATime,omitempty" validate:"omitempty" format:"label-key"`
+	// Windows are when work is allowed. With none, it always is. Windows that touch or overlap are joined.
+	Windows []Window `json:"windows,omitempty" validate:"max=256,dive"`
+	// StallAfter is how long a machine may stay down on its turn before all grants stop.
+	// It is 10m by default.
+	StallAfter *metav1.Duration `json:"stallAfter,omitempty"`
+}
+
+// PolicyBudget limits how many of the machines that it selects may be out at once.
+type PolicyBudget struct {
+	// Name stands for the budget in reports, and is unique in the policy.
+	Name string `json:"name" validate:"required"`
+	// Selector picks machines by their labels. An absent or empty selector picks every machine.
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	// Per is a label key. Each of its values then has this budget to itself, and so do the
+	// machines without the label.
+	Per string `json:"per,omitempty" validate:"omitempty" format:"label-key"`
+	// MaxUnavailable is a count, or a percentage such as 10% of all the machines that the budget
+	// covers, down or not. A percentage is rounded down, but to no less than 1. 0 and 0% allow none.
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty" validate:"required"`
+}
+
+var (
+	policyBudgetsPath = field.NewPath("budgets")
+	oneAtATimePath    = field.NewPath("oneAtATime")
+)
+
+// ParsePolicy reads a policy from YAML or JSON, and returns it with the findings of
+// decoding and of [ValidatePolicy]. The policy is nil if nothing could be read.
+func ParsePolicy(data []byte) (*Policy, finding.List) {
+	return decode.Parse(data, decode.Options{}, func(policy *Policy) finding.List { return ValidatePolicy(policy, nil) })
+}
+
+// ValidatePolicy checks a policy. Given the members of a fleet, it also warns of the
+// selectors and label keys that match none of them.
+func ValidatePolicy(policy *Policy, members []Member) finding.List {
+	if policy == nil {
+		return finding.List{check.Required(nil)}
+	}
+	findings := check.Tags(policy, nil)
+	names := check.Seen{}
+	for i, budget := range policy.Budgets {
+		at := policyBudgetsPath.Index(i)
+		findings = append(findings, slices.Concat(
+			names.Once(ruleDuplicateBudget, at.Child("name"), "budget", budget.Name),
+			meta.Selector(budget.Selector, at.Child("selector"), rules.Format),
+			validateAmount(budget.MaxUnavailable, at, "maxUnavailable"),
+		)...)
+	}
+	for i, window := range policy.Windows {
+		if window.Days != nil && len(window.Days) == 0 {
+			findings = append(findings, rules.Required.At(field.NewPath("windows").Index(i).Child("days"), "days is empty, so the window never opens").
+				WithHint("list the days, or remove the key for every day"))
+		}
+	}
+	if after := policy.StallAfter; after != nil && after.Duration <= 0 {
+		findings = append(findings, rules.Range.At(field.NewPath("stallAfter"), "stallAfter is %s, so every reboot would stall", after.Duration).
+			WithHint("use more than the time that a reboot takes, such as 30m"))
+	}
+	if findings.HasErrors() || len(members) == 0 {
+		return findings
+	}
+	return append(findings, newLayout(Fleet{Policy: policy, Members: members}).validateMatches()...)
+}
+
+// validateAmount checks a count or a percentage, which may be nil.
+func validateAmount(amount *intstr.IntOrString, parent *field.Path, name string) finding.List {
+	if amount == nil {
+		return nil
+	}
+	var f finding.Finding
+	percent, isPercent := percentOf(amount)
+	switch path := parent.Child(name); {
+	case amount.Type == intstr.Int && amount.IntVal < 0:
+		f = rules.Range.At(path, "%s is %d, but must be at least 0", name, amount.IntVal)
+	case percent > 100:
+		f = rules.Range.At(path, "%s is %s, but must be at most 100%%", name, amount.StrVal)
+	case amount.Type == intstr.Int || isPercent:
+		return nil
+	case amount.StrVal == strconv.Itoa(max(amount.IntValue(), 0)):
+		f = rules.Type.At(path, "%s is the string %q, but a count must be a number", name, amount.StrVal).
+			WithFix(finding.Unquote().SafeIf(true), "remove the quotes")
+	default:
+		f = rules.Format.At(path, "%s %q is not a count or a percentage", name, amount.StrVal).
+			WithHint("write a whole number such as 2, or a whole percentage such as 10%%")
+	}
+	return finding.List{f}
+}
+
+func percentOf(amount *intstr.IntOrString) (percent int64, ok bool) {
+	digits, hasSign := strings.CutSuffix(amount.StrVal, "%")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if amount.Type != intstr.String || !hasSign || err != nil {
+		return 0, false
+	}
+	return int64(number), true
+}
+
+// allowance returns how many of the machines that the budget covers may be out.
+func (b *PolicyBudget) allowance(covered int64) int64 {
+	percent, isPercent := percentOf(b.MaxUnavailable)
+	switch {
+	case !isPercent:
+		return int64(b.MaxUnavailable.IntVal)
+	case percent == 0:
+		return 0
+	}
+	return max(covered*percent/100, 1)
+}
+
+// orEmpty lets code read a policy that may be nil.
+func (p *Policy) orEmpty() *Policy { return cmp.Or(p, &Policy{}) }
+
+func (p *Policy) stallAfter() time.Duration {
+	if p == nil || p.StallAfter == nil {
+		return 10 * time.Minute
+	}
+	return p.StallAfter.Duration
+}

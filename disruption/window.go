@@ -1,0 +1,162 @@
+package disruption
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Window is a span of local time that repeats every week. It follows daylight saving: a time
+// that the clocks skip moves forward by as much as they do, and one that they repeat is the first.
+type Window struct {
+	// Days are those on which the window starts. Without them, it starts every day.
+	Days []string `json:"days,omitempty" validate:"omitempty,dive,oneof=Mon Tue Wed Thu Fri Sat Sun"`
+	// Start is when the window opens, such as "22:00".
+	Start string `json:"start" validate:"required" format:"time-of-day"`
+	// End is when it closes. If that is not after start, it is on the next day.
+	End string `json:"end" validate:"required" format:"time-of-day"`
+	// TimeZone is a name from the IANA database, such as Europe/Berlin. It is UTC by default.
+	TimeZone string `json:"timeZone,omitempty" validate:"omitempty" format:"time-zone"`
+}
+
+// Span is the time that one wave takes, in UTC.
+type Span struct {
+	Start time.Time `json:"start"`
+	End   time.Time `json:"end"`
+}
+
+const (
+	day  = 24 * time.Hour
+	week = 7 * day
+)
+
+// calendar holds a policy's windows, read once. An empty one is always open.
+type calendar []weeklyWindow
+
+type weeklyWindow struct {
+	startsOn [7]bool
+	// start and end count from the midnight before the start, as a wall clock does.
+	start, end time.Duration
+	zone       *time.Location
+}
+
+// newCalendar takes valid windows.
+func newCalendar(windows []Window) calendar {
+	c := make(calendar, len(windows))
+	for i, window := range windows {
+		w := weeklyWindow{start: sinceMidnight(window.Start), end: sinceMidnight(window.End)}
+		if w.end <= w.start {
+			w.end += day
+		}
+		for weekday := range w.startsOn {
+			w.startsOn[weekday] = len(window.Days) == 0 || slices.Contains(window.Days, time.Weekday(weekday).String()[:3])
+		}
+		w.zone, _ = time.LoadLocation(window.TimeZone)
+		c[i] = w
+	}
+	return c
+}
+
+func sinceMidnight(clock string) time.Duration {
+	var hours, minutes time.Duration
+	_, _ = fmt.Sscanf(clock, "%d:%d", &hours, &minutes)
+	return hours*time.Hour + minutes*time.Minute
+}
+
+// on returns the window that starts some days after t's local date. It is empty if there is none.
+func (w weeklyWindow) on(t time.Time, daysLater int) (opens, closes time.Time) {
+	year, month, date := t.In(w.zone).Date()
+	midnight := time.Date(year, month, date+daysLater, 0, 0, 0, 0, time.UTC)
+	if !w.startsOn[midnight.Weekday()] {
+		return time.Time{}, time.Time{}
+	}
+	return inZone(midnight.Add(w.start), w.zone), inZone(midnight.Add(w.end), w.zone)
+}
+
+// inZone returns the moment at which a zone's clocks show what wall shows in UTC.
+// time.Date does not say which it picks of a skipped or repeated time.
+func inZone(wall time.Time, zone *time.Location) time.Time {
+	offsetAt := func(t time.Time) time.Duration {
+		_, seconds := t.In(zone).Zone()
+		return time.Duration(seconds) * time.Second
+	}
+	before, after := offsetAt(wall.Add(-day)), offsetAt(wall.Add(day))
+	if offsetAt(wall.Add(-before)) != before && offsetAt(wall.Add(-after)) == after {
+		return wall.Add(-after).In(zone)
+	}
+	return wall.Add(-before).In(zone)
+}
+
+// openUntil returns the latest end of the windows that are open at t, or t if none is.
+func (c calendar) openUntil(t time.Time) time.Time {
+	until := t
+	for _, w := range c {
+		for daysLater := -2; daysLater <= 1; daysLater++ {
+			if opens, closes := w.on(t, daysLater); !opens.After(t) && closes.After(until) {
+				until = closes
+			}
+		}
+	}
+	return until
+}
+
+// nextOpening returns when the first window after t opens, in that window's zone.
+func (c calendar) nextOpening(t time.Time) (next time.Time) {
+	for _, w := range c {
+		// Two weeks, as a change of the clocks can swallow a short window.
+		for daysLater := -1; daysLater <= 15; daysLater++ {
+			if opens, closes := w.on(t, daysLater); opens.After(t) && closes.After(opens) {
+				if next.IsZero() || opens.Before(next) {
+					next = opens
+				}
+				break
+			}
+		}
+	}
+	return next
+}
+
+// fit returns the first time from which the calendar is open for as long as work takes,
+// and how long it is then known to stay open. It looks no further ahead than within.
+func (c calendar) fit(from time.Time, work, within time.Duration) (start, open time.Time, ok bool) {
+	for start = from; !start.IsZero() && start.Sub(from) < within; start = c.nextOpening(open) {
+		open = start
+		for until := c.openUntil(open); until.After(open); until = c.openUntil(open) {
+			open = until
+			if open.Sub(start) >= work {
+				return start, open, true
+			}
+		}
+	}
+	return time.Time{}, time.Time{}, false
+}
+
+// holds reports whether an ordinary week has room for the work. A change of the clocks
+// makes a window longer or shorter in one week at most, so two weeks out of three decide.
+func (c calendar) holds(from time.Time, work time.Duration) bool {
+	weeks := 0
+	for i := range time.Duration(3) {
+		if _, _, ok := c.fit(from.Add(i*week), work, week); ok {
+			weeks++
+		}
+	}
+	return len(c) == 0 || weeks >= 2
+}
+
+// schedule starts each wave as early as it can.
+func (c calendar) schedule(start time.Time, waves int, each time.Duration) ([]Span, error) {
+	const lastYear = 9999 // RFC 3339 has no later one.
+	spans, open := make([]Span, waves), start
+	for i := range spans {
+		ok := true
+		if len(c) > 0 && open.Sub(start) < each {
+			start, open, ok = c.fit(start, each, 54*week)
+		}
+		end := start.Add(each).UTC()
+		if !ok || end.Year() > lastYear {
+			return nil, fmt.Errorf("wave %d of %d finds no window before the year %d ends", i+1, waves, lastYear)
+		}
+		spans[i], start = Span{Start: start.UTC(), End: end}, end
+	}
+	return spans, nil
+}
