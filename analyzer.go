@@ -38,6 +38,11 @@ type part struct {
 	of func(value any) any
 }
 
+// partOf declares the part of a T at a key.
+func partOf[T, P any](key string, of func(*T) *P) part {
+	return part{reflect.TypeFor[P](), field.NewPath(key), func(value any) any { return of(value.(*T)) }}
+}
+
 // analysis is an analyzer bound to one row.
 type analysis struct {
 	owner  string
@@ -65,7 +70,8 @@ func (a Analyzer[T]) addTo(s *Suite) error {
 			if slices.ContainsFunc(s.analyses[r], func(other analysis) bool { return other.owner == owner }) {
 				return fmt.Errorf("%s is given twice", owner)
 			}
-			s.analyses[r], bound = append(s.analyses[r], a.bind(p, analysis{owner: owner, reads: reads})), true
+			s.analyses[r] = append(s.analyses[r], a.bind(p, analysis{owner: owner, reads: reads}))
+			bound = true
 		}
 	}
 	if !bound {

@@ -1,10 +1,7 @@
 package machinespec
 
 import (
-	"cmp"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
@@ -32,48 +29,6 @@ type CheckOptions struct {
 // Check runs every rule. Findings come in the order of files, and then of lines.
 func (s *Set) Check(opts CheckOptions) Report {
 	return CheckClusters([]Cluster{{Set: s}}, opts)
-}
-
-// Cluster is one of several sets that may share files, as overlays share a base.
-type Cluster struct {
-	Name string
-	Set  *Set
-	// Previous, if set, takes the place of [CheckOptions.Previous].
-	Previous *Set
-}
-
-// WithLive returns the cluster with objects as they run added to both its sets. An object
-// that either set defines is left out. With no previous set, a live Secret replaces an encrypted one.
-func (c Cluster) WithLive(live *Set) Cluster {
-	if live = live.orEmpty(); c.Previous == nil {
-		c.Set = Join(c.Set)
-		c.Set.documents = slices.DeleteFunc(c.Set.documents, func(d *document) bool {
-			return d.isSealed() && live.find(d.object, (*document).counts) != nil
-		})
-	}
-	kept := &Set{files: live.files, skipped: live.skipped}
-	for _, d := range live.documents {
-		isSame := func(other *document) bool { return len(d.values) > 0 && other.as(d.values[0].row) != nil }
-		if c.Set.orEmpty().find(d.object, isSame) == nil && c.Previous.orEmpty().find(d.object, isSame) == nil {
-			kept.documents = append(kept.documents, d)
-		}
-	}
-	if c.Set = Join(c.Set, kept); c.Previous != nil {
-		c.Previous = Join(c.Previous, kept)
-	}
-	return c
-}
-
-// CheckClusters checks each set by itself. A fault that several have at one place is
-// reported and counted once, with the names of those clusters.
-func CheckClusters(clusters []Cluster, opts CheckOptions) Report {
-	var r reporter
-	for _, c := range clusters {
-		own := opts
-		own.Previous = cmp.Or(c.Previous, opts.Previous)
-		r.add(c.Name, c.Set.orEmpty(), c.Set.orEmpty().findings(own))
-	}
-	return r.report(opts)
 }
 
 // findings returns those of each document.
@@ -166,43 +121,6 @@ func (s *Set) checkTogether() []assigned {
 		}
 	}
 	return all
-}
-
-var namePath = field.NewPath("metadata", "name")
-
-func (s *Set) duplicates(opts CheckOptions) []assigned {
-	if len(s.documents) < 2 {
-		return nil
-	}
-	type identity struct {
-		row    *row
-		object finding.Object
-	}
-	var found []assigned
-	first, firstPlace := map[identity]*document{}, map[identity]string{}
-	for _, d := range s.documents {
-		if len(d.values) == 0 || d.object.Name == "" || d.made != nil && d.made.As != "" {
-			continue
-		}
-		id := identity{d.values[0].row, d.object}
-		if first[id] == nil {
-			first[id] = d
-			continue
-		}
-		if !s.matters(d) && (id.row.byName || !opts.ForPlanning) {
-			continue
-		}
-		if firstPlace[id] == "" {
-			firstPlace[id] = first[id].describePlace(namePath.String())
-		}
-		f := rules.DuplicateObject.At(namePath, "%s is also defined at %s; the one applied last wins", d.object, firstPlace[id]).
-			WithHint("keep one, or use --each if the files are for different clusters")
-		if opts.ForPlanning {
-			f = rules.AmbiguousObject.At(namePath, "%s is also defined at %s", d.object, firstPlace[id]).WithHint("keep one")
-		}
-		found = append(found, assigned{f, d})
-	}
-	return found
 }
 
 // Unread returns the errors of reading alone: text that did not parse, and values

@@ -129,8 +129,9 @@ func (m typeMeta) mistakes(r *row) finding.List {
 			WithFix(finding.Set(r.apiVersion).SafeIf(true), "write apiVersion: VALUE"))
 	}
 	if m.kind != r.name() {
-		findings = append(findings, rules.WrongKind.At(field.NewPath("kind"), "kind %q is not exactly %s, so the API server refuses it", m.kind, r.name()).
-			WithFix(finding.Set(r.name()).SafeIf(strings.EqualFold(plain(m.kind), r.name())), "write kind: VALUE"))
+		f := rules.WrongKind.At(field.NewPath("kind"), "kind %q is not exactly %s, so the API server refuses it", m.kind, r.name())
+		fix := finding.Set(r.name()).SafeIf(strings.EqualFold(plain(m.kind), r.name()))
+		findings = append(findings, f.WithFix(fix, "write kind: VALUE"))
 	}
 	return findings
 }

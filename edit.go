@@ -24,7 +24,8 @@ type Edit struct {
 func ApplyEdits(data []byte, edits []Edit) ([]byte, error) {
 	changes := make([]source.Change, len(edits))
 	for i, e := range edits {
-		changes[i] = source.Change{Start: source.Position{Line: e.Line, Column: e.Column}, End: source.Position{Line: e.EndLine, Column: e.EndColumn}, Text: e.Text}
+		start, end := source.Position{Line: e.Line, Column: e.Column}, source.Position{Line: e.EndLine, Column: e.EndColumn}
+		changes[i] = source.Change{Start: start, End: end, Text: e.Text}
 	}
 	return source.Apply(data, changes)
 }
@@ -36,25 +37,30 @@ func ApplyEdits(data []byte, edits []Edit) ([]byte, error) {
 func EditFile(data []byte, object finding.Object, fixes ...finding.Fix) ([]byte, error) {
 	index := -1
 	for _, fix := range fixes {
-		var roots []*source.Node
-		for chunk := range source.Chunks("", data, source.Limits{}) {
-			doc := chunk.Whole().Parse()
-			if doc.Root == nil {
-				return nil, doc.Findings.Err()
-			}
-			roots = append(roots, doc.Root)
+		roots, err := parseAll(data)
+		if err == nil && index < 0 { // Only once, as a fix may change the name.
+			index, err = pickDocument(roots, object)
 		}
-		var err error
-		if index < 0 { // A fix may change the name.
-			if index, err = pickDocument(roots, object); err != nil {
-				return nil, err
-			}
+		if err != nil {
+			return nil, err
 		}
-		if data, err = applyFixes(data, roots[index], new(source.Editor), fix); err != nil {
+		data, err = applyFixes(data, roots[index], new(source.Editor), fix)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return data, nil
+}
+
+func parseAll(data []byte) (roots []*source.Node, _ error) {
+	for chunk := range source.Chunks("", data, source.Limits{}) {
+		doc := chunk.Whole().Parse()
+		if doc.Root == nil {
+			return nil, doc.Findings.Err()
+		}
+		roots = append(roots, doc.Root)
+	}
+	return roots, nil
 }
 
 // applyFixes makes changes to the document at root in one pass, so they must not touch the same bytes.

@@ -132,6 +132,8 @@ func TestConstructorsFillInWhatIsFixed(t *testing.T) {
 	require.NoError(t, findings.Err())
 	_, findings = disruption.Convert(disruption.NewBudget("db", 1, map[string]string{"pool": "db"}))
 	assert.Empty(t, findings)
-	_, findings = disruption.ConvertDisruption(disruption.NewDisruption("a", disruption.RequestSpec{Machine: "a", Requester: "b", Kind: disruption.Reboot}))
+	_, findings = disruption.ConvertDisruption(
+		disruption.NewDisruption("a", disruption.RequestSpec{Machine: "a", Requester: "b", Kind: disruption.Reboot}),
+	)
 	require.NoError(t, findings.Err())
 }

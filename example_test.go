@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/disruption"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/machineclass"
 )
@@ -89,4 +90,145 @@ func ExampleEditFile() {
 	// metadata: {name: default}
 	// spec:
 	//   maxUnavailable: 3 # Agreed with the storage team.
+}
+
+const budgetOf = "apiVersion: liken.sh/v1alpha1\nkind: MachineDisruptionBudget\nmetadata: {name: default}\nspec: {maxUnavailable: %s}\n"
+
+// setOf parses the text of one file.
+func setOf(name, text string) *machinespec.Set {
+	set, err := machinespec.Parse(name, []byte(text), machinespec.LoadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return set
+}
+
+func ExampleApplyEdits() {
+	text := fmt.Sprintf(budgetOf, `"2"`)
+	mistake := setOf("budget.yaml", text).Check(machinespec.CheckOptions{}).Findings[0]
+	fixed, err := machinespec.ApplyEdits([]byte(text), mistake.Edits)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s", fixed)
+	// Output:
+	// apiVersion: liken.sh/v1alpha1
+	// kind: MachineDisruptionBudget
+	// metadata: {name: default}
+	// spec: {maxUnavailable: 2}
+}
+
+func ExampleCheckClusters() {
+	shared := setOf("base.yaml", fmt.Sprintf(budgetOf, "two"))
+	clusters := []machinespec.Cluster{{Name: "oslo", Set: shared}, {Name: "turku", Set: shared}}
+	for _, f := range machinespec.CheckClusters(clusters, machinespec.CheckOptions{}).Findings {
+		fmt.Println(f.File, f.Rule, f.Clusters)
+	}
+	// Output: base.yaml field/type [oslo turku]
+}
+
+func ExamplePlanClusters() {
+	old, next := setOf("old.yaml", fmt.Sprintf(budgetOf, "2")), setOf("new.yaml", fmt.Sprintf(budgetOf, "1"))
+	live := setOf("live.yaml", `apiVersion: liken.sh/v1alpha1
+kind: MachineList
+items: [{metadata: {name: a}, status: {phase: Ready}}, {metadata: {name: b}, status: {phase: Lost}}]`)
+	oslo := machinespec.Cluster{Name: "oslo", Previous: old, Set: next}.WithLive(live)
+	plan := machinespec.PlanClusters([]machinespec.Cluster{oslo}, machinespec.CheckOptions{})
+	fmt.Println(plan.Changes[0].Cluster, plan.Summary.Risk, plan.Err())
+	// Output: oslo disruptive <nil>
+}
+
+func ExampleRelated() {
+	set, err := machinespec.Load(context.Background(), []string{"examples/manifests/machineclass.yaml"}, machinespec.LoadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	class := machinespec.Objects[*machineclass.MachineClass](set)[0]
+	related := machinespec.Related[machineclass.Related](set)
+	fmt.Println(len(related.Secrets), machineclass.Validate(class, related).Err())
+	// Output: 1 <nil>
+}
+
+func ExampleSet_LocateIn() {
+	set := machinespec.Join(setOf("dev.yaml", fmt.Sprintf(budgetOf, "3")), setOf("prod.yaml", fmt.Sprintf(budgetOf, "1")))
+	dev := machinespec.Objects[*disruption.MachineDisruptionBudget](set)[0]
+	tooMany := finding.Rule{ID: "acme/too-many", Severity: finding.Warning}.At(field.NewPath("spec", "maxUnavailable"), "use 1")
+	fmt.Println(set.LocateIn(dev, finding.List{tooMany}).Findings[0])
+	// Output: dev.yaml:4:24: warning: use 1 [acme/too-many]
+}
+
+func ExampleStarter() {
+	text, err := machinespec.Starter("cpms", machinespec.StarterOptions{Platform: "aws"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	summary := setOf("new.yaml", string(text)).Check(machinespec.CheckOptions{}).Summary
+	fmt.Println(summary.Documents, summary.Errors, summary.Warnings)
+	// Output: 1 0 0
+}
+
+func ExampleLookupKind() {
+	kind, err := machinespec.LookupKind("mdb")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(kind.APIVersion, kind.Name)
+	// Output: liken.sh/v1alpha1 MachineDisruptionBudget
+}
+
+func ExampleMarshalYAML() {
+	budget := machinespec.Objects[disruption.MachineDisruptionBudget](setOf("budget.yaml", fmt.Sprintf(budgetOf, "2")))[0]
+	text, err := machinespec.MarshalYAML(budget)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s", text)
+	// Output:
+	// apiVersion: liken.sh/v1alpha1
+	// kind: MachineDisruptionBudget
+	// metadata:
+	//   name: default
+	// spec:
+	//   maxUnavailable: 2
+}
+
+func ExampleNewKind() {
+	type Site struct {
+		Subnet string `json:"subnet" validate:"required" format:"cidr"`
+	}
+	suite, err := machinespec.NewSuite(machinespec.NewKind(machinespec.Definition[Site]{Name: "site"}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	set, err := machinespec.Parse("site.yaml", []byte("subnet: 10.0.0.0"), machinespec.LoadOptions{Suite: suite, As: "site"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set.Check(machinespec.CheckOptions{}).Findings[0])
+	// Output: site.yaml:1:9: error: subnet "10.0.0.0" is not a CIDR [field/format]
+}
+
+func ExampleAnalyzer() {
+	noKey := finding.Rule{ID: "acme/keypair", Severity: finding.Warning, Summary: "A class has no SSH key."}
+	suite, err := machinespec.NewSuite(machinespec.Analyzer[machineclass.ProviderSpec]{
+		Name: "keypair", Rules: []finding.Rule{noKey},
+		Run: func(spec *machineclass.ProviderSpec, _ *machinespec.Set) finding.List {
+			if spec.KeypairName == "on-call" {
+				return nil
+			}
+			return finding.List{noKey.At(field.NewPath("keypairName"), "those on call cannot log in")}
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	paths := []string{"examples/manifests/machineclass.yaml"}
+	set, err := machinespec.Load(context.Background(), paths, machinespec.LoadOptions{Suite: suite})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, f := range set.Check(machinespec.CheckOptions{}).Findings {
+		fmt.Println(f.Rule, f.Path)
+	}
+	// Output: acme/keypair providerSpec.keypairName
 }

@@ -118,7 +118,7 @@ func isBuiltInGroup(id string) bool {
 func (s *Suite) validateOwn(r *row, value any, cluster *Set) finding.List {
 	var findings finding.List
 	if f := decode.TypeOf(r.goType).Field("metadata"); f != nil {
-		if metadata, ok := reflect.ValueOf(value).Elem().FieldByIndex(f.Index).Addr().Interface().(*metav1.ObjectMeta); ok {
+		if metadata, ok := reflect.TypeAssert[*metav1.ObjectMeta](reflect.ValueOf(value).Elem().FieldByIndex(f.Index).Addr()); ok {
 			findings = meta.Object(metadata, meta.Scope(!r.clusterScoped))
 		}
 	}

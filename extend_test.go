@@ -94,12 +94,18 @@ func TestOwnRulesAndKinds(t *testing.T) {
 		text, as string
 		want     []string
 	}{
-		"on a kind":                  {objecting[machineclass.MachineClass]("provider"), class, "", []string{"acme/own provider"}},
-		"on a provider spec":         {region, class, "", []string{"acme/own providerSpec.region"}},
-		"on a raw provider spec":     {flavor, set, "", []string{"acme/own " + value + "flavor"}},
-		"on another platform":        {objecting[cpms.AWSProviderSpec]("instanceType"), set, "", nil},
-		"on chart values":            {objecting[kmetal.KMetal]("spec"), "kmetal:\n  spec:" + strings.ReplaceAll(kmetalSpec, "\n", "\n  "), "kmetal-values", []string{"acme/own kmetal.spec"}},
-		"on a draft":                 {objecting[installer.Draft]("region"), example(t, "installer/single-node"), "installer-draft", []string{"acme/own region"}},
+		"on a kind":              {objecting[machineclass.MachineClass]("provider"), class, "", []string{"acme/own provider"}},
+		"on a provider spec":     {region, class, "", []string{"acme/own providerSpec.region"}},
+		"on a raw provider spec": {flavor, set, "", []string{"acme/own " + value + "flavor"}},
+		"on another platform":    {objecting[cpms.AWSProviderSpec]("instanceType"), set, "", nil},
+		"on chart values": {
+			objecting[kmetal.KMetal]("spec"), "kmetal:\n  spec:" + strings.ReplaceAll(kmetalSpec, "\n", "\n  "), "kmetal-values",
+			[]string{"acme/own kmetal.spec"},
+		},
+		"on a draft": {
+			objecting[installer.Draft]("region"), example(t, "installer/single-node"), "installer-draft",
+			[]string{"acme/own region"},
+		},
 		"not on an unread field":     {region, edit("eu01", "[]"), "", []string{"field/type providerSpec.region"}},
 		"not on a missing field":     {region, edit("  region: eu01\n", ""), "", []string{"field/required providerSpec.region"}},
 		"not on an unread raw field": {flavor, strings.Replace(set, "m1.xlarge", "[]", 1), "", []string{"field/type " + value + "flavor"}},
@@ -198,13 +204,14 @@ func TestBadExtensionsAreNamed(t *testing.T) {
 	rule := func(id string, severity finding.Severity) machinespec.Kind {
 		return kindOf[struct{}]("k", finding.Rule{ID: id, Severity: severity})
 	}
+	bare := machinespec.NewKind(machinespec.Definition[struct{}]{APIVersion: "a/v1", Name: "K"})
 	twice := objecting[rack]("spec")
 	for want, extensions := range map[string][]machinespec.Extension{
 		`kind "CPMS": the name CPMS is taken by ControlPlaneMachineSet`: {kindOf[struct{}]("CPMS")},
 		`kind "x" was not made by NewKind`:                              {machinespec.Kind{Name: "x"}},
 		"an extension is nil":                                           {nil},
 		"string is not a plain struct":                                  {kindOf[string]("k")},
-		"embed metav1.TypeMeta":                                         {machinespec.NewKind(machinespec.Definition[struct{}]{APIVersion: "a/v1", Name: "K"})},
+		"embed metav1.TypeMeta":                                         {bare},
 		"another rule has the ID field/required":                        {rule("field/required", finding.Note)},
 		"another rule has the ID acme/own":                              {rackKind, rule("acme/own", finding.Note)},
 		"kmetal/mine is in a built-in group":                            {rule("kmetal/mine", finding.Note)},
@@ -216,7 +223,7 @@ func TestBadExtensionsAreNamed(t *testing.T) {
 		"the keys of map[int]string are not strings":                    {kindOf[struct{ A map[int]string }]("k")},
 	} {
 		_, err := machinespec.NewSuite(extensions...)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 
 	type tagged struct {
@@ -232,7 +239,7 @@ func TestBadExtensionsAreNamed(t *testing.T) {
 		*metav1.TypeMeta
 	}
 	_, err := machinespec.NewSuite(kindOf[struct{ Inner []tagged }]("k"))
-	for _, name := range strings.Fields("A B C D E F G H I.J TypeMeta") {
+	for name := range strings.FieldsSeq("A B C D E F G H I.J TypeMeta") {
 		assert.ErrorContains(t, err, "tagged."+name+": ")
 	}
 }

@@ -2,7 +2,6 @@ package machinespec
 
 import (
 	"reflect"
-	"strconv"
 
 	k8sschema "k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -65,9 +64,9 @@ type extras struct {
 	isForeign func(*source.Node) bool
 	// together, if set, finds what only the whole cluster shows. Each finding names its object.
 	together func(*Set) finding.List
-	// update, if set, replaces ValidateUpdate, and gets both sets. With renames, an object
-	// that is new is an update of one that is gone.
-	update  func(value, old any, cluster, previous *Set) finding.List
+	// update, if set, replaces ValidateUpdate, and gets both sets.
+	update func(value, old any, cluster, previous *Set) finding.List
+	// renames makes an object that is new an update of one that is gone.
 	renames bool
 	// onCreate are the IDs of the rules that hold only for an object that is new.
 	onCreate []string
@@ -76,30 +75,14 @@ type extras struct {
 	// normalize, if set, returns a copy of a value in which equal meanings are written alike.
 	normalize func(value any) any
 	// byName is set on a related kind of which rules read only the objects that are named.
-	// names, if set, returns those that a value names.
 	byName bool
-	names  func(value any) []finding.Object
+	// names, if set, returns the objects that a value names.
+	names func(value any) []finding.Object
 	// gather, if set, is a func(*Set) R that returns the Related struct of the kind's package.
 	gather any
 	// schemaRules adds the errors that no tag says, and schemaOnly is isForeign's opposite.
 	schemaRules func(*schema.Schema, schema.Builder)
 	schemaOnly  *schema.Schema
-}
-
-// row is a Definition without its type parameter. Several rows may read one Kubernetes
-// kind, each into a type of its own.
-type row struct {
-	gvk                   k8sschema.GroupVersionKind
-	apiVersion, shortName string
-	goType                reflect.Type
-	clusterScoped         bool
-	related               bool
-	builtIn               bool
-	rules                 []finding.Rule
-	reads                 []*row
-	validate              func(value any, cluster *Set) finding.List
-	plan                  func(old, next any, before, after *Set) finding.Impact
-	extras
 }
 
 // NewKind declares a kind. Pass it to [NewSuite].
@@ -150,40 +133,4 @@ func defaulted[T any, P interface {
 func readByName(kind Kind) Kind {
 	kind.row.byName = true
 	return kind
-}
-
-func rowsOf(kinds []Kind) (rows []*row) {
-	for _, kind := range kinds {
-		rows = append(rows, kind.row)
-	}
-	return rows
-}
-
-func (r *row) name() string { return r.gvk.Kind }
-
-// owner names the row in a message about its failure.
-func (r *row) owner() string { return "kind " + strconv.Quote(r.name()) }
-
-func (r *row) kind() Kind {
-	return Kind{Name: r.name(), APIVersion: r.apiVersion, Type: r.goType, row: r}
-}
-
-// secretKeys returns those of an importer's kind. Package secrets knows the built-in ones.
-func (r *row) secretKeys() []string {
-	if r.builtIn {
-		return nil
-	}
-	return decode.TypeOf(r.goType).SecretKeys()
-}
-
-// isChecked is false for a kind that is only read, or has only a schema.
-func (r *row) isChecked() bool {
-	return r.validate != nil || r.parse != nil || !r.builtIn && !r.related
-}
-
-func (r *row) forSchema() schema.Kind {
-	return schema.Kind{
-		Name: r.name(), APIVersion: r.apiVersion, Namespaced: r.apiVersion != "" && !r.clusterScoped,
-		Type: r.goType, Rules: r.schemaRules, Only: r.schemaOnly,
-	}
 }

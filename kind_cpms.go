@@ -32,7 +32,8 @@ func cpmsKinds() []Kind {
 				gather: cpmsRelated, schemaRules: cpmsSchema, normalize: defaulted(normalizeSet), parts: providerSpecParts(),
 				onCreate: []string{"cpms/machine-count", "cpms/machine-outside-domains", "cpms/unused-domain"},
 				update: func(set, old any, cluster, _ *Set) finding.List {
-					return cpms.ValidateUpdateIn(set.(*cpms.ControlPlaneMachineSet), old.(*cpms.ControlPlaneMachineSet), cached(cluster, cpmsRelated))
+					now, was := set.(*cpms.ControlPlaneMachineSet), old.(*cpms.ControlPlaneMachineSet)
+					return cpms.ValidateUpdateIn(now, was, cached(cluster, cpmsRelated))
 				},
 			},
 		}),

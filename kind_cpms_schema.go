@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/machinespec/machinespec/internal/schema"
-
 	"github.com/machinespec/machinespec/cpms"
+	"github.com/machinespec/machinespec/internal/schema"
 )
 
 const machineLabel = "machine.openshift.io/cluster-api-"
@@ -37,7 +36,9 @@ func cpmsSchema(s *schema.Schema, b schema.Builder) {
 func templateLabelSchema(labels *schema.Schema) {
 	labels.CheckLabels()
 	required := &schema.Schema{}
-	required.Set(machineLabel+"cluster", &schema.Schema{Type: schema.Types{"string"}, Description: "The cluster's ID. Copy it from a control-plane Machine."})
+	required.Set(machineLabel+"cluster", &schema.Schema{
+		Type: schema.Types{"string"}, Description: "The cluster's ID. Copy it from a control-plane Machine.",
+	})
 	required.Set(machineLabel+"machine-role", schema.Is("master"))
 	required.Set(machineLabel+"machine-type", schema.Is("master"))
 	for _, label := range required.Properties {
@@ -47,7 +48,8 @@ func templateLabelSchema(labels *schema.Schema) {
 }
 
 func domainSchema(domains *schema.Schema) {
-	union(domains, "platform", string(cpms.AWS), string(cpms.Azure), string(cpms.GCP), string(cpms.Nutanix), string(cpms.OpenStack), string(cpms.VSphere))
+	union(domains, "platform",
+		string(cpms.AWS), string(cpms.Azure), string(cpms.GCP), string(cpms.Nutanix), string(cpms.OpenStack), string(cpms.VSphere))
 	for _, name := range []string{"nutanix", "openstack", "vsphere"} {
 		domains.At(name).MinItems = "1"
 	}
@@ -62,7 +64,8 @@ func union(s *schema.Schema, discriminator string, members ...string) {
 	for _, member := range members {
 		key := strings.ToLower(member)
 		s.When(schema.Has(discriminator, schema.Is(member)), schema.Has(key, schema.Given()))
-		s.When(schema.Lacks(discriminator, schema.Is(member)), schema.Where(key, schema.Refuse(schema.Given(), key+" needs "+discriminator+": "+member+".")))
+		refused := schema.Refuse(schema.Given(), key+" needs "+discriminator+": "+member+".")
+		s.When(schema.Lacks(discriminator, schema.Is(member)), schema.Where(key, refused))
 	}
 }
 
@@ -81,7 +84,9 @@ func providerSpecSchema(spec cpms.TypedSpec) func(*schema.Schema, schema.Builder
 		metadata := s.At("metadata")
 		metadata.Properties, metadata.AdditionalProperties = nil, nil
 
-		s.Set("kind", &schema.Schema{Type: schema.Types{"string", "null"}, Enum: []any{kind, "", nil}, Description: "The kind of the provider spec: " + kind + "."})
+		s.Set("kind", &schema.Schema{
+			Type: schema.Types{"string", "null"}, Enum: []any{kind, "", nil}, Description: "The kind of the provider spec: " + kind + ".",
+		})
 		if spec.Platform() == cpms.OpenStack {
 			s.At("additionalBlockDevices[]").When(schema.Has("name", schema.Is("etcd")), schema.Has("sizeGiB", schema.AtLeast(10)))
 		}

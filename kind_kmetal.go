@@ -2,9 +2,6 @@ package machinespec
 
 import (
 	"cmp"
-	"reflect"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
@@ -48,7 +45,7 @@ func kmetalKinds() []Kind {
 			},
 			extras: extras{
 				normalize: normalizeValues,
-				parts:     []part{{reflect.TypeFor[kmetal.KMetal](), field.NewPath("kmetal"), func(values any) any { return values.(*kmetal.Values).Object() }}},
+				parts:     []part{partOf("kmetal", (*kmetal.Values).Object)},
 				decoding:  decode.Options{Lenient: true, MayBeNull: true}, schemaRules: chartValuesSchema,
 				names: func(values any) []finding.Object { return namedByKMetal(values.(*kmetal.Values).KMetal.Spec) },
 			},

@@ -16,7 +16,8 @@ func kmetalSpecSchema(spec *schema.Schema) {
 
 func tolerationSchema(toleration *schema.Schema) {
 	toleration.When(schema.Lacks("key", schema.Text()), schema.Has("operator", schema.Is("Exists")))
-	toleration.When(schema.Has("operator", schema.Is("Exists")), schema.Where("value", schema.Refuse(schema.Text(), "The operator Exists takes no value.")))
+	toleration.When(schema.Has("operator", schema.Is("Exists")),
+		schema.Where("value", schema.Refuse(schema.Text(), "The operator Exists takes no value.")))
 	toleration.When(schema.Has("tolerationSeconds", schema.Given()), schema.Has("effect", schema.Is("NoExecute")))
 }
 

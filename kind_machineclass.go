@@ -2,10 +2,7 @@ package machinespec
 
 import (
 	"cmp"
-	"reflect"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/source"
@@ -34,7 +31,7 @@ func machineClassKinds() []Kind {
 			update: func(c, old any, cluster, previous *Set) finding.List {
 				return machineclass.ValidateUpdate(c.(*class), old.(*class), relatedTo(c.(*class), cluster), relatedTo(old.(*class), previous))
 			},
-			parts:       []part{{reflect.TypeFor[machineclass.ProviderSpec](), field.NewPath("providerSpec"), func(c any) any { return c.(*class).ProviderSpec }}},
+			parts:       []part{partOf("providerSpec", func(c *class) *machineclass.ProviderSpec { return c.ProviderSpec })},
 			schemaRules: machineClassSchema, schemaOnly: forSTACKIT(),
 		},
 	}), deployment}
@@ -54,8 +51,8 @@ func relatedTo(class *machineclass.MachineClass, s *Set) (related machineclass.R
 
 func classesOf(deployment *machineclass.Deployment, s *Set) (related machineclass.Related) {
 	if deployment != nil {
-		class := finding.Object{Kind: "MachineClass", Namespace: cmp.Or(deployment.Namespace, anyNamespace), Name: deployment.Spec.Template.Spec.Class.Name}
-		related.Classes = named[machineclass.MachineClass](s, class)
+		namespace, name := cmp.Or(deployment.Namespace, anyNamespace), deployment.Spec.Template.Spec.Class.Name
+		related.Classes = named[machineclass.MachineClass](s, finding.Object{Kind: "MachineClass", Namespace: namespace, Name: name})
 	}
 	return related
 }

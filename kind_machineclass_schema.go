@@ -18,7 +18,8 @@ func machineClassSchema(s *schema.Schema, _ schema.Builder) {
 	spec.When(schema.Lacks("bootVolume.source", schema.Object()), schema.Has("imageId", schema.Text()))
 	networking := spec.At("networking")
 	networking.When(schema.Lacks("nicIds", schema.List(1)), schema.Has("networkId", schema.Text()))
-	networking.When(schema.Has("networkId", schema.Text()), schema.Where("nicIds", schema.Refuse(schema.List(1), "Set networkId or nicIds, not both.")))
+	networking.When(schema.Has("networkId", schema.Text()),
+		schema.Where("nicIds", schema.Refuse(schema.List(1), "Set networkId or nicIds, not both.")))
 }
 
 // forSTACKIT holds for a class that names no other cloud.

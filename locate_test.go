@@ -47,7 +47,10 @@ func TestLocateInSeveralDocuments(t *testing.T) {
 
 func TestLocateTakesCommentsForTheCallersRules(t *testing.T) {
 	text := edit("eu01", "eu01 # machinespec:ignore acme/own")
-	for _, report := range []machinespec.Report{machinespec.Locate("f", []byte(text), aboutRegion), parse(t, text).Locate(aboutRegion.In(batch))} {
+	for _, report := range []machinespec.Report{
+		machinespec.Locate("f", []byte(text), aboutRegion),
+		parse(t, text).Locate(aboutRegion.In(batch)),
+	} {
 		assert.Empty(t, report.Findings)
 		assert.Equal(t, 1, report.Summary.Ignored)
 	}

@@ -68,54 +68,87 @@ func located(report machinespec.Report) string {
 }
 
 var placeCases = map[string]struct{ text, want string }{
-	"valid":                            {class, ""},
-	"a value":                          {edit("eu01", "'EU01'"), "7:11 field/format providerSpec.region"},
-	"a missing field":                  {edit("  region: eu01\n", ""), "6:1 field/required providerSpec.region"},
-	"a wrong type, once":               {edit("eu01", "[eu01]"), "7:3 field/type providerSpec.region"},
-	"an unknown key":                   {class + "spec: {}", "12:1 field/unknown spec"},
-	"a key in the wrong case":          {edit("region: eu01", "Region: EU01"), "7:3 field/key-case providerSpec.Region, 7:11 field/format providerSpec.region"},
-	"a key with dots":                  {class + "  labels: {a: b, a.b: '-'}", "12:23 field/format providerSpec.labels[a.b]"},
-	"a list item":                      {class + "  allowedAddresses:\n  - 10.0.0.0/8\n  - x", "14:5 field/format providerSpec.allowedAddresses[1]"},
-	"an alias, at its anchor":          {edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"), "4:14 field/format providerSpec.machineType"},
-	"a later document":                 {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
-	"after a broken one":               {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
-	"an item of a List":                {"kind: List\nitems:\n" + asItem("kind: Lease") + asItem(edit("eu01", "eu01\n  region: eu02")), "11:5 input/duplicate-key providerSpec.region"},
-	"an item typed by its list":        {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
-	"a List with no list":              {"kind: List\nitems: {}", "2:1 field/type items"},
-	"a List with its items misspelt":   {"kind: list\nItems: []", "2:1 field/type items"},
-	"a typed list likewise":            {"apiVersion: v1\nkind: SecretList\nitem: []", "1:1 field/type items"},
-	"a templated cloud":                {edit("stackit", "'{{ .p }}'"), "4:11 machineclass/provider-wrong provider"},
-	"two clouds":                       {class + "provider: aws", "12:1 input/duplicate-key provider"},
-	"a misspelt kind that is read":     {"apiVersion: v1\nkind: Secrets", "2:7 input/kind kind"},
-	"no kind":                          {edit("kind: MachineClass\n", ""), "1:1 input/no-kind kind"},
-	"an octal number":                  {edit("  imageId: ", "  bootVolume: {size: 050, source: {type: image, id: 7d2c90b4-51ae-4f63-8b07-c3e94a1d6f28}}\n#"), "9:22 input/octal providerSpec.bootVolume.size"},
-	"two wrong cases of one key":       {edit("region: eu01", "Region: eu01\n  REGION: eu02"), "7:3 field/key-case providerSpec.Region, 8:3 input/duplicate-key providerSpec.REGION"},
-	"JSON":                             {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
-	"a kind in lower case":             {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},
-	"a kind in full-width letters":     {edit("MachineClass", "ＭａｃｈｉｎｅＣｌａｓｓ"), "2:7 input/kind kind"},
-	"a misspelt kind":                  {edit("MachineClass", "MachineClas"), "2:7 input/kind kind"},
-	"a misspelt kind key":              {edit("kind:", "Kind:"), "2:1 field/unknown Kind"},
-	"no version":                       {edit("/v1alpha1", ""), "1:13 input/kind apiVersion"},
-	"no apiVersion":                    {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
-	"another group's kind":             {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
-	"another cloud":                    {edit("stackit", "OpenStack", "eu01", "EU"), ""},
-	"a cloud of two words":             {edit("stackit", "Equinix Metal"), ""},
-	"a misspelt cloud":                 {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
-	"a missing separator":              {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
-	"a lost document":                  {"a: b\n...\n" + class, "3:1 input/lost-document"},
-	"Latin-1 in a comment":             {class + "# caf\xe9", ""},
-	"Latin-1 in a value":               {class + "  metadata: {a: caf\xe9}", "12:17 input/damaged-text providerSpec.metadata.a"},
-	"UTF-16 with no mark":              {"a\x00:\x00", "1:1 input/encoding"},
-	"a template":                       {edit("eu01", "{{ .region }}"), "7:11 input/template"},
-	"too deep":                         {strings.Repeat("[", 201), "1:201 input/limit"},
-	"a converted key":                  {class + "  labels: {on: a}", "12:12 input/converted-key providerSpec.labels.true"},
-	"the same object twice":            {class + "---\n" + class, "15:18 object/duplicate metadata.name"},
-	"a shared Secret, once":            {class + "---\n" + edit("batch", "web") + "---\n" + secretHead + "stringData: {project-id: x, userData: '', serviceaccount.json: '{}'}", "28:26 machineclass/project-id stringData[project-id]"},
-	"an undecodable Secret key":        {class + "---\n" + secretHead + "stringData: {project-id: 1, userData: '', serviceaccount.json: '{}'}", "16:26 field/type stringData[project-id]"},
-	"ignored on its line":              {class + "  colour: red # machinespec:ignore field/dropped as we mean it", ""},
-	"ignored from above":               {edit("providerSpec:", "# machinespec:ignore demo/none, field/dropped\n\nproviderSpec:") + "  colour: red", "6:1 check/ignore-comment"},
-	"not ignored from elsewhere":       {edit("eu01", "eu01 # machinespec:ignore field/dropped") + "  colour: red", "12:3 field/dropped providerSpec.colour"},
-	"not ignored from a string":        {class + "  metadata:\n    a: 'b # machinespec:ignore machineclass/api-limit\n\n      c'", "13:8 machineclass/api-limit providerSpec.metadata[a]"},
+	"valid":              {class, ""},
+	"a value":            {edit("eu01", "'EU01'"), "7:11 field/format providerSpec.region"},
+	"a missing field":    {edit("  region: eu01\n", ""), "6:1 field/required providerSpec.region"},
+	"a wrong type, once": {edit("eu01", "[eu01]"), "7:3 field/type providerSpec.region"},
+	"an unknown key":     {class + "spec: {}", "12:1 field/unknown spec"},
+	"a key in the wrong case": {
+		edit("region: eu01", "Region: EU01"),
+		"7:3 field/key-case providerSpec.Region, 7:11 field/format providerSpec.region",
+	},
+	"a key with dots": {class + "  labels: {a: b, a.b: '-'}", "12:23 field/format providerSpec.labels[a.b]"},
+	"a list item": {
+		class + "  allowedAddresses:\n  - 10.0.0.0/8\n  - x",
+		"14:5 field/format providerSpec.allowedAddresses[1]",
+	},
+	"an alias, at its anchor": {
+		edit("provider: stackit", "provider: &p stackit", "c2i.8", "*p"),
+		"4:14 field/format providerSpec.machineType",
+	},
+	"a later document":   {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
+	"after a broken one": {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
+	"an item of a List": {
+		"kind: List\nitems:\n" + asItem("kind: Lease") + asItem(edit("eu01", "eu01\n  region: eu02")),
+		"11:5 input/duplicate-key providerSpec.region",
+	},
+	"an item typed by its list":      {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
+	"a List with no list":            {"kind: List\nitems: {}", "2:1 field/type items"},
+	"a List with its items misspelt": {"kind: list\nItems: []", "2:1 field/type items"},
+	"a typed list likewise":          {"apiVersion: v1\nkind: SecretList\nitem: []", "1:1 field/type items"},
+	"a templated cloud":              {edit("stackit", "'{{ .p }}'"), "4:11 machineclass/provider-wrong provider"},
+	"two clouds":                     {class + "provider: aws", "12:1 input/duplicate-key provider"},
+	"a misspelt kind that is read":   {"apiVersion: v1\nkind: Secrets", "2:7 input/kind kind"},
+	"no kind":                        {edit("kind: MachineClass\n", ""), "1:1 input/no-kind kind"},
+	"an octal number": {
+		edit("  imageId: ", "  bootVolume: {size: 050, source: {type: image, id: 7d2c90b4-51ae-4f63-8b07-c3e94a1d6f28}}\n#"),
+		"9:22 input/octal providerSpec.bootVolume.size",
+	},
+	"two wrong cases of one key": {
+		edit("region: eu01", "Region: eu01\n  REGION: eu02"),
+		"7:3 field/key-case providerSpec.Region, 8:3 input/duplicate-key providerSpec.REGION",
+	},
+	"JSON":                         {`{}{"kind":"Secret","apiVersion":"v1",` + "\n" + `"data":3}`, "2:8 field/type data"},
+	"a kind in lower case":         {edit("MachineClass", "machineclass"), "2:7 input/kind kind"},
+	"a kind in full-width letters": {edit("MachineClass", "ＭａｃｈｉｎｅＣｌａｓｓ"), "2:7 input/kind kind"},
+	"a misspelt kind":              {edit("MachineClass", "MachineClas"), "2:7 input/kind kind"},
+	"a misspelt kind key":          {edit("kind:", "Kind:"), "2:1 field/unknown Kind"},
+	"no version":                   {edit("/v1alpha1", ""), "1:13 input/kind apiVersion"},
+	"no apiVersion":                {edit("apiVersion: machine.sapcloud.io/v1alpha1\n", ""), "1:1 input/kind apiVersion"},
+	"another group's kind":         {edit("machine.sapcloud.io", "example.com", "eu01", "EU"), ""},
+	"another cloud":                {edit("stackit", "OpenStack", "eu01", "EU"), ""},
+	"a cloud of two words":         {edit("stackit", "Equinix Metal"), ""},
+	"a misspelt cloud":             {edit("stackit", "stakit"), "4:11 machineclass/provider-wrong provider"},
+	"a missing separator":          {class + "kind: ConfigMap", "12:1 input/duplicate-key kind"},
+	"a lost document":              {"a: b\n...\n" + class, "3:1 input/lost-document"},
+	"Latin-1 in a comment":         {class + "# caf\xe9", ""},
+	"Latin-1 in a value":           {class + "  metadata: {a: caf\xe9}", "12:17 input/damaged-text providerSpec.metadata.a"},
+	"UTF-16 with no mark":          {"a\x00:\x00", "1:1 input/encoding"},
+	"a template":                   {edit("eu01", "{{ .region }}"), "7:11 input/template"},
+	"too deep":                     {strings.Repeat("[", 201), "1:201 input/limit"},
+	"a converted key":              {class + "  labels: {on: a}", "12:12 input/converted-key providerSpec.labels.true"},
+	"the same object twice":        {class + "---\n" + class, "15:18 object/duplicate metadata.name"},
+	"a shared Secret, once": {
+		class + "---\n" + edit("batch", "web") + "---\n" + secretHead + "stringData: {project-id: x, userData: '', serviceaccount.json: '{}'}",
+		"28:26 machineclass/project-id stringData[project-id]",
+	},
+	"an undecodable Secret key": {
+		class + "---\n" + secretHead + "stringData: {project-id: 1, userData: '', serviceaccount.json: '{}'}",
+		"16:26 field/type stringData[project-id]",
+	},
+	"ignored on its line": {class + "  colour: red # machinespec:ignore field/dropped as we mean it", ""},
+	"ignored from above": {
+		edit("providerSpec:", "# machinespec:ignore demo/none, field/dropped\n\nproviderSpec:") + "  colour: red",
+		"6:1 check/ignore-comment",
+	},
+	"not ignored from elsewhere": {
+		edit("eu01", "eu01 # machinespec:ignore field/dropped") + "  colour: red",
+		"12:3 field/dropped providerSpec.colour",
+	},
+	"not ignored from a string": {
+		class + "  metadata:\n    a: 'b # machinespec:ignore machineclass/api-limit\n\n      c'",
+		"13:8 machineclass/api-limit providerSpec.metadata[a]",
+	},
 	"ignored from above the separator": {"a: 1\n# machinespec:ignore field/dropped\n---\n" + class + "  colour: red", ""},
 	"an export that was cut off":       {"apiVersion: v1\nitems:\n" + asItem(class), "2:1 input/cut-off items"},
 	"one cut off in its kind":          {"apiVersion: v1\nitems:\n" + asItem(class) + "kind: Li", "2:1 input/cut-off items"},
@@ -123,7 +156,10 @@ var placeCases = map[string]struct{ text, want string }{
 	"a misspelt optional key":          {class + "  keypairNmae: a", "12:3 field/dropped providerSpec.keypairNmae"},
 	"an empty spec":                    {kmetalHead + "spec: {}", "4:1 field/required spec.networking, 4:1 field/required spec.storage"},
 	"no spec":                          {kmetalHead, "1:1 field/required spec"},
-	"an error is not ignored":          {edit("eu01", "EU # machinespec:ignore field/format"), "7:11 field/format providerSpec.region, 7:14 check/ignore-comment"},
+	"an error is not ignored": {
+		edit("eu01", "EU # machinespec:ignore field/format"),
+		"7:11 field/format providerSpec.region, 7:14 check/ignore-comment",
+	},
 }
 
 func TestFindingsAreAtTheirPlaces(t *testing.T) {
@@ -139,19 +175,26 @@ func TestFindingsAreAtTheirPlaces(t *testing.T) {
 
 const marker = "hunter2"
 
-var secretCases = map[string]string{ //nolint:gosec // Planted, to be looked for.
-	"a Secret's values":             class + "---\n" + secretHead + "data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
-	"a Secret that is broken":       secretHead + "stringData: {a: *hunter2}",
-	"a Secret as text":              secretHead + "stringData: hunter2",
-	"user data":                     class + "  userData: hunter2",
-	"misspelt user data":            class + "  user_dta: hunter2",
-	"user data beside a fault":      edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
-	"user data's last line":         "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n  hunter2', region: EU}}",
-	"user data by an alias":         edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
-	"a spec in quotes":              "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{\"userData\": \"hunter2\"}'",
-	"the last applied":              edit("name: batch,", "name: Batch, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2},"),
-	"a Secret on its line":          `{"kind":"List","items":[{"kind":"Secret","dta":"hunter2"},{"apiVersion":"machine.sapcloud.io/v1alpha1","kind":"MachineClass"}]}`,
-	"user data among labels":        class + "  labels:\n    userData: hunter2!\n    script: |\n      a\n      hunter2\n    token: '-hunter2'",
+var secretCases = map[string]string{
+	"a Secret's values": class + "---\n" + secretHead +
+		"data: {project-id: hunter2!}\nstringData: {serviceaccount.json: hunter2, userData: [hunter2]}",
+	"a Secret that is broken":  secretHead + "stringData: {a: *hunter2}",
+	"a Secret as text":         secretHead + "stringData: hunter2",
+	"user data":                class + "  userData: hunter2",
+	"misspelt user data":       class + "  user_dta: hunter2",
+	"user data beside a fault": edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
+	"user data's last line": "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n" +
+		"  hunter2', region: EU}}",
+	"user data by an alias": edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
+	"a spec in quotes":      "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{\"userData\": \"hunter2\"}'",
+	"the last applied": edit(
+		"name: batch,",
+		"name: Batch, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2},",
+	),
+	"a Secret on its line": `{"kind":"List","items":[{"kind":"Secret","dta":"hunter2"},` +
+		`{"apiVersion":"machine.sapcloud.io/v1alpha1","kind":"MachineClass"}]}`,
+	"user data among labels": class + "  labels:\n    userData: hunter2!\n    script: |\n      a\n      hunter2\n" +
+		"    token: '-hunter2'",
 	"user data as a group":          class + "  userData: &u |\n    a\n    hunter2\n  securityGroups: [*u]",
 	"a script that lost its indent": class + "  userData: |\n  runcmd: [join hunter2]",
 	"a script that lost its bar":    secretHead + "stringData:\n  userData:\n    hunter2: a\n    hunter2: b",
@@ -200,7 +243,13 @@ func TestCaretsCoverTheValueAsItIsWritten(t *testing.T) {
 }
 
 func TestALargeListReadsLikeASmallOne(t *testing.T) {
-	items := asItem(class) + "# machinespec:ignore field/dropped\n" + asItem(edit("batch", "b")+"  colour: red") + asItem(edit("batch", "c", "eu01", "EU"))
+	items := asItem(
+		class,
+	) + "# machinespec:ignore field/dropped\n" + asItem(
+		edit("batch", "b")+"  colour: red",
+	) + asItem(
+		edit("batch", "c", "eu01", "EU"),
+	)
 	asYAML := "apiVersion: v1\nitems:\n" + items + "kind: List\n"
 	compact, err := yaml.YAMLToJSON([]byte(asYAML))
 	require.NoError(t, err)
@@ -214,7 +263,11 @@ func TestALargeListReadsLikeASmallOne(t *testing.T) {
 		assert.Equal(t, located(want), located(got))
 		assert.Equal(t, want.Summary, got.Summary)
 
-		cutOff, err := machinespec.Parse("in.yaml", []byte(text[:len(text)*9/10]), machinespec.LoadOptions{Limits: machinespec.Limits{Bytes: 700}})
+		cutOff, err := machinespec.Parse(
+			"in.yaml",
+			[]byte(text[:len(text)*9/10]),
+			machinespec.LoadOptions{Limits: machinespec.Limits{Bytes: 700}},
+		)
 		require.NoError(t, err)
 		assert.Regexp(t, "cut off", cutOff.Unread().Err())
 	}
@@ -231,7 +284,8 @@ func TestUpdateRulesSkipWhatTheOldObjectLost(t *testing.T) {
 }
 
 func TestObjectsBuiltInGoAreChecked(t *testing.T) {
-	class, set, budget, platform := &machineclass.MachineClass{}, &cpms.ControlPlaneMachineSet{}, &disruption.MachineDisruptionBudget{}, &kmetal.KMetal{}
+	class, set, budget, platform := &machineclass.MachineClass{}, &cpms.ControlPlaneMachineSet{},
+		&disruption.MachineDisruptionBudget{}, &kmetal.KMetal{}
 	request := &disruption.Disruption{}
 	machineclass.Default(class)
 	cpms.Default(set)

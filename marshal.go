@@ -35,7 +35,8 @@ func MarshalYAML(objects ...any) ([]byte, error) {
 
 // dropUnset leaves free-form data alone, as a null may mean something there.
 func dropUnset(n *source.Node, v reflect.Value) {
-	if v = reflect.Indirect(v); !v.IsValid() {
+	v = reflect.Indirect(v)
+	if !v.IsValid() {
 		return
 	}
 	switch t := decode.TypeOf(v.Type()); {

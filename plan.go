@@ -79,7 +79,7 @@ func PlanClusters(clusters []Cluster, opts CheckOptions) Plan {
 		old, next := cmp.Or(c.Previous, opts.Previous).orEmpty(), c.Set.orEmpty()
 		inOld, inNext := changedDuplicates(old, next)
 		r.add(c.Name, next, next.withAssigned(broughtFindings(old, next, opts), inNext))
-		if doubts := append(inOld, old.unreadOnlyIn(next)...); doubts != nil {
+		if doubts := slices.Concat(inOld, old.unreadOnlyIn(next)); len(doubts) > 0 {
 			lists := old.withAssigned(make([]finding.List, len(old.documents)), doubts)
 			r.add(c.Name, &Set{documents: old.documents, suite: old.suite}, lists)
 		}

@@ -1,18 +1,11 @@
 package machinespec
 
 import (
-	"encoding/base64"
-	"encoding/json"
-	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/machinespec/machinespec/internal/decode"
-	"github.com/machinespec/machinespec/internal/secrets"
 	"github.com/machinespec/machinespec/internal/source"
 )
 
@@ -36,7 +29,7 @@ func (v versions) differences() []source.Difference {
 		return source.DiffItems(r.meaning(wasWritten), r.meaning(nowWritten), r.secretKeys()...)
 	}
 	all := source.DiffItems(r.meaningOf(was.value, wasWritten), r.meaningOf(now.value, nowWritten), r.secretKeys()...)
-	// A default that follows another field changes with it, and is no news.
+	// A default that follows another field changes with it, and is not listed.
 	inOld, inNext := source.Finder{Root: wasWritten}, source.Finder{Root: nowWritten}
 	written := slices.DeleteFunc(slices.Clone(all), func(d source.Difference) bool {
 		_, wasThere := inOld.Find(d.Path)
@@ -113,11 +106,12 @@ func (r *row) meaning(root *source.Node) *source.Node {
 	return root
 }
 
-// isSetByTools knows the labels and annotations with which kubectl, Helm, Flux, Argo CD and controllers keep their books.
+// isSetByTools knows the labels and annotations with which kubectl, Helm, Flux, Argo CD and controllers track objects.
 func isSetByTools(key string) bool {
 	return strings.HasPrefix(key, "meta.helm.sh/") || strings.HasPrefix(key, "deployment.kubernetes.io/") || slices.Contains([]string{
 		"kubectl.kubernetes.io/last-applied-configuration", "argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",
-		"kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace", "helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace",
+		"kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace",
+		"helm.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/namespace",
 	}, key)
 }
 
@@ -129,60 +123,26 @@ func dropDefaults(n *source.Node, t *decode.Type, nulls bool) {
 	}
 	kept := n.Items[:0]
 	for _, item := range n.Items {
-		var inner *decode.Type
-		byDefault, hasDefault := "", false
-		if t != nil && t.Kind != reflect.Struct {
-			inner = t.Elem
-		} else if t != nil {
-			if i := slices.IndexFunc(t.Fields, func(f decode.Field) bool { return f.Name == item.Key }); i >= 0 {
-				inner = t.Fields[i].Type
-				byDefault, hasDefault = t.Fields[i].Tag.Lookup("default")
-			}
-		}
+		inner, tag := typeOfItem(t, item.Key)
+		byDefault, hasDefault := tag.Lookup("default")
 		dropDefaults(&item, inner, nulls)
 		isEmptyStruct := item.Kind == source.Map && len(item.Items) == 0 && inner != nil && inner.Kind == reflect.Struct
 		isDefault := hasDefault && !item.IsCollection() && item.Kind != source.Null && item.Text == byDefault
-		if n.Kind != source.Map || !isEmptyStruct && !isDefault && (!nulls || item.Kind != source.Null) {
+		saysNothing := isEmptyStruct || isDefault || nulls && item.Kind == source.Null
+		if n.Kind != source.Map || !saysNothing {
 			kept = append(kept, item)
 		}
 	}
 	n.Items = kept
 }
 
-// secretValue is unknown if it is encrypted or filled in later.
-type secretValue struct {
-	text    string
-	unknown bool
-}
-
-func (d *document) secretValues() map[string]secretValue {
-	if d == nil {
-		return nil
+// typeOfItem returns the type and the tag of a struct's field, or the type of a list's or map's items.
+func typeOfItem(t *decode.Type, key string) (*decode.Type, reflect.StructTag) {
+	if t == nil {
+		return nil, ""
 	}
-	values, root := map[string]secretValue{}, d.written()
-	for _, key := range []string{"data", "stringData"} {
-		for _, entry := range root.Get(key).Entries() {
-			value := secretValue{entry.Text, d.isSealed() && d.values[0].result.Touches(key+"."+entry.Key) || strings.HasPrefix(entry.Text, "ENC[")}
-			if decoded, err := base64.StdEncoding.DecodeString(entry.Text); key == "data" && err == nil {
-				value.text = string(decoded)
-			}
-			values[entry.Key] = value
-		}
+	if f := t.Field(key); f != nil {
+		return f.Type, f.Tag
 	}
-	return values
-}
-
-// secretDifferences cannot compare a value with its encrypted form.
-func secretDifferences(old, next map[string]secretValue) (differences []source.Difference) {
-	keys := slices.Concat(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(next)))
-	slices.Sort(keys)
-	masked := map[bool]json.RawMessage{true: json.RawMessage(strconv.Quote(secrets.Mask))}
-	for _, key := range slices.Compact(keys) {
-		was, wasThere := old[key]
-		now, isThere := next[key]
-		if wasThere != isThere || was.unknown == now.unknown && was.text != now.text {
-			differences = append(differences, source.Difference{Path: field.NewPath("data").Key(source.KeyName(key)).String(), Old: masked[wasThere], New: masked[isThere]})
-		}
-	}
-	return differences
+	return t.Elem, ""
 }

@@ -68,7 +68,11 @@ func TestPlans(t *testing.T) {
 	live, values := "---\n"+example(t, "cpms/machines"), "kmetal:\n  spec:"+strings.ReplaceAll(spec, "\n", "\n  ")
 	vSphere, _, _ := strings.Cut(example(t, "cpms/vsphere"), "---")
 	nutanix, _, _ := strings.Cut(example(t, "cpms/nutanix"), "---")
-	const aSet, aClass, aPool, aPlatform = "update ControlPlaneMachineSet ", "update MachineClass ", "update MachineDeployment ", "update KMetal "
+	const aSet, aClass = "update ControlPlaneMachineSet ", "update MachineClass "
+	const aPool, aPlatform = "update MachineDeployment ", "update KMetal "
+	zone := func(letter string) string {
+		return "nova-" + letter + "\n            rootVolume:\n              availabilityZone: cinder-" + letter
+	}
 	for _, c := range []struct {
 		old   string
 		edits []string
@@ -79,18 +83,28 @@ func TestPlans(t *testing.T) {
 		{set, []string{"m1.xlarge", "big", "RollingUpdate", "OnDelete"}, aSet + "safe 0 2", "waits for you"},
 		{set, []string{"m1.xlarge", "[big]"}, aSet + "disruptive 0 1, field/type", "is not known"},
 		{set, []string{"trunk: true", "trunk: true\n            sshUserName: ''"}, "", ""},
-		{set + live, []string{"nova-c\n            rootVolume:\n              availabilityZone: cinder-c", "nova-d\n            rootVolume:\n              availabilityZone: cinder-d"}, aSet + "disruptive 1 2, cpms/would-replace", "master-2"},
+		{set + live, []string{zone("c"), zone("d")}, aSet + "disruptive 1 2, cpms/would-replace", "master-2"},
 		{vSphere, []string{"numCPUs: 8", "numCPUs: 12"}, aSet + "disruptive 3 1", "no Infrastructure object"},
 		{nutanix, []string{"          - name: rack-3\n", ""}, aSet + "dangerous 1 1, cpms/quorum-weakened", "rack-1"},
 		{withSecret, []string{"size: 80", "size: 90"}, aClass + "safe 0 1", "body.bootVolume.size: 80 -\\u003e 90"},
 		{withSecret, []string{"size: 80", "size: 80\n    deleteOnTermination: true"}, "", ""},
-		{withSecret, []string{"5a8e3c71", "6a8e3c71"}, aClass + "dangerous 0 0, update Secret safe 0 1, machineclass/update-project", "other project"},
+		{
+			withSecret,
+			[]string{"5a8e3c71", "6a8e3c71"},
+			aClass + "dangerous 0 0, update Secret safe 0 1, machineclass/update-project",
+			"other project",
+		},
 		{withSecret, []string{"an example", "another"}, "update Secret safe 0 1", "serviceaccount.json"},
 		{class, []string{"name: keys", "name: other"}, aClass + "safe 0 1", "does not show whether"},
 		{class, []string{"eu01", "eu02"}, aClass + "dangerous 0 1, machineclass/update-region", "leaves them running"},
 		{class, []string{", namespace: lab}\nprovider", "}\nprovider"}, "", ""},
 		{class, []string{"  region", " region"}, "input/syntax", ""},
-		{edit("  region", " region"), []string{" region", "  region"}, "create MachineClass safe 0 0, plan/previous-unread", "could not be read"},
+		{
+			edit("  region", " region"),
+			[]string{" region", "  region"},
+			"create MachineClass safe 0 0, plan/previous-unread",
+			"could not be read",
+		},
 		{secretHead + "data: {a: YQ==}", []string{"YQ", "Yg"}, "", ""},
 		{deployment, []string{"a: b", "a: c", ": 4", ": 6"}, aPool + "disruptive 6 2", "labels or annotations"},
 		{deployment, []string{"batch", "big", "replicas", "paused: true\n  replicas"}, aPool + "safe 0 2", "no longer paused"},
@@ -111,7 +125,13 @@ func TestPlans(t *testing.T) {
 		{budgets + fleet, []string{"2}", "1}"}, "update MachineDisruptionBudget disruptive 0 1", "a can no longer get a turn"},
 	} {
 		t.Run(fmt.Sprintf("%.20s", c.edits[1]), func(t *testing.T) {
-			old, next := mustParse(t, c.old), mustParse(t, strings.Replace(strings.NewReplacer(c.edits[2:]...).Replace(c.old), c.edits[0], c.edits[1], 1))
+			old, next := mustParse(
+				t,
+				c.old,
+			), mustParse(
+				t,
+				strings.Replace(strings.NewReplacer(c.edits[2:]...).Replace(c.old), c.edits[0], c.edits[1], 1),
+			)
 			plan := machinespec.PlanChange(old, next)
 			assert.Equal(t, c.want, outline(plan), c.edits)
 			text, err := json.Marshal(plan)
@@ -148,12 +168,16 @@ func TestAReformattedCopyIsNoChange(t *testing.T) {
 	documents := readDocuments(t, "examples/manifests/*.yaml", "examples/cpms/[agnv]*.yaml", "examples/mistakes/[cm]*.yaml")
 	testkit.Property(t, func(t *rapid.T) {
 		var old, next []string
-		for _, document := range rapid.SliceOfNDistinct(rapid.SampledFrom(documents), 1, 6, func(d jsonObject) any { return d["kind"] }).Draw(t, "documents") {
+		for _, document := range rapid.SliceOfNDistinct(rapid.SampledFrom(documents), 1, 6,
+			func(d jsonObject) any { return d["kind"] }).Draw(t, "documents") {
 			old, next = append(old, reformat(t, document)), append(next, reformat(t, document))
 		}
 		was := mustParse(t, "# Old.\n"+strings.Join(old, "\n---\n"))
 		require.Empty(t, outline(machinespec.PlanChange(was, was)))
-		require.Empty(t, outline(machinespec.PlanChange(was, mustParse(t, "# New.\n"+strings.Join(rapid.Permutation(next).Draw(t, "order"), "\n---\n")))))
+		require.Empty(
+			t,
+			outline(machinespec.PlanChange(was, mustParse(t, "# New.\n"+strings.Join(rapid.Permutation(next).Draw(t, "order"), "\n---\n")))),
+		)
 	})
 }
 
@@ -170,7 +194,11 @@ func TestAPlanAgreesWithTheRollout(t *testing.T) {
 		for i := range machines {
 			machines[i].Status = cpms.MachineStatus{Phase: "Running", NodeRef: &cpms.NodeReference{Name: machines[i].Name}}
 		}
-		rollout, err := cpms.PlanRollout(machinespec.Objects[*cpms.ControlPlaneMachineSet](next)[0], cpms.Related{Machines: machines}, cpms.Options{})
+		rollout, err := cpms.PlanRollout(
+			machinespec.Objects[*cpms.ControlPlaneMachineSet](next)[0],
+			cpms.Related{Machines: machines},
+			cpms.Options{},
+		)
 		require.NoError(t, err)
 		summary := machinespec.PlanChange(old, next).Summary
 		require.Len(t, rollout.NeedsUpdate, summary.MachinesReplaced)
@@ -182,7 +210,20 @@ func BenchmarkPlan(b *testing.B) {
 	objects := func(n int, size string) *machinespec.Set {
 		var text strings.Builder
 		for i := range n {
-			names := strings.NewReplacer("batch", fmt.Sprint("c", i), "keys", fmt.Sprint("s", i), "pool", fmt.Sprint("p", i), "default", fmt.Sprint("b", i), "8\n", size+"\n", ": 2}", ": "+size+"}")
+			names := strings.NewReplacer(
+				"batch",
+				fmt.Sprint("c", i),
+				"keys",
+				fmt.Sprint("s", i),
+				"pool",
+				fmt.Sprint("p", i),
+				"default",
+				fmt.Sprint("b", i),
+				"8\n",
+				size+"\n",
+				": 2}",
+				": "+size+"}",
+			)
 			text.WriteString(names.Replace(class + "---\n" + secretHead + "---\n" + deployment + "---\n" + budgets + "---\n"))
 		}
 		return mustParse(b, text.String())
@@ -196,7 +237,11 @@ func BenchmarkPlan(b *testing.B) {
 		})
 		clusters := make([]machinespec.Cluster, n/10)
 		for i := range clusters {
-			clusters[i] = machinespec.Cluster{Name: fmt.Sprint(i), Previous: mustParse(b, example(b, "manifests/cpms")), Set: mustParse(b, example(b, "cpms/zone-removed"))}
+			clusters[i] = machinespec.Cluster{
+				Name:     fmt.Sprint(i),
+				Previous: mustParse(b, example(b, "manifests/cpms")),
+				Set:      mustParse(b, example(b, "cpms/zone-removed")),
+			}
 		}
 		b.Run(fmt.Sprint("clusters/", n/10), func(b *testing.B) {
 			for b.Loop() {

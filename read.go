@@ -82,8 +82,8 @@ func (r *reader) read(n *source.Node, d document, implied typeMeta, items []sour
 		return
 	}
 	if meta.isCutOff(n) {
-		d.findings = append(d.findings, rules.CutOff.At(field.NewPath("items"), "this list has no kind, which kubectl writes last, so the export was cut off").
-			WithHint("export it again; objects may be missing from it"))
+		f := rules.CutOff.At(field.NewPath("items"), "this list has no kind, which kubectl writes last, so the export was cut off")
+		d.findings = append(d.findings, f.WithHint("export it again; objects may be missing from it"))
 		r.keepFindings(d)
 		return
 	}

@@ -49,8 +49,10 @@ func (s *Set) report(findings []finding.List, opts CheckOptions) Report {
 }
 
 func (r *reporter) add(cluster string, s *Set, findings []finding.List) {
-	r.files, r.sets = append(r.files, s.files...), r.sets+1
-	r.summary.Skipped, r.suite = r.summary.Skipped+s.skipped, cmp.Or(r.suite, s.suite)
+	r.sets++
+	r.files = append(r.files, s.files...)
+	r.summary.Skipped += s.skipped
+	r.suite = cmp.Or(r.suite, s.suite)
 	places := make([][]placed, len(s.documents))
 	parallel.For(len(s.documents), func(i int) {
 		places[i] = s.documents[i].place(findings[i])
@@ -62,12 +64,16 @@ func (r *reporter) add(cluster string, s *Set, findings []finding.List) {
 		if d.counts() {
 			r.summary.Documents++
 		}
-		for j := 0; j < len(places[i]) && cluster != ""; j++ {
-			places[i][j].clusters = []string{cluster}
+		if len(places[i]) == 0 {
+			continue
 		}
-		if len(places[i]) > 0 {
-			r.faulty, r.scattered = append(r.faulty, faulty{d, places[i], r.sets}), r.scattered || d.made != nil
+		if cluster != "" {
+			for j := range places[i] {
+				places[i][j].clusters = []string{cluster}
+			}
 		}
+		r.faulty = append(r.faulty, faulty{d, places[i], r.sets})
+		r.scattered = r.scattered || d.made != nil
 	}
 }
 
@@ -177,12 +183,14 @@ func (r *reporter) review(opts CheckOptions) {
 		}
 	}
 	for i := range r.faulty {
-		r.faulty[i].findings = slices.DeleteFunc(r.faulty[i].findings, r.summary.count)
+		for _, p := range r.faulty[i].findings {
+			r.summary.count(p)
+		}
+		r.faulty[i].findings = slices.DeleteFunc(r.faulty[i].findings, func(p placed) bool { return p.silenced })
 	}
 }
 
-// count reports whether the finding is ignored.
-func (s *Summary) count(p placed) bool {
+func (s *Summary) count(p placed) {
 	switch {
 	case p.silenced && p.Rule == rules.IgnoreComment.ID:
 	case p.silenced:
@@ -194,7 +202,6 @@ func (s *Summary) count(p placed) bool {
 	default:
 		s.Notes++
 	}
-	return p.silenced
 }
 
 // list returns up to maxFindings, errors first if there are more, and then a count of the rest.

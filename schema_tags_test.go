@@ -51,7 +51,9 @@ func breaches(t reflect.Type, rules *decode.Rules, path []string, isPointer bool
 	case decode.TypeOf(t).Opaque:
 	case t.Kind() == reflect.Struct && !strings.HasPrefix(t.PkgPath(), "k8s.io/"):
 		for _, f := range decode.TypeOf(t).Fields {
-			found = append(found, breaches(indirect(f.Type.Go), &f.Rules, slices.Concat(path, []string{f.Name}), f.Type.Kind == reflect.Pointer)...)
+			found = append(
+				found,
+				breaches(indirect(f.Type.Go), &f.Rules, slices.Concat(path, []string{f.Name}), f.Type.Kind == reflect.Pointer)...)
 		}
 	case t.Kind() == reflect.Slice:
 		found = append(found, breaches(indirect(t.Elem()), itemRules(rules), slices.Concat(path, []string{"0"}), false)...)

@@ -118,7 +118,10 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 	case "disruption-policy":
 		return readDocuments(t, "disruption/testdata/v1/policy.yaml")
 	case "kmetal-values":
-		return append(readDocuments(t, "examples/kmetal/values.yaml"), jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}})
+		return append(
+			readDocuments(t, "examples/kmetal/values.yaml"),
+			jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}},
+		)
 	case "installer-options":
 		return []jsonObject{fromYAML(t, string(toJSON(t, storedInstaller(t).Options(nil))))}
 	case "installer-draft", "installer-node", "installer-facts", "installer-catalog":
@@ -184,7 +187,8 @@ func checkErrors(t *testing.T, text []byte, opts machinespec.LoadOptions) error 
 	report := set.Check(machinespec.CheckOptions{})
 	switch {
 	// An editor marks a key that would be dropped.
-	case report.Summary.Errors > 0 || slices.ContainsFunc(report.Findings, func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }):
+	case report.Summary.Errors > 0 || slices.ContainsFunc(report.Findings,
+		func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }):
 		return errors.New(report.Findings[0].Message)
 	case report.Summary.Documents == 0:
 		return errSkipped

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-
-	"github.com/machinespec/machinespec/finding"
 )
 
 // Set is the documents of one cluster. It does not change once loaded, and is safe
@@ -87,22 +85,6 @@ func collectObjects[T any](s *Set) (objects []T) {
 	return objects
 }
 
-// named returns the documents of type T that are one of some objects, or would be with a namespace.
-func named[T any](s *Set, objects ...finding.Object) (found []T) {
-	if len(s.documents) < 4 { // Looking is quicker than an index.
-		return collectObjects[T](s)
-	}
-	var keys []finding.Object
-	for _, object := range objects {
-		for _, key := range []finding.Object{object, {Kind: object.Kind, Name: object.Name}} {
-			if !slices.Contains(keys, key) {
-				keys, found = append(keys, key), append(found, collectObjects[T](&Set{documents: cached(s, indexDocuments)[key]})...)
-			}
-		}
-	}
-	return found
-}
-
 // Join returns one set with the documents of all the given ones, and the first [Suite] that any has.
 func Join(sets ...*Set) *Set {
 	joined := &Set{}
@@ -113,87 +95,4 @@ func Join(sets ...*Set) *Set {
 		joined.skipped, joined.suite = joined.skipped+s.skipped, cmp.Or(joined.suite, s.suite)
 	}
 	return joined
-}
-
-// usage is what the rules of a set read.
-type usage struct {
-	rows  map[*row]bool
-	named map[finding.Object]bool
-}
-
-func findUsage(s *Set) usage {
-	u := usage{map[*row]bool{}, map[finding.Object]bool{}}
-	for _, d := range s.documents {
-		for _, t := range d.values {
-			for _, read := range s.kinds().readsOf(t.row) {
-				u.rows[read] = true
-			}
-			if t.row.names != nil {
-				for _, object := range t.row.names(t.value) {
-					u.named[object], u.named[finding.Object{Kind: object.Kind, Name: object.Name}] = true, true
-				}
-			}
-		}
-	}
-	return u
-}
-
-// matters reports whether a document is checked, or a rule reads that very object.
-func (s *Set) matters(d *document) bool {
-	u := cached(s, findUsage)
-	return slices.ContainsFunc(d.values, func(t typed) bool {
-		return !t.row.related || u.rows[t.row] && (!t.row.byName || u.named[d.object])
-	})
-}
-
-// index holds the documents of each object, in the order of the input. Each is also
-// listed with anyNamespace.
-type index map[finding.Object][]*document
-
-const anyNamespace = "*"
-
-func indexDocuments(s *Set) index {
-	byObject := index{}
-	for _, d := range s.documents {
-		loose := finding.Object{Kind: d.object.Kind, Namespace: anyNamespace, Name: d.object.Name}
-		byObject[d.object], byObject[loose] = append(byObject[d.object], d), append(byObject[loose], d)
-	}
-	return byObject
-}
-
-// find returns the last document that is the given object and that fits, or nil.
-// A missing namespace stands for any, if no document has the same.
-func (s *Set) find(object finding.Object, fits func(*document) bool) *document {
-	for _, documents := range s.indexed(object) {
-		for _, d := range slices.Backward(documents) {
-			if fits(d) {
-				return d
-			}
-		}
-	}
-	return nil
-}
-
-// findAll is find for every such document.
-func (s *Set) findAll(object finding.Object, fits func(*document) bool) (found []*document) {
-	for _, documents := range s.indexed(object) {
-		for _, d := range documents {
-			if fits(d) {
-				found = append(found, d)
-			}
-		}
-		if found != nil {
-			break
-		}
-	}
-	return found
-}
-
-// indexed returns the documents that are exactly an object, and then those that may be.
-func (s *Set) indexed(object finding.Object) [2][]*document {
-	byObject, loose := cached(s, indexDocuments), finding.Object{Kind: object.Kind, Name: object.Name}
-	if object.Namespace == "" {
-		loose.Namespace = anyNamespace
-	}
-	return [2][]*document{byObject[object], byObject[loose]}
 }

@@ -37,7 +37,8 @@ func Starter(kind string, opts StarterOptions) ([]byte, error) {
 	isSet, isKMetal := k.Name == "ControlPlaneMachineSet", strings.HasPrefix(strings.ToLower(k.Name), "kmetal")
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("%s is %s, so there is no file to start from", k.Name, cmp.Or(notWritten[k.Name], "part of a ControlPlaneMachineSet"))
+		what := cmp.Or(notWritten[k.Name], "part of a ControlPlaneMachineSet")
+		return nil, fmt.Errorf("%s is %s, so there is no file to start from", k.Name, what)
 	case opts.Platform != "" && !isSet:
 		return nil, fmt.Errorf("only a ControlPlaneMachineSet has a platform, and %s has none", k.Name)
 	case opts.Used != nil && !isKMetal:
@@ -80,7 +81,8 @@ func insert(text, word, lines string) string {
 func withPlatform(text string, platform cpms.Platform) (string, error) {
 	var known []string
 	for _, spec := range cpms.TypedSpecs() {
-		if known = append(known, string(spec.Platform())); strings.EqualFold(string(platform), string(spec.Platform())) {
+		known = append(known, string(spec.Platform()))
+		if strings.EqualFold(string(platform), string(spec.Platform())) {
 			parts, _ := starter("platform-" + strings.ToLower(string(platform)))
 			value, domains, _ := strings.Cut(parts, "---\n")
 			return insert(insert(text, "DOMAINS", domains), "SPEC", value), nil

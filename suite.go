@@ -60,12 +60,13 @@ func (s *Suite) addWithReads(rows []*row) {
 	}
 }
 
-// add puts a row that is checked before those that only read the same kind, as the first row speaks for all.
+// add puts a row that is checked before those that only read the same kind, as reading goes by the first row.
 func (s *Suite) add(r *row) {
 	s.rows = append(s.rows, r)
-	if s.byName[r.name()] = append(s.byName[r.name()], r); !r.related {
-		same := s.byName[r.name()]
-		same[0], same[len(same)-1] = r, same[0]
+	if r.related {
+		s.byName[r.name()] = append(s.byName[r.name()], r)
+	} else {
+		s.byName[r.name()] = slices.Insert(s.byName[r.name()], 0, r)
 	}
 }
 

@@ -47,7 +47,10 @@ func TestTagsSayAllThatTheStockValidatorNeeds(t *testing.T) {
 		if typ.Elem != nil {
 			return hasRules(typ.Elem)
 		}
-		return slices.ContainsFunc(typ.Ruled, func(f *decode.Field) bool { return f.Rules.Required || f.Rules.Checks != nil || hasRules(f.Type) })
+		return slices.ContainsFunc(
+			typ.Ruled,
+			func(f *decode.Field) bool { return f.Rules.Required || f.Rules.Checks != nil || hasRules(f.Type) },
+		)
 	}
 	var visit func(*decode.Type)
 	visit = func(typ *decode.Type) {

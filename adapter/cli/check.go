@@ -106,10 +106,8 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 			return c.out.findings(cmd, unread)
 		}
 	}
-	var checked machinespec.Report
-	if !c.fixes && !c.diff {
-		checked = repository.Check(opts)
-	} else if checked, err = c.fix(cmd, repository, opts); err != nil {
+	checked, err := c.checkOrFix(cmd, repository, opts)
+	if err != nil {
 		return err
 	}
 	if c.diff && c.out.format == "text" {
@@ -137,7 +135,8 @@ func (c *checkCommand) checkEach(cmd *cobra.Command, paths []string, opts machin
 	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
 	defer p.stop()
 	if len(c.Previous) > 0 {
-		if opts.Previous, err = machinespec.Load(cmd.Context(), c.Previous, c.options(cmd, p).LoadOptions); err != nil {
+		opts.Previous, err = machinespec.Load(cmd.Context(), c.Previous, c.options(cmd, p).LoadOptions)
+		if err != nil {
 			return err
 		}
 		if unread := opts.Previous.Unread(); unread.Summary.Errors > 0 {
@@ -153,7 +152,8 @@ func (c *checkCommand) checkEach(cmd *cobra.Command, paths []string, opts machin
 			continue
 		}
 		reported = true
-		if p.aside(func() { err = w.Add(r) }); err != nil {
+		p.aside(func() { err = w.Add(r) })
+		if err != nil {
 			return err
 		}
 	}

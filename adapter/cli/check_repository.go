@@ -21,7 +21,8 @@ func listFiles(cmd *cobra.Command, out *output, all []gitops.File) error {
 	}{all}, func(p *printer) {
 		rows := make([][]string, len(all))
 		for i, file := range all {
-			if rows[i] = []string{file.Path, cmp.Or(strings.Join(file.Clusters, ", "), "-")}; file.Skipped != "" {
+			rows[i] = []string{file.Path, cmp.Or(strings.Join(file.Clusters, ", "), "-")}
+			if file.Skipped != "" {
 				rows[i][1] = "skipped: " + file.Skipped
 			}
 		}
@@ -48,29 +49,36 @@ func (c *checkCommand) record(cmd *cobra.Command, repository *gitops.Repository,
 	})
 }
 
-// fix returns the report that decides the exit status.
-func (c *checkCommand) fix(cmd *cobra.Command, repository *gitops.Repository, opts machinespec.CheckOptions) (machinespec.Report, error) {
-	fixes, err := repository.Fix(cmd.Context(), gitops.FixOptions{CheckOptions: opts, Unsafe: c.unsafe})
+// checkOrFix returns the report that decides the exit status.
+func (c *checkCommand) checkOrFix(cmd *cobra.Command, r *gitops.Repository, opts machinespec.CheckOptions) (machinespec.Report, error) {
+	if !c.fixes && !c.diff {
+		return r.Check(opts), nil
+	}
+	fixes, err := r.Fix(cmd.Context(), gitops.FixOptions{CheckOptions: opts, Unsafe: c.unsafe})
 	if err != nil {
 		return machinespec.Report{}, err
 	}
 	if !c.diff {
 		return fixes.After, fixes.Write()
 	}
+	return fixes.Before, c.printDiff(cmd, fixes.Files)
+}
+
+func (c *checkCommand) printDiff(cmd *cobra.Command, fixed []gitops.FixedFile) error {
 	out := cmd.OutOrStdout()
 	if c.out.format != "text" {
 		out = cmd.ErrOrStderr() // The report is what a program reads.
 	}
 	var whole, masked strings.Builder
-	for _, file := range fixes.Files {
+	for _, file := range fixed {
 		whole.WriteString(file.Diff(true))
 		masked.WriteString(file.Diff(*c.showSecrets))
 	}
 	diff := maskManifest(cmd, whole.String(), masked.String())
 	if isTerminal(out) {
 		(&printer{out: out}).block(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(diff))
-		return fixes.Before, nil
+		return nil
 	}
-	_, err = io.WriteString(out, diff)
-	return fixes.Before, err
+	_, err := io.WriteString(out, diff)
+	return err
 }

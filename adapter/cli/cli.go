@@ -133,7 +133,8 @@ func (a *app) newRootCommand() *cobra.Command {
 	a.Name = cmp.Or(a.Name, "machinespec")
 	root := group(a.Name, "Check machine and cluster documents, and see what applying them will do",
 		a.newCheckCommand(), a.newPlanCommand(), a.newInitCommand(), a.newExplainCommand(), a.newSchemaCommand(), a.newVersionCommand(),
-		a.newMachineClassCommand(), a.newCPMSCommand(), a.newDisruptionCommand(), a.newInstallerCommand(), a.newKMetalCommand(), a.newNetCommand())
+		a.newMachineClassCommand(), a.newCPMSCommand(), a.newDisruptionCommand(),
+		a.newInstallerCommand(), a.newKMetalCommand(), a.newNetCommand())
 	root.Version = version()
 	a.adopt(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -78,7 +78,8 @@ func (a *app) findField(topic string) (*fieldSchema, error) {
 			continue
 		}
 		owner := strings.Join(names[:i+1], ".")
-		return nil, fmt.Errorf("%s has no field %q; %s", owner, name, spelling.Suggestion(name, parent.fieldNames(), "explain "+owner+" lists them"))
+		advice := spelling.Suggestion(name, parent.fieldNames(), "explain "+owner+" lists them")
+		return nil, fmt.Errorf("%s has no field %q; %s", owner, name, advice)
 	}
 	return current, nil
 }

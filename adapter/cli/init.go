@@ -20,7 +20,8 @@ func (a *app) newInitCommand() *cobra.Command {
   machinespec init config > .machinespec.yaml`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeKind,
 	}
-	cmd.Flags().StringVar((*string)(&opts.Platform), "platform", "", "write a ControlPlaneMachineSet for `PLATFORM`: aws, azure, gcp, nutanix, openstack or vsphere")
+	cmd.Flags().StringVar((*string)(&opts.Platform), "platform", "",
+		"write a ControlPlaneMachineSet for `PLATFORM`: aws, azure, gcp, nutanix, openstack or vsphere")
 	taken := addAddressesInUse(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		used, err := taken.read(cmd, &output{format: "text"})

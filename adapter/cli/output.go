@@ -33,7 +33,8 @@ type output struct {
 func (a *app) addOutput(cmd *cobra.Command, choices ...string) *output {
 	out := &output{format: choices[0], choices: choices, program: a.Config}
 	cmd.Flags().VarP(out, "output", "o", "print as "+spelling.Or(choices))
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
+	// Registering fails only for an unknown flag.
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 	return out
 }
 

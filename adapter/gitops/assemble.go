@@ -9,7 +9,6 @@ import (
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/gitops/internal/kustomize"
-	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/input"
 	"github.com/machinespec/machinespec/internal/source"
@@ -27,10 +26,11 @@ func (r *run) assemble(ctx context.Context, c *cluster) (*machinespec.Set, error
 			return
 		}
 		for i, file := range c.files {
-			if !r.loose(c, file, func(part input.Part) bool {
+			yieldSeen := func(part input.Part) bool {
 				part.Seen = &seen[i]
 				return yield(part)
-			}) {
+			}
+			if !r.plainFile(c, file, yieldSeen) {
 				return
 			}
 		}
@@ -39,7 +39,7 @@ func (r *run) assemble(ctx context.Context, c *cluster) (*machinespec.Set, error
 		return nil, err
 	}
 	for i, file := range c.files {
-		if f := r.fate(file.Real); seen[i].Any && !r.inChartTemplates(file.Real) {
+		if f := r.fileAt(file.Real); seen[i].Any && !r.inChartTemplates(file.Real) {
 			r.use(file.Real, c.name)
 		} else if f.Skipped == "" {
 			f.Skipped = "it holds none of our kinds"
@@ -75,13 +75,17 @@ func (r *run) built(c *cluster, root *kustomize.Kustomization) (parts []input.Pa
 	return append(parts, result.Remarks...)
 }
 
-// signs are what a document has if it is not to be read as it stands.
-var signs = []string{"${", "{{", "{%", "<path:", "ENC[", "SealedSecret", "ExternalSecret", operatorChart}
+// rewriteWords are in every document that is not to be read as it stands.
+var rewriteWords = []string{"${", "{{", "{%", "<path:", "ENC[", "SealedSecret", "ExternalSecret", operatorChart}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
 
 var helmSource = regexp.MustCompile(`\A(?:(?:#|---).*\n|\s)*?# Source: ([^\r\n]+)`)
 
-// loose yields a file that no kustomization uses.
-func (r *run) loose(c *cluster, file files.File, yield func(input.Part) bool) bool {
+// plainFile yields a file that no kustomization uses.
+func (r *run) plainFile(c *cluster, file files.File, yield func(input.Part) bool) bool {
 	if r.inChartTemplates(file.Real) {
 		return yieldAll(r.chartTemplate(file), yield)
 	}
@@ -95,7 +99,7 @@ func (r *run) loose(c *cluster, file files.File, yield func(input.Part) bool) bo
 				chunk.Rename(chunk.Text[at[2]:at[3]], at[1])
 			}
 		}
-		if !slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(chunk.Text, sign) }) {
+		if !containsAny(chunk.Text, rewriteWords...) {
 			return yield(part)
 		}
 		if parts := r.rewritten(c, file, chunk.Parse()); parts != nil {
@@ -108,10 +112,10 @@ func (r *run) loose(c *cluster, file files.File, yield func(input.Part) bool) bo
 // rewritten returns what to read in place of a document, or nil.
 func (r *run) rewritten(c *cluster, file files.File, doc source.Document) []input.Part {
 	if text := doc.Source.Text; doc.Root == nil {
-		if _, ours := r.namesOurKind(text); ours || r.As != "" || !strings.Contains(text, "{{") && !strings.Contains(text, "${") && !strings.Contains(text, "{%") {
+		if _, ours := r.namesOurKind(text); ours || r.As != "" || !containsAny(text, "{{", "${", "{%") {
 			return nil
 		}
-		r.fate(file.Real).Skipped = "it is a template that names none of our kinds"
+		r.fileAt(file.Real).Skipped = "it is a template that names none of our kinds"
 		return []input.Part{{Skipped: true}}
 	}
 	fill, sources := r.filler(c, filepath.Dir(file.Real)), []*source.Source{doc.Source}
@@ -129,35 +133,11 @@ func (r *run) rewritten(c *cluster, file files.File, doc source.Document) []inpu
 	parts, anyChanged := []input.Part{input.Remark(doc.Root.Clone(), doc.Findings...)}, false
 	for i := range doc.Root.Get("items").List() {
 		item, changed := fill.object(input.Made{Root: &doc.Root.Get("items").Items[i], Sources: sources})
-		parts, anyChanged, sources = append(parts, item...), anyChanged || changed, nil
+		parts, anyChanged = append(parts, item...), anyChanged || changed
+		sources = nil // The ignore comments are checked once, with the first item.
 	}
 	if !anyChanged {
 		return nil
-	}
-	return parts
-}
-
-func (r *run) inChartTemplates(path string) bool {
-	const templates = string(filepath.Separator) + "templates" + string(filepath.Separator)
-	for end := strings.LastIndex(path, templates); end >= 0; end = strings.LastIndex(path[:end+1], templates) {
-		chart := path[:end+1]
-		if _, known := r.charts[chart]; !known {
-			r.charts[chart] = r.system.Exists(chart + "Chart.yaml")
-		}
-		if r.charts[chart] {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *run) chartTemplate(file files.File) []input.Part {
-	r.fate(file.Real).Skipped = "it is a chart's template"
-	data, err := r.system.ReadFile(file.Path)
-	parts := []input.Part{{File: file.Path}, {Skipped: true, Err: err}}
-	if at, ours := r.namesOurKind(string(data)); ours {
-		parts = append(parts, input.Remark(source.Whole(file.Path, string(data)).Part(at, at+len("kind")),
-			rules.ChartTemplate.At(nil, "this is a chart's template, so it was not checked").WithHint("run helm template CHART | machinespec check -")))
 	}
 	return parts
 }

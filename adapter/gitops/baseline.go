@@ -30,7 +30,7 @@ func (p *project) readBaseline(workingDir string) error {
 	b := &p.baseline
 	b.path = p.resolve([]string{cmp.Or(p.Baseline, ".machinespec-baseline.json")})[0]
 	b.name = relativeTo(workingDir, b.path)
-	if !isWithinAny([]string{cmp.Or(p.system.Above(p.dir, ".git"), p.dir), workingDir}, b.path) {
+	if !isWithinAny([]string{workTreeOr(p.system, p.dir), workingDir}, b.path) {
 		return fmt.Errorf("the baseline %s cannot be used: %w", b.name, kustomize.ErrOutside)
 	}
 	text, err := p.system.ReadFile(b.path)

@@ -38,8 +38,9 @@ func BenchmarkOtherKinds(b *testing.B) {
 	files := tree{".git/HEAD": ""}
 	for i := range 1500 {
 		files[fmt.Sprintf("app%d/kustomization.yaml", i/5)] = "resources: [0.yaml, 1.yaml, 2.yaml, 3.yaml, 4.yaml]"
-		files[fmt.Sprintf("app%d/%d.yaml", i/5, i%5)] = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  containers:\n" +
-			strings.Repeat("  - name: web\n    image: web\n    ports:\n    - containerPort: 80\n", 8)
+		const head = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  containers:\n"
+		const container = "  - name: web\n    image: web\n    ports:\n    - containerPort: 80\n"
+		files[fmt.Sprintf("app%d/%d.yaml", i/5, i%5)] = head + strings.Repeat(container, 8)
 	}
 	files.write(b, b.TempDir())
 	b.Run("repository", func(b *testing.B) {

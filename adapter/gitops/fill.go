@@ -3,7 +3,6 @@ package gitops
 import (
 	"encoding/base64"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
@@ -31,13 +30,13 @@ type filler struct {
 // object returns the documents that an object stands for, and whether they differ from it.
 func (f filler) object(made input.Made) (parts []input.Part, changed bool) {
 	root := made.Root
-	const substitute = "kustomize.toolkit.fluxcd.io/substitute"
-	asWritten := root.StringAt("metadata", "labels", substitute) == "disabled" || root.StringAt("metadata", "annotations", substitute) == "disabled"
+	asWritten := disablesSubstitution(root)
 	if all := releasedValues(root); all != nil {
 		parts = []input.Part{{Skipped: true}}
 		for _, values := range all {
 			values.findings, values.asWritten = findingsInside(made.Findings, values.path), asWritten
-			parts, made.Sources = append(parts, f.values(values, made.Sources)...), nil
+			parts = append(parts, f.values(values, made.Sources)...)
+			made.Sources = nil // The ignore comments are checked once.
 		}
 		return parts, true
 	}
@@ -108,7 +107,7 @@ func (w *filling) fillString(n *source.Node) (known bool) {
 			return false
 		}
 	}
-	if placeholder.MatchString(n.Text) || slices.ContainsFunc(w.kustomizeVars, func(name string) bool { return strings.Contains(n.Text, name) }) {
+	if placeholder.MatchString(n.Text) || containsAny(n.Text, w.kustomizeVars...) {
 		return false
 	}
 	if w.asWritten || !variable.MatchString(n.Text) {

@@ -11,9 +11,6 @@ import (
 	"strings"
 
 	"github.com/machinespec/machinespec"
-	"github.com/machinespec/machinespec/finding"
-	"github.com/machinespec/machinespec/internal/check"
-	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/source"
 )
@@ -36,7 +33,7 @@ func (r *Repository) Fix(ctx context.Context, opts FixOptions) (*Fixes, error) {
 	for _, file := range r.Files {
 		f.editable[file.Path] = file.Skipped == ""
 	}
-	f.now = f.judge(r)
+	f.now = f.check(r)
 	fixes := &Fixes{Before: f.now.report, system: r.system}
 	// A round lists a hundred findings of each document. The limit is for fixes that undo each other.
 	for range 200 {
@@ -48,14 +45,15 @@ func (r *Repository) Fix(ctx context.Context, opts FixOptions) (*Fixes, error) {
 			return nil, err
 		}
 	}
-	fixes.After, fixes.After.Summary.Fixed = f.now.report, f.applied
+	fixes.After = f.now.report
+	fixes.After.Summary.Fixed = f.applied
 	for i, remaining := range fixes.After.Findings {
 		if why := f.refused[faultOf(remaining)]; why != "" {
 			fixes.After.Findings[i].Edits, fixes.After.Findings[i].NotFixed = nil, why
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(f.originals)) {
-		if edited, ok := f.edited[f.real(path)]; ok && !bytes.Equal(edited, f.originals[path]) {
+		if edited, ok := f.edited[realPath(f.system, path)]; ok && !bytes.Equal(edited, f.originals[path]) {
 			fixes.Files = append(fixes.Files, FixedFile{Path: path, Old: f.originals[path], New: edited, suite: r.options.Suite})
 		}
 	}
@@ -71,26 +69,11 @@ type fixer struct {
 	refused           map[fault]string
 	applied           int
 	// now is the run with the edits so far, and whole the work tree, once that is needed.
-	now   verdict
-	whole *verdict
+	now   checked
+	whole *checked
 }
 
-// verdict is a report, and all of its findings, also past the hundredth.
-type verdict struct {
-	report machinespec.Report
-	all    []machinespec.Finding
-}
-
-// fault is a finding, less what moves when a file is edited.
-type fault struct{ file, name, rule, path, message string }
-
-func faultOf(f machinespec.Finding) fault {
-	return fault{f.File, f.Name, f.Rule, check.WithoutIndexes(f.Path), check.WithoutIndexes(check.WithoutLines(f.Message))}
-}
-
-func (f *fixer) real(name string) string { return realPaths(f.system, []string{name})[0] }
-
-func (f *fixer) judge(r *Repository) (v verdict) {
+func (f *fixer) check(r *Repository) (v checked) {
 	opts := f.opts.CheckOptions
 	opts.Review = func(findings []machinespec.Finding) {
 		if f.opts.Review != nil {
@@ -103,12 +86,12 @@ func (f *fixer) judge(r *Repository) (v verdict) {
 }
 
 // reread checks the run, or the whole work tree, with some files edited.
-func (f *fixer) reread(ctx context.Context, edited map[string][]byte, whole bool) (verdict, error) {
+func (f *fixer) reread(ctx context.Context, edited map[string][]byte, whole bool) (checked, error) {
 	r, err := f.reopen(ctx, edited, whole)
 	if err != nil {
-		return verdict{}, err
+		return checked{}, err
 	}
-	return f.judge(r), nil
+	return f.check(r), nil
 }
 
 // candidates returns the findings to fix next. Their edits do not touch.
@@ -166,9 +149,10 @@ func (f *fixer) try(ctx context.Context, batch []machinespec.Finding) (why strin
 	if f.top != "" {
 		if f.whole == nil {
 			before, err := f.reread(ctx, f.edited, true)
-			if f.whole = &before; err != nil {
+			if err != nil {
 				return "", err
 			}
+			f.whole = &before
 		}
 		whole, err := f.reread(ctx, edited, true)
 		if err != nil {
@@ -205,15 +189,16 @@ func (f *fixer) withEdits(batch []machinespec.Finding) (edited map[string][]byte
 	maps.Copy(edited, f.edited)
 	for name, edits := range byFile {
 		if info, err := f.system.Stat(name); err != nil || !info.Mode().IsRegular() {
-			return nil, "it is no regular file", nil //nolint:nilerr // A pipe is gone once it is read.
+			return nil, "it is not a regular file", nil //nolint:nilerr // A pipe is gone once it is read.
 		}
 		if f.originals[name] == nil {
 			data, err := f.system.ReadFile(name)
-			if f.originals[name] = data; err != nil {
+			if err != nil {
 				return nil, "", err
 			}
+			f.originals[name] = data
 		}
-		data, isEdited := edited[f.real(name)]
+		data, isEdited := edited[realPath(f.system, name)]
 		if !isEdited {
 			data = f.originals[name]
 		}
@@ -224,7 +209,7 @@ func (f *fixer) withEdits(batch []machinespec.Finding) (edited map[string][]byte
 		if err != nil {
 			return nil, err.Error(), nil //nolint:nilerr // Only this fix is at fault.
 		}
-		edited[f.real(name)] = data
+		edited[realPath(f.system, name)] = data
 	}
 	return edited, "", nil
 }
@@ -236,53 +221,4 @@ func holdsEncrypted(data []byte) bool {
 		}
 	}
 	return false
-}
-
-func stillThere(batch []machinespec.Finding, before, after verdict) string {
-	surplus := map[fault]int{}
-	for weight, findings := range map[int][]machinespec.Finding{-1: before.all, 1: slices.Concat(after.all, batch)} {
-		for _, c := range findings {
-			surplus[faultOf(c)] += weight
-		}
-	}
-	if slices.ContainsFunc(batch, func(c machinespec.Finding) bool { return surplus[faultOf(c)] > 0 }) {
-		return "the fix does not remove the finding"
-	}
-	return ""
-}
-
-// breaks looks for an error that the fixes bring, and do not only uncover. An error can hide
-// others, as can a key that is dropped, but only in the clusters that have it.
-func breaks(batch []machinespec.Finding, before, after verdict) string {
-	type scope struct{ cluster, kind, name string }
-	excused := map[scope]bool{}
-	scopes := func(c machinespec.Finding) (all []scope) {
-		for _, cluster := range c.Clusters {
-			all = append(all, scope{cluster: cluster})
-		}
-		if all == nil {
-			all = []scope{{}}
-		}
-		for i := 0; i < len(all) && len(batch) > 1; i++ { // Among several, only a fix of the same object can have uncovered it.
-			all[i].kind, all[i].name = c.Kind, c.Name
-		}
-		return all
-	}
-	for _, c := range batch {
-		for _, s := range scopes(c) {
-			excused[s] = excused[s] || c.Severity == finding.Error || c.Rule == rules.DroppedKey.ID
-		}
-	}
-	for i, known := range check.Matched(before.all, after.all, func(c machinespec.Finding) string { return fmt.Sprint(faultOf(c), c.Clusters) },
-		func(c machinespec.Finding) string { return fmt.Sprint(c.File, c.Rule, c.Line, c.Clusters) }) {
-		c := after.all[i]
-		isUnread := c.Rule == rules.Syntax.ID || c.Rule == rules.DuplicateKey.ID || c.Rule == rules.BuildFailed.ID
-		if !known && c.Severity == finding.Error && (isUnread || slices.ContainsFunc(scopes(c), func(s scope) bool { return !excused[s] })) {
-			return fmt.Sprintf("the fix would bring an error in %s: %s", cmp.Or(check.Some(c.Clusters), c.File), c.Message)
-		}
-	}
-	if after.report.Summary.Documents < before.report.Summary.Documents {
-		return "a document would no longer be checked"
-	}
-	return ""
 }

@@ -126,7 +126,8 @@ func FuzzFix(f *testing.F) {
 		after, fixes := tree{"a.yaml": text}.fixed(t, false)
 		_, again := after.fixed(t, false)
 		require.Empty(t, again.Files, "a second run changes something")
-		if fixes.Before.Summary.Errors == 0 && !slices.ContainsFunc(fixes.Before.Findings, func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }) {
+		if fixes.Before.Summary.Errors == 0 &&
+			!slices.ContainsFunc(fixes.Before.Findings, func(f machinespec.Finding) bool { return f.Rule == "field/dropped" }) {
 			require.Zero(t, fixes.After.Summary.Errors, "there was nothing to uncover")
 		}
 		// A renamed key is two differences, and any other fix is one.
@@ -145,7 +146,12 @@ func TestUnsafeFixesMendTheExamplesFindings(t *testing.T) {
 		text, err := os.ReadFile("../../examples/mistakes/" + name + ".yaml")
 		require.NoError(t, err)
 		_, fixes := tree{"a.yaml": string(text)}.fixed(t, true)
-		assert.Less(t, fixes.After.Summary.Errors+fixes.After.Summary.Warnings, fixes.Before.Summary.Errors+fixes.Before.Summary.Warnings, name)
+		assert.Less(
+			t,
+			fixes.After.Summary.Errors+fixes.After.Summary.Warnings,
+			fixes.Before.Summary.Errors+fixes.Before.Summary.Warnings,
+			name,
+		)
 		for _, f := range fixes.After.Findings {
 			assert.Empty(t, f.NotFixed+string(f.Fix.Op), f)
 		}
@@ -156,7 +162,10 @@ func TestAFixGoesWhereTheValueIsWritten(t *testing.T) {
 	inline := "patches:\n- patch: |\n    " + strings.ReplaceAll(classHead, "\n", "\n    ") + "providerSpec:\n      "
 	for _, c := range []struct{ file, before, after string }{
 		{"a/kustomization.yaml", overBase + inline + "machinetype: c2i.4\n", overBase + inline + "machineType: c2i.4\n"},
-		{"a/kustomization.yaml", overBase + inline + "region: EU01\n      labels: {a: 1.30}\n", overBase + inline + "region: eu01\n      labels: {a: \"1.30\"}\n"},
+		{
+			"a/kustomization.yaml", overBase + inline + "region: EU01\n      labels: {a: 1.30}\n",
+			overBase + inline + "region: eu01\n      labels: {a: \"1.30\"}\n",
+		},
 		{"a/kustomization.yaml", overBase + inline + "machineTyp: c2i.4\n", overBase + inline + "machineType: c2i.4\n"},
 		{"a/p.yaml", "- {op: replace, path: /providerSpec/region, value: EU01}", "- {op: replace, path: /providerSpec/region, value: eu01}"},
 	} {
@@ -204,18 +213,23 @@ func TestWritingKeepsModesAndLinksAndOthersEdits(t *testing.T) {
 }
 
 func TestADiffShowsNoSecret(t *testing.T) {
-	_, fixes := tree{"c.yaml": class + "  userData: hunter2\n  labels: {a: 1}\n---\n" + loginHead + "stringData: {pin: 7351902846}\n"}.fixed(t, false)
+	_, fixes := tree{
+		"c.yaml": class + "  userData: hunter2\n  labels: {a: 1}\n---\n" + loginHead + "stringData: {pin: 7351902846}\n",
+	}.fixed(
+		t,
+		false,
+	)
 	assert.Contains(t, fixes.Files[0].Diff(true), `+stringData: {pin: "7351902846"}`)
 	assert.Contains(t, fixes.Files[0].Diff(false), "\n (masked)\n-  labels: {a: 1}\n+  labels: {a: \"1\"}\n")
 	assert.NotRegexp(t, "hunter2|7351902846", fixes.Files[0].Diff(false))
 }
 
 func TestNoSecretOfAnInlinePatchIsShown(t *testing.T) {
-	const toSecret, mistake = "- target: {kind: Secret}\n  patch: ", "{op: add, path: /providerSpec/region, value: EU01}"
+	const toLogin, mistake = "- target: {kind: Secret}\n  patch: ", "{op: add, path: /providerSpec/region, value: EU01}"
 	const next = "\n- target: {kind: MachineClass}\n  patch: |\n    - " + mistake + "\n"
 	for _, patches := range []string{
-		toSecret + "|\n    - {op: add, path: /data/pin, value: hunter2}" + next,
-		toSecret + `'[{"op": "add", "path": "/data/pin", "value": "hunter2"}]'` + next,
+		toLogin + "|\n    - {op: add, path: /data/pin, value: hunter2}" + next,
+		toLogin + `'[{"op": "add", "path": "/data/pin", "value": "hunter2"}]'` + next,
 		"- target: {kind: MachineClass}\n  patch: |\n    - " + mistake + "\n    - {op: add, path: /providerSpec/userData, value: hunter2}\n",
 		"- target: {kind: MachineClass}\n  patch: '[" + mistake + ", {op: add, path: /providerSpec/userData, value: hunter2}]'\n",
 	} {

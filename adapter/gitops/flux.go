@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/machinespec/machinespec/internal/files"
@@ -13,6 +12,17 @@ import (
 )
 
 const fluxGroup = "kustomize.toolkit.fluxcd.io/"
+
+// isFluxKustomization is false for a patch of one, which has neither a path nor a source.
+func isFluxKustomization(root *source.Node) bool {
+	return root.StringAt("kind") == "Kustomization" && strings.HasPrefix(root.StringAt("apiVersion"), fluxGroup) &&
+		hasAny(root.Get("spec"), "path", "sourceRef")
+}
+
+func disablesSubstitution(root *source.Node) bool {
+	const key = fluxGroup + "substitute"
+	return root.StringAt("metadata", "labels", key) == "disabled" || root.StringAt("metadata", "annotations", key) == "disabled"
+}
 
 // filler returns that of a cluster's root or folder.
 func (r *run) filler(c *cluster, dir string) filler {
@@ -44,7 +54,7 @@ func (r *run) fluxVariables(dir string) (all variables, substitutes bool) {
 // findFluxVariables looks in the whole work tree, as a run may name only the folder that is applied.
 func (r *run) findFluxVariables() map[string]variables {
 	top, paths := r.dir, r.named
-	if workTree := r.system.Above(cmp.Or(append(slices.Clip(r.named), r.dir)...), ".git"); workTree != "" && !r.isCopy {
+	if workTree := r.workTree(); workTree != "" && !r.isCopy {
 		top, paths = workTree, []string{workTree}
 	}
 	byPath := map[string]variables{}
@@ -58,7 +68,7 @@ func (r *run) findFluxVariables() map[string]variables {
 		}
 		for chunk := range source.Chunks(file.Path, data, r.limits()) {
 			root := chunk.Parse().Root
-			if root.StringAt("kind") != "Kustomization" || !strings.HasPrefix(root.StringAt("apiVersion"), fluxGroup) || !hasAny(root.Get("spec"), "path", "sourceRef") {
+			if !isFluxKustomization(root) {
 				continue
 			}
 			path := r.fluxPath(top, file.Real, root.StringAt("spec", "path"))
@@ -78,7 +88,7 @@ func (r *run) fluxPath(top, file, path string) string {
 	if r.isCopy || !r.system.Exists(filepath.Join(top, path)) {
 		top = cmp.Or(r.system.Above(filepath.Dir(file), path), top)
 	}
-	return realPaths(r.system, []string{filepath.Join(top, path)})[0]
+	return realPath(r.system, filepath.Join(top, path))
 }
 
 func substitutions(postBuild *source.Node) variables {

@@ -33,9 +33,10 @@ func overlay(keys string, more ...string) tree {
 }
 
 const (
-	toClass    = "patches: [{path: p.yaml, target: {kind: MachineClass}}]"
-	badPatch   = classHead + "providerSpec:\n  imageId: debian\n"
-	fromSite   = "replacements:\n- source: {kind: ConfigMap, name: site, fieldPath: data.image}\n  targets: [{select: {kind: MachineClass}, fieldPaths: [providerSpec.imageId]}]\n"
+	toClass  = "patches: [{path: p.yaml, target: {kind: MachineClass}}]"
+	badPatch = classHead + "providerSpec:\n  imageId: debian\n"
+	fromSite = "replacements:\n- source: {kind: ConfigMap, name: site, fieldPath: data.image}\n" +
+		"  targets: [{select: {kind: MachineClass}, fieldPaths: [providerSpec.imageId]}]\n"
 	siteHead   = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: site, annotations: {config.kubernetes.io/local-config: 'true'}}\n"
 	generate   = "secretGenerator:\n- name: login\n  namespace: pool\n  options: {disableNameSuffixHash: true}\n"
 	withRemote = "components: [https://example.invalid/addons]\n"
@@ -43,49 +44,139 @@ const (
 )
 
 var kustomizeCases = []findingCase{
-	{"shared by two roots", withBase(tree{"base/class.yaml": badImage, "a/kustomization.yml": overBase, "b/Kustomization": overBase + "namePrefix: b-"}), "base/class.yaml:10 field/format a+b"},
+	{
+		"shared by two roots",
+		withBase(tree{"base/class.yaml": badImage, "a/kustomization.yml": overBase, "b/Kustomization": overBase + "namePrefix: b-"}),
+		"base/class.yaml:10 field/format a+b",
+	},
 	{"a patch repeats the value", overlay(toClass, "a/p.yaml", badPatch, "base/class.yaml", badImage), "a/p.yaml:5 field/format a"},
-	{"a patch misses its target", overlay("patches: [{path: p.yaml, target: {name: big}}]", "a/p.yaml", badPatch, "base/class.yaml", badImage), "base/class.yaml:10 field/format a"},
+	{
+		"a patch misses its target",
+		overlay("patches: [{path: p.yaml, target: {name: big}}]", "a/p.yaml", badPatch, "base/class.yaml", badImage),
+		"base/class.yaml:10 field/format a",
+	},
 	{"removed by null", overlay(toClass, "a/p.yaml", classHead+"providerSpec:\n  machineType: null\n"), "a/p.yaml:5 field/required a"},
-	{"removed by an operation", overlay(toClass, "a/p.yaml", "- op: remove\n  path: /providerSpec/machineType\n"), "a/p.yaml:2 field/required a"},
-	{"missing in the base", overlay(toClass, "a/p.yaml", classHead+"providerSpec: {region: eu01}", "base/class.yaml", classWith("  machineType: c2i.2\n", "")), "base/class.yaml:6 field/required a"},
-	{"an operation adds a wrong key", overlay(toClass, "a/p.yaml", "- op: add\n  path: /provder\n  value: x\n"), "a/p.yaml:2 field/unknown a"},
-	{"an item is appended", overlay(toClass, "a/p.yaml", "[{\"op\": \"add\", \"path\": \"/providerSpec/allowedAddresses/-\",\n\"value\": \"x\"}]"), "a/p.yaml:2 field/format a"},
-	{"a copy", overlay(toClass, "a/p.yaml", "- {op: copy, from: /providerSpec/region, path: /providerSpec/imageId}"), "base/class.yaml:7 field/format a"},
+	{
+		"removed by an operation",
+		overlay(toClass, "a/p.yaml", "- op: remove\n  path: /providerSpec/machineType\n"),
+		"a/p.yaml:2 field/required a",
+	},
+	{
+		"missing in the base",
+		overlay(toClass, "a/p.yaml", classHead+"providerSpec: {region: eu01}", "base/class.yaml", classWith("  machineType: c2i.2\n", "")),
+		"base/class.yaml:6 field/required a",
+	},
+	{
+		"an operation adds a wrong key",
+		overlay(toClass, "a/p.yaml", "- op: add\n  path: /provder\n  value: x\n"),
+		"a/p.yaml:2 field/unknown a",
+	},
+	{
+		"an item is appended",
+		overlay(toClass, "a/p.yaml", "[{\"op\": \"add\", \"path\": \"/providerSpec/allowedAddresses/-\",\n\"value\": \"x\"}]"),
+		"a/p.yaml:2 field/format a",
+	},
+	{
+		"a copy",
+		overlay(toClass, "a/p.yaml", "- {op: copy, from: /providerSpec/region, path: /providerSpec/imageId}"),
+		"base/class.yaml:7 field/format a",
+	},
 	{"a patch in a quoted string", overlay("patches:\n- patch: " + fmt.Sprintf("%q", badPatch)), "a/kustomization.yaml:3 field/format a"},
-	{"deprecated fields", withBase(tree{"a/kustomization.yaml": "bases: [../base]\ncommonLabels: {a: b c}\npatchesStrategicMerge: [p.yaml]", "a/p.yaml": badPatch}), "a/kustomization.yaml:2 field/format a, a/p.yaml:5 field/format a"},
+	{
+		"deprecated fields",
+		withBase(
+			tree{"a/kustomization.yaml": "bases: [../base]\ncommonLabels: {a: b c}\npatchesStrategicMerge: [p.yaml]", "a/p.yaml": badPatch},
+		),
+		"a/kustomization.yaml:2 field/format a, a/p.yaml:5 field/format a",
+	},
 	{
 		"patchesJson6902 comes after the prefix",
-		overlay("namePrefix: A_\npatchesJson6902: [{target: {kind: MachineClass, name: small}, patch: '[{\"op\": \"replace\", \"path\": \"/metadata/name\", \"value\": \"good\"}]'}]"), "",
+		overlay(
+			"namePrefix: A_\npatchesJson6902: [{target: {kind: MachineClass, name: small}, " +
+				`patch: '[{"op": "replace", "path": "/metadata/name", "value": "good"}]'}]`,
+		),
+		"",
 	},
 	{"a suffix", overlay("nameSuffix: _A"), "a/kustomization.yaml:2 field/format a"},
 	{"a namespace", overlay("namespace: Pool"), "a/kustomization.yaml:2 field/format a, base/class.yaml:5 repository/stale-secret-ref a"},
 	{
 		"one base twice", withBase(tree{
-			"a/kustomization.yaml": overBase + "namePrefix: a-\n" + toClass, "a/p.yaml": badPatch, "b/kustomization.yaml": overBase + "namePrefix: B_",
+			"a/kustomization.yaml":   overBase + "namePrefix: a-\n" + toClass,
+			"a/p.yaml":               badPatch,
+			"b/kustomization.yaml":   overBase + "namePrefix: B_",
 			"top/kustomization.yaml": "resources: [../a, ../b]",
 		}), "a/p.yaml:5 field/format top, b/kustomization.yaml:2 field/format top",
 	},
-	{"a List", withBase(tree{"base/class.yaml": "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(badImage, "\n", "\n  ")}), "base/class.yaml:13 field/format base"},
+	{
+		"a List",
+		withBase(tree{"base/class.yaml": "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(badImage, "\n", "\n  ")}),
+		"base/class.yaml:13 field/format base",
+	},
 	{"CRLF", overlay(toClass, "a/p.yaml", "\ufeff---\r\n"+strings.ReplaceAll(badPatch, "\n", "\r\n")), "a/p.yaml:6 field/format a"},
 	{
 		"a replacement's source is patched", overlay("patches: [{path: p.yaml}]\n"+fromSite, "a/p.yaml", siteHead+"data:\n  image: debian",
 			"base/class.yaml", badImage+"---\n"+siteHead+"data: {image: debian}"), "a/p.yaml:5 field/format a",
 	},
-	{"a generator's env file", overlay(generate+"  envs: [e]", "a/e", "userData=\nproject-id=mine\nserviceaccount.json={}\n"), "a/e:2 machineclass/project-id a"},
-	{"a generator's file", overlay(generate+"  files: [serviceaccount.json=k]\n  literals: [userData=, project-id="+image+"]", "a/k", "key"), "a/k:1 machineclass/service-account-json a"},
-	{"an encrypted env file", overlay(generate+"  envs: [e]", "a/e", "userData=\nproject-id=ENC[AES]\nserviceaccount.json={}\n"), "a/e:2 repository/unknown-value a"},
+	{
+		"a generator's env file",
+		overlay(generate+"  envs: [e]", "a/e", "userData=\nproject-id=mine\nserviceaccount.json={}\n"),
+		"a/e:2 machineclass/project-id a",
+	},
+	{
+		"a generator's file",
+		overlay(generate+"  files: [serviceaccount.json=k]\n  literals: [userData=, project-id="+image+"]", "a/k", "key"),
+		"a/k:1 machineclass/service-account-json a",
+	},
+	{
+		"an encrypted env file",
+		overlay(generate+"  envs: [e]", "a/e", "userData=\nproject-id=ENC[AES]\nserviceaccount.json={}\n"),
+		"a/e:2 repository/unknown-value a",
+	},
 	{"a hash", overlay("secretGenerator: [{name: login, namespace: pool}]"), "base/class.yaml:5 repository/stale-secret-ref a"},
-	{"a built-in plugin", overlay("transformers: [t.yaml]", "a/t.yaml", "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, path: p.yaml}", "a/p.yaml", badPatch), "a/p.yaml:5 field/format a"},
-	{"vars", overlay("vars: [{name: I, objref: {kind: X, name: x}}]", "base/class.yaml", classWith("imageId: "+image, "imageId: $(I)")), "base/class.yaml:10 repository/unknown-value a"},
-	{"a comment with no such rule", overlay(toClass, "a/p.yaml", classHead+"# machinespec:ignore a/b\nprovider: stackit"), "a/p.yaml:4 check/ignore-comment a"},
+	{
+		"a built-in plugin",
+		overlay(
+			"transformers: [t.yaml]",
+			"a/t.yaml",
+			"{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, path: p.yaml}",
+			"a/p.yaml",
+			badPatch,
+		),
+		"a/p.yaml:5 field/format a",
+	},
+	{
+		"vars",
+		overlay("vars: [{name: I, objref: {kind: X, name: x}}]", "base/class.yaml", classWith("imageId: "+image, "imageId: $(I)")),
+		"base/class.yaml:10 repository/unknown-value a",
+	},
+	{
+		"a comment with no such rule",
+		overlay(toClass, "a/p.yaml", classHead+"# machinespec:ignore a/b\nprovider: stackit"),
+		"a/p.yaml:4 check/ignore-comment a",
+	},
 
-	{"a patch of what is remote", overlay(withRemote+"patches: [{path: p.yaml}]", "a/p.yaml", budget+"---\n"+badPatch), leftOut + ", a/kustomization.yaml:3 repository/left-out a, a/p.yaml:10 field/format a"},
+	{
+		"a patch of what is remote",
+		overlay(withRemote+"patches: [{path: p.yaml}]", "a/p.yaml", budget+"---\n"+badPatch),
+		leftOut + ", a/kustomization.yaml:3 repository/left-out a, a/p.yaml:10 field/format a",
+	},
 	{"a replacement from what is remote", overlay(withRemote + fromSite), leftOut + ", a/kustomization.yaml:4 repository/unknown-value a"},
 	{"a merge into what is remote", overlay(withRemote + "configMapGenerator: [{name: x, behavior: merge}]"), leftOut},
-	{"a Component alone", tree{"c/kustomization.yaml": "kind: Component\n" + toClass, "c/p.yaml": badPatch}, "c/kustomization.yaml:1 repository/left-out"},
-	{"a cycle", withBase(tree{"a/kustomization.yaml": "resources: [../base, ../b]", "b/kustomization.yaml": "resources: [../a]"}), "a/kustomization.yaml:1 repository/build-failed a"},
-	{"a kustomization that does not parse", tree{"kustomization.yaml": "patches: [", "p.yaml": badPatch}, "kustomization.yaml:1 input/syntax"},
+	{
+		"a Component alone",
+		tree{"c/kustomization.yaml": "kind: Component\n" + toClass, "c/p.yaml": badPatch},
+		"c/kustomization.yaml:1 repository/left-out",
+	},
+	{
+		"a cycle",
+		withBase(tree{"a/kustomization.yaml": "resources: [../base, ../b]", "b/kustomization.yaml": "resources: [../a]"}),
+		"a/kustomization.yaml:1 repository/build-failed a",
+	},
+	{
+		"a kustomization that does not parse",
+		tree{"kustomization.yaml": "patches: [", "p.yaml": badPatch},
+		"kustomization.yaml:1 input/syntax",
+	},
 	{"Flux's kind of that name", tree{"kustomization.yaml": flux("x", "{}"), "class.yaml": badImage}, "class.yaml:10 field/format"},
 	{"a root of other kinds", overlay("", "web/kustomization.yaml", "resources: [s.yaml, s.yaml]", "web/s.yaml", loginHead), ""},
 }
@@ -95,7 +186,8 @@ func flux(path, postBuild string) string {
 }
 
 func release(more string) string {
-	return "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: r}\nspec:\n  chart: {spec: {chart: kmetal-operator}}\n  " + more
+	return "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: r}\nspec:\n" +
+		"  chart: {spec: {chart: kmetal-operator}}\n  " + more
 }
 
 func external(spec string) string {
@@ -111,27 +203,68 @@ var fillCases = []findingCase{
 	{"no source", tree{"x/class.yaml": withVariable}, unknownImage},
 	{"a value", tree{"x/class.yaml": withVariable, "f.yaml": flux("./x", "{substitute: {IMAGE: "+image+"}}")}, ""},
 	{"the default", tree{"x/class.yaml": withVariable, "f.yaml": flux("./", "{substitute: {OTHER: x}}")}, "x/class.yaml:10 field/format"},
-	{"quotes do not keep a number text", tree{"x/class.yaml": withVariable, "f.yaml": flux("x", `{substitute: {IMAGE: "7"}}`)}, "x/class.yaml:10 field/type"},
-	{"more may come from a ConfigMap", tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {A: b}, substituteFrom: [{name: c}]}")}, unknownImage},
-	{"two sources differ", tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}") + flux("x", "{substitute: {IMAGE: b}}")}, unknownImage},
+	{
+		"quotes do not keep a number text",
+		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", `{substitute: {IMAGE: "7"}}`)},
+		"x/class.yaml:10 field/type",
+	},
+	{
+		"more may come from a ConfigMap",
+		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {A: b}, substituteFrom: [{name: c}]}")},
+		unknownImage,
+	},
+	{
+		"two sources differ",
+		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}") + flux("x", "{substitute: {IMAGE: b}}")},
+		unknownImage,
+	},
 	{
 		"the project file wins",
-		tree{"x/class.yaml": withVariable, "f.yaml": flux("x", "{substitute: {IMAGE: a}}"), ".machinespec.yaml": "clusters: [{name: c, paths: [x], vars: {IMAGE: " + image + "}}]"},
+		tree{
+			"x/class.yaml":      withVariable,
+			"f.yaml":            flux("x", "{substitute: {IMAGE: a}}"),
+			".machinespec.yaml": "clusters: [{name: c, paths: [x], vars: {IMAGE: " + image + "}}]",
+		},
 		"",
 	},
-	{"a misspelt key of an unknown value", tree{"c.yaml": class + "provder: ${P}"}, "c.yaml:13 field/unknown, c.yaml:13 repository/unknown-value"},
+	{
+		"a misspelt key of an unknown value",
+		tree{"c.yaml": class + "provder: ${P}"},
+		"c.yaml:13 field/unknown, c.yaml:13 repository/unknown-value",
+	},
 	{"a Secret that nothing reads", tree{"s.yaml": loginHead + "stringData: {a: '${A}'}"}, ""},
-	{"a patched release", tree{
-		"kustomization.yaml": "resources: [r.yaml]\npatches: [{path: p.yaml}]", "r.yaml": release("values: {replicaCount: 1}"), "p.yaml": release("values: {replicaCount: x}"),
-	}, "p.yaml:6 field/type ."},
-	{"partial values", tree{"r.yaml": release("valuesFrom: [{name: v}]\n  values: {kmetal: {spec: {storage: {tenantClassName: A}}}}")}, "r.yaml:7 field/format"},
-	{"helmCharts", tree{"kustomization.yaml": "helmCharts:\n- name: kmetal-operator\n  valuesInline: {replicaCount: x}"}, "kustomization.yaml:2 repository/left-out ., kustomization.yaml:3 field/type ."},
-	{"a chart", tree{"Chart.yaml": "", "templates/a/c.yaml": class, "templates/o.yaml": "{{ x"}, "templates/a/c.yaml:2 repository/chart-template"},
+	{
+		"a patched release",
+		tree{
+			"kustomization.yaml": "resources: [r.yaml]\npatches: [{path: p.yaml}]",
+			"r.yaml":             release("values: {replicaCount: 1}"),
+			"p.yaml":             release("values: {replicaCount: x}"),
+		},
+		"p.yaml:6 field/type .",
+	},
+	{
+		"partial values",
+		tree{"r.yaml": release("valuesFrom: [{name: v}]\n  values: {kmetal: {spec: {storage: {tenantClassName: A}}}}")},
+		"r.yaml:7 field/format",
+	},
+	{
+		"helmCharts",
+		tree{"kustomization.yaml": "helmCharts:\n- name: kmetal-operator\n  valuesInline: {replicaCount: x}"},
+		"kustomization.yaml:2 repository/left-out ., kustomization.yaml:3 field/type .",
+	},
+	{
+		"a chart",
+		tree{"Chart.yaml": "", "templates/a/c.yaml": class, "templates/o.yaml": "{{ x"},
+		"templates/a/c.yaml:2 repository/chart-template",
+	},
 	{"a template beside a document", tree{"t.yaml": "{% for x %}\na: {{ x }} y\n---\n" + badImage}, "t.yaml:13 field/format"},
 	{"dataFrom", tree{"c.yaml": class, "s.yaml": external("dataFrom: [{extract: {key: k}}]\n  data: [{secretKey: a}]")}, ""},
 	{
 		"a template's keys",
-		tree{"c.yaml": class, "s.yaml": external("dataFrom: [{extract: {key: k}}]\n  target: {template: {data: {project-id: a, userData: b}}}")},
+		tree{
+			"c.yaml": class,
+			"s.yaml": external("dataFrom: [{extract: {key: k}}]\n  target: {template: {data: {project-id: a, userData: b}}}"),
+		},
 		"s.yaml:6 machineclass/secret-key-missing, s.yaml:6 repository/unknown-value",
 	},
 }
@@ -154,16 +287,18 @@ func TestFindingsAreWhereTheValueWasSet(t *testing.T) {
 func TestAFailedBuildSaysWhy(t *testing.T) {
 	const secret = "hunter2-value"
 	for want, files := range map[string]tree{
-		"base/kustomization.yaml:1: gone.yaml: file does not exist": overlay("", "base/kustomization.yaml", "resources: [class.yaml, gone.yaml]"),
-		`unknown field "patchs"`:                                    overlay("patchs: []"),
-		"base/class.yaml:14: the YAML does not parse":               overlay("", "base/class.yaml", class+"a: [\n"),
-		`base/class.yaml: key "provider" is given on line 4`:        overlay("", "base/class.yaml", class+"provider: stackit\n"),
-		"base/class.yaml:14: this is no Kubernetes object":          overlay("", "base/class.yaml", class+"---\n- a\n"),
-		"no resource matches strategic merge patch":                 overlay("patches: [{path: p.yaml}]", "a/p.yaml", budget),
-		"doc is missing path: /no/thing":                            overlay(toClass, "a/p.yaml", "- {op: replace, path: /no/thing, value: 1}"),
-		"a literal is not of the form KEY=VALUE":                    overlay(generate + "  literals: [" + secret + "]"),
-		"illegally repeats the key":                                 overlay(generate + "  literals: [a=" + secret + ", a=b]"),
-		"already registered id":                                     overlay("", "base/class.yaml", class+"---\n"+class),
+		"base/kustomization.yaml:1: gone.yaml: file does not exist": overlay("", "base/kustomization.yaml",
+			"resources: [class.yaml, gone.yaml]"),
+		`unknown field "patchs"`:                              overlay("patchs: []"),
+		"base/class.yaml:14: the YAML does not parse":         overlay("", "base/class.yaml", class+"a: [\n"),
+		`base/class.yaml: key "provider" is given on line 4`:  overlay("", "base/class.yaml", class+"provider: stackit\n"),
+		"base/class.yaml:14: this is not a Kubernetes object": overlay("", "base/class.yaml", class+"---\n- a\n"),
+		"no resource matches strategic merge patch":           overlay("patches: [{path: p.yaml}]", "a/p.yaml", budget),
+		"doc is missing path: /no/thing": overlay(toClass, "a/p.yaml",
+			"- {op: replace, path: /no/thing, value: 1}"),
+		"a literal is not of the form KEY=VALUE": overlay(generate + "  literals: [" + secret + "]"),
+		"illegally repeats the key":              overlay(generate + "  literals: [a=" + secret + ", a=b]"),
+		"already registered id":                  overlay("", "base/class.yaml", class+"---\n"+class),
 	} {
 		report := files.check(t)
 		require.Len(t, report.Findings, 1, want)
@@ -211,7 +346,9 @@ func TestANamedPatchIsCheckedThroughItsKustomization(t *testing.T) {
 
 func TestPipedHelmOutputNamesItsTemplates(t *testing.T) {
 	opts := gitops.Options{}
-	opts.Stdin = strings.NewReader("---\n# Source: pool/templates/budget.yaml\n" + budget + "---\n# Source: pool/templates/class.yaml\n" + badImage)
+	opts.Stdin = strings.NewReader(
+		"---\n# Source: pool/templates/budget.yaml\n" + budget + "---\n# Source: pool/templates/class.yaml\n" + badImage,
+	)
 	assert.Equal(t, "pool/templates/class.yaml:10 field/format", places(tree{}.load(t, opts, "-").Check(machinespec.CheckOptions{})))
 }
 
@@ -233,13 +370,32 @@ func TestPlannersGetOneCluster(t *testing.T) {
 }
 
 func TestAPlannerRefusesOnlyTheUnknownValuesThatItNeeds(t *testing.T) {
-	for text, errors := range map[string]int{withVariable: 1, class + "  userData: echo ${HOME}\n": 0, class + "  bootVolume: {size: '${SIZE}'}\n": 1} {
-		assert.Equal(t, errors, tree{"c.yaml": text}.load(t, gitops.Options{}).Check(machinespec.CheckOptions{ForPlanning: true}).Summary.Errors, text)
+	for text, errors := range map[string]int{
+		withVariable: 1, class + "  userData: echo ${HOME}\n": 0, class + "  bootVolume: {size: '${SIZE}'}\n": 1,
+	} {
+		assert.Equal(
+			t,
+			errors,
+			tree{"c.yaml": text}.load(t, gitops.Options{}).Check(machinespec.CheckOptions{ForPlanning: true}).Summary.Errors,
+			text,
+		)
 	}
 }
 
 func TestFilesSayWhatBecameOfThem(t *testing.T) {
-	files := overlay("", ".git/HEAD", "", ".gitignore", "out/", "out/c.yaml", class, "other.json", "{}", "web/kustomization.yaml", "namespace: web")
+	files := overlay(
+		"",
+		".git/HEAD",
+		"",
+		".gitignore",
+		"out/",
+		"out/c.yaml",
+		class,
+		"other.json",
+		"{}",
+		"web/kustomization.yaml",
+		"namespace: web",
+	)
 	assert.Equal(t, []gitops.File{
 		{Path: "a/kustomization.yaml", Clusters: []string{"a"}},
 		{Path: "base/class.yaml", Clusters: []string{"a"}},

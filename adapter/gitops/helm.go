@@ -43,7 +43,8 @@ func hasAny(n *source.Node, keys ...string) bool {
 // releasedValues returns those of a Flux HelmRelease or an Argo CD Application.
 func releasedValues(root *source.Node) (all []chartValues) {
 	group, _, _ := strings.Cut(root.StringAt("apiVersion"), "/")
-	holder, spec := finding.Object{Namespace: root.StringAt("metadata", "namespace"), Name: root.StringAt("metadata", "name")}, root.Get("spec")
+	holder := finding.Object{Namespace: root.StringAt("metadata", "namespace"), Name: root.StringAt("metadata", "name")}
+	spec := root.Get("spec")
 	switch kind := root.StringAt("kind"); {
 	case kind == "HelmRelease" && group == "helm.toolkit.fluxcd.io":
 		if isOperatorChart(spec.StringAt("chart", "spec", "chart"), spec.StringAt("chartRef", "name")) {
@@ -78,7 +79,8 @@ func inflatedValues(kustomization *source.Node) (all []chartValues) {
 	for i := range charts {
 		if chart := &charts[i]; isOperatorChart(chart.StringAt("name")) {
 			all = append(all, chartValues{
-				root: chart.Get("valuesInline"), holder: finding.Object{Namespace: chart.StringAt("namespace"), Name: chart.StringAt("releaseName")},
+				root:    chart.Get("valuesInline"),
+				holder:  finding.Object{Namespace: chart.StringAt("namespace"), Name: chart.StringAt("releaseName")},
 				partial: hasAny(chart, "valuesFile", "additionalValuesFiles"),
 			})
 		}
@@ -109,7 +111,8 @@ func (f filler) values(v chartValues, sources []*source.Source) []input.Part {
 		if docs[0].Root == nil {
 			return []input.Part{input.Remark(v.root, docs[0].Findings...)}
 		}
-		v.root, v.findings, v.quoted, sources = docs[0].Placed(), docs[0].Findings, true, append(slices.Clip(sources), docs[0].Source)
+		v.root, v.findings, v.quoted = docs[0].Placed(), docs[0].Findings, true
+		sources = append(slices.Clip(sources), docs[0].Source)
 	}
 	made := input.Made{Root: v.root.Clone(), As: valuesKind, Object: v.holder, Partial: v.partial, Findings: v.findings, Sources: sources}
 	if made.Root.IsEncrypted() {

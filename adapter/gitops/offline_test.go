@@ -30,7 +30,8 @@ func TestNothingIsFetchedOrStarted(t *testing.T) {
 	programs := t.TempDir()
 	started := filepath.Join(programs, "started")
 	for _, name := range []string{"git", "helm", "docker", "plugin"} {
-		require.NoError(t, os.WriteFile(filepath.Join(programs, name), []byte("#!/bin/sh\necho > "+started+"\n"), 0o700)) //nolint:gosec // It must be able to run.
+		script := []byte("#!/bin/sh\necho > " + started + "\n")
+		require.NoError(t, os.WriteFile(filepath.Join(programs, name), script, 0o700)) //nolint:gosec // It must be able to run.
 	}
 	t.Setenv("PATH", programs)
 
@@ -40,10 +41,13 @@ func TestNothingIsFetchedOrStarted(t *testing.T) {
 		"bases: ['ssh://127.0.0.1:1/a/b']", "bases: ['file://" + programs + "']", "patches: [{path: URL/p}]", "patchesStrategicMerge: [URL/p]",
 		"patchesJson6902: [{path: URL/p, target: {name: small}}]", "replacements: [{path: URL/r}]", "crds: [URL/c]", "openapi: {path: URL/o}",
 		"configurations: [URL/c]", "secretGenerator: [{name: s, files: [k=URL/f]}]", "configMapGenerator: [{name: s, files: ['URL/f?a=b']}]",
-		"configMapGenerator: [{name: s, envs: [URL/e]}]", "secretGenerator: [{name: s, env: URL/e}]", "generators: [URL/g]", "validators: [URL/v]",
-		"helmCharts: [{name: c, repo: URL}]", "helmChartInflationGenerator: [{chartName: c, chartRepoUrl: URL}]", "transformers: [plugin.yaml]",
+		"configMapGenerator: [{name: s, envs: [URL/e]}]", "secretGenerator: [{name: s, env: URL/e}]", "generators: [URL/g]",
+		"validators: [URL/v]",
+		"helmCharts: [{name: c, repo: URL}]", "helmChartInflationGenerator: [{chartName: c, chartRepoUrl: URL}]",
+		"transformers: [plugin.yaml]",
 		builtIn + "kind: PatchTransformer, PATH: URL/p}']", builtIn + "kind: PatchStrategicMergeTransformer, paths: [URL/p]}']",
-		builtIn + "kind: ReplacementTransformer, replacements: [{path: URL/p}]}']", builtIn + "kind: HelmChartInflationGenerator, name: c, repo: URL}']",
+		builtIn + "kind: ReplacementTransformer, replacements: [{path: URL/p}]}']",
+		builtIn + "kind: HelmChartInflationGenerator, name: c, repo: URL}']",
 		builtIn + "kind: ValueAddTransformer, targetFilePath: URL/t}']",
 	} {
 		plugin := "apiVersion: a/v1\nkind: P\nmetadata:\n  name: p\n  annotations: {config.kubernetes.io/function: 'exec: {path: plugin}'}"
@@ -67,7 +71,13 @@ func TestAKustomizationStaysInItsWorkTree(t *testing.T) {
 	} {
 		top := t.TempDir()
 		tree{"outside/budget.yaml": budget, "outside/kustomization.yaml": "resources: [budget.yaml]"}.write(t, top)
-		overlay(strings.ReplaceAll(keys, "TOP", top), ".git/HEAD", "", "a/link.yaml", "-> ../../outside/budget.yaml").write(t, filepath.Join(top, "repository"))
+		overlay(
+			strings.ReplaceAll(keys, "TOP", top),
+			".git/HEAD",
+			"",
+			"a/link.yaml",
+			"-> ../../outside/budget.yaml",
+		).write(t, filepath.Join(top, "repository"))
 		t.Chdir("a")
 		report := checkOnDisk(t, "kustomization.yaml")
 		require.Equal(t, "kustomization.yaml:2 repository/build-failed .", places(report), keys)

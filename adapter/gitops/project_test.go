@@ -99,12 +99,22 @@ func TestABaselineExcusesOnlyWhatItRecorded(t *testing.T) {
 }
 
 func TestALaterRuleBringsBackWhatAnEarlierIgnores(t *testing.T) {
-	files := tree{"a/c.yaml": badImage, ".machinespec.yaml": "rules: [{ignore: ['*']}, {paths: [a], severity: {'field/*': error, field/format: note}}]"}
+	files := tree{
+		"a/c.yaml":          badImage,
+		".machinespec.yaml": "rules: [{ignore: ['*']}, {paths: [a], severity: {'field/*': error, field/format: note}}]",
+	}
 	assert.Equal(t, machinespec.Summary{Files: 1, Documents: 1, Notes: 1}, files.check(t).Summary)
 }
 
 func TestEachHonoursTheProjectFile(t *testing.T) {
-	tree{".machinespec.yaml": "exclude: [sub/old]\nrules: [{ignore: [field/format]}]", "sub/old/a.yaml": "[", "sub/c.yaml": badImage}.write(t, t.TempDir())
+	tree{
+		".machinespec.yaml": "exclude: [sub/old]\nrules: [{ignore: [field/format]}]",
+		"sub/old/a.yaml":    "[",
+		"sub/c.yaml":        badImage,
+	}.write(
+		t,
+		t.TempDir(),
+	)
 	t.Chdir("sub")
 	var total machinespec.Summary
 	for report, err := range gitops.CheckEach(t.Context(), []string{"."}, gitops.Options{}, machinespec.CheckOptions{}) {

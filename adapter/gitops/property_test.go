@@ -29,7 +29,8 @@ var (
 )
 
 func (p *planter) value(good string) string {
-	if p.planted++; rapid.Bool().Draw(p.T, "wrong") {
+	p.planted++
+	if rapid.Bool().Draw(p.T, "wrong") {
 		return fmt.Sprintf("WRONG_%d_", p.planted)
 	}
 	return good
@@ -62,10 +63,16 @@ func (p *planter) layer(dir, head string) {
 		}
 	}
 	if field := fields.Draw(p.T, "replaced"); rapid.Bool().Draw(p.T, "replacement") {
-		text += fmt.Sprintf("configMapGenerator:\n- name: %s\n  literals:\n  - v=%s\nreplacements:\n- source: {name: %[1]s, fieldPath: data.v}\n"+
-			"  targets: [{select: {kind: MachineClass}, fieldPaths: [providerSpec.%[3]s]}]\n", dir, p.value(goodValues[field]), field)
+		text += fmt.Sprintf(
+			"configMapGenerator:\n- name: %s\n  literals:\n  - v=%s\nreplacements:\n- source: {name: %[1]s, fieldPath: data.v}\n"+
+				"  targets: [{select: {kind: MachineClass}, fieldPaths: [providerSpec.%[3]s]}]\n",
+			dir,
+			p.value(goodValues[field]),
+			field,
+		)
 	}
-	p.files[dir+"/kustomization.yaml"] = text + rapid.SampledFrom([]string{"", "namePrefix: x-\n", "labels: [{pairs: {a: b}}]\n"}).Draw(p.T, "more")
+	p.files[dir+"/kustomization.yaml"] = text + rapid.SampledFrom([]string{"", "namePrefix: x-\n", "labels: [{pairs: {a: b}}]\n"}).
+		Draw(p.T, "more")
 }
 
 func (p *planter) rendered(root string) machinespec.Report {

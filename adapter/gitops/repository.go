@@ -114,7 +114,8 @@ func severalClusters(names []string) error {
 }
 
 // CheckEach is [machinespec.CheckEach] with the exclusions, the rules and the baseline of
-// the project file. It builds nothing, and reads every file as it is written.
+// the project file. It builds nothing, and reads every file as it is written. Of opts,
+// it uses only LoadOptions and Config.
 func CheckEach(ctx context.Context, paths []string, opts Options, check machinespec.CheckOptions) iter.Seq2[machinespec.Report, error] {
 	p, err := findProject(&files.System{}, opts)
 	if err != nil {

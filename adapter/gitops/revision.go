@@ -3,7 +3,6 @@ package gitops
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,14 +14,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/machinespec/machinespec/internal/files"
 )
 
 // openRevision returns the work tree as it was at r.From. A path need only exist on one side.
 func (r *run) openRevision(ctx context.Context, paths []string) (_ *files.System, done func(), _ error) {
-	top := r.system.Above(cmp.Or(append(slices.Clip(r.named), r.dir)...), ".git")
+	top := r.workTree()
 	switch {
 	case r.system.FS != nil || top == "":
 		return nil, nil, fmt.Errorf("cannot read the revision %q: this is no git work tree", r.From)
@@ -61,7 +59,8 @@ type revision struct {
 }
 
 func git(ctx context.Context, top string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", top}, args...)...) //nolint:gosec // A user's text only follows --end-of-options.
+	args = append([]string{"-C", top}, args...)
+	cmd := exec.CommandContext(ctx, "git", args...) //nolint:gosec // A user's text only follows --end-of-options.
 	// A partial clone would fetch what it lacks.
 	cmd.Env = append(cmd.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=none")
 	return cmd
@@ -81,7 +80,8 @@ func findCommit(ctx context.Context, top, name string) (string, error) {
 		return commit, err
 	}
 	if shallow, _ := gitOutput(ctx, top, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "", fmt.Errorf("this shallow clone has no revision %q; fetch it, or clone with the whole history (fetch-depth: 0 on GitHub)", name)
+		const advice = "fetch it, or clone with the whole history (fetch-depth: 0 on GitHub)"
+		return "", fmt.Errorf("this shallow clone has no revision %q; %s", name, advice)
 	}
 	return "", fmt.Errorf("git knows no revision %q", name)
 }
@@ -95,7 +95,7 @@ func readRevision(ctx context.Context, top, name string) (*revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	// With a .git, it is a work tree to those who look for one.
+	// The .git folder marks the top of the work tree, as it does on disk.
 	rev := &revision{entries: map[string]*entry{".": {name: ".", mode: fs.ModeDir}, ".git": {name: ".git", mode: fs.ModeDir}}}
 	for line := range strings.SplitSeq(listing, "\x00") {
 		facts, file, _ := strings.Cut(line, "\t")
@@ -114,7 +114,8 @@ func readRevision(ctx context.Context, top, name string) (*revision, error) {
 		rev.entries[file], parent.children = e, append(parent.children, fs.FileInfoToDirEntry(e))
 	}
 	rev.process = git(ctx, top, "cat-file", "--batch")
-	if rev.requests, err = rev.process.StdinPipe(); err != nil {
+	rev.requests, err = rev.process.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	replies, err := rev.process.StdoutPipe()
@@ -144,67 +145,4 @@ func (rev *revision) content(e *entry) ([]byte, error) {
 	data := make([]byte, e.size+1)
 	_, err := io.ReadFull(rev.replies, data)
 	return data[:e.size], err
-}
-
-func (rev *revision) Lstat(name string) (fs.FileInfo, error) {
-	if e := rev.entries[name]; e != nil {
-		return e, nil
-	}
-	return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
-}
-
-// Stat follows no link, as [files.System] has done that.
-func (rev *revision) Stat(name string) (fs.FileInfo, error) { return rev.Lstat(name) }
-
-func (rev *revision) ReadLink(name string) (string, error) {
-	target, err := fs.ReadFile(rev, name)
-	return string(target), err
-}
-
-func (rev *revision) Open(name string) (fs.File, error) {
-	e := rev.entries[name]
-	if e == nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
-	if e.IsDir() {
-		return &openEntry{entry: e, unlisted: e.children}, nil
-	}
-	data, err := rev.content(e)
-	return &openEntry{entry: e, Reader: *bytes.NewReader(data)}, err
-}
-
-// entry is a file or a folder of a revision, and its own [fs.FileInfo].
-type entry struct {
-	name, object string
-	mode         fs.FileMode
-	size         int64
-	children     []fs.DirEntry
-}
-
-func (e *entry) Name() string       { return e.name }
-func (e *entry) Size() int64        { return e.size }
-func (e *entry) Mode() fs.FileMode  { return e.mode }
-func (e *entry) ModTime() time.Time { return time.Time{} }
-func (e *entry) IsDir() bool        { return e.mode.IsDir() }
-func (e *entry) Sys() any           { return nil }
-
-type openEntry struct {
-	entry *entry
-	bytes.Reader
-	unlisted []fs.DirEntry
-}
-
-func (o *openEntry) Stat() (fs.FileInfo, error) { return o.entry, nil }
-func (o *openEntry) Close() error               { return nil }
-
-func (o *openEntry) ReadDir(n int) ([]fs.DirEntry, error) {
-	if n > 0 && len(o.unlisted) == 0 {
-		return nil, io.EOF
-	}
-	if n <= 0 || n > len(o.unlisted) {
-		n = len(o.unlisted)
-	}
-	listed := o.unlisted[:n]
-	o.unlisted = o.unlisted[n:]
-	return listed, nil
 }

@@ -35,15 +35,15 @@ type run struct {
 
 	tree      *kustomize.Tree
 	gitIgnore files.GitIgnore
-	files     map[string]*fate
+	files     map[string]*foundFile
 	words     kindWords
 	subjects  map[string]bool
 	charts    map[string]bool
 	flux      func() map[string]variables
 }
 
-// fate is what became of a file.
-type fate struct {
+// foundFile is a [File] while the run goes on.
+type foundFile struct {
 	File
 	used, regular bool
 }
@@ -58,7 +58,7 @@ func newRun(system *files.System, p *project, paths []string, opts Options) (*ru
 	}
 	r := &run{
 		Options: opts, system: system, project: p, dir: dir, gitIgnore: files.GitIgnore{System: system},
-		files: map[string]*fate{}, subjects: map[string]bool{}, charts: map[string]bool{},
+		files: map[string]*foundFile{}, subjects: map[string]bool{}, charts: map[string]bool{},
 		absoluteNames: !slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsAbs(path) }),
 	}
 	r.tree = &kustomize.Tree{
@@ -76,40 +76,24 @@ func newRun(system *files.System, p *project, paths []string, opts Options) (*ru
 		folders[path] = true
 	}
 	for folder := range folders {
-		r.boundary = append(r.boundary, cmp.Or(system.Above(folder, ".git"), folder))
+		r.boundary = append(r.boundary, workTreeOr(system, folder))
 	}
 	slices.Sort(r.boundary)
 	r.boundary = slices.Compact(r.boundary)
 	return r, nil
 }
 
-// realPaths leaves the links in a path that does not exist.
-func realPaths(system *files.System, paths []string) (all []string) {
-	for _, path := range paths {
-		if resolved, err := system.Real(path); err == nil && path != files.Stdin {
-			all = append(all, resolved)
-		} else if absolute, err := system.Abs(path); err == nil && path != files.Stdin {
-			all = append(all, absolute)
-		}
-	}
-	return all
-}
-
-// relativeTo returns an absolute path as it is if it has no relative form.
-func relativeTo(dir, path string) string {
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		return relative
-	}
-	return path
-}
-
 func (r *run) limits() source.Limits { return source.Limits(r.Limits) }
 
-func (r *run) allows(path string) bool { return isWithinAny(r.boundary, path) }
-
-func isWithinAny(folders []string, path string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(folder, path) })
+// workTree returns the top of the git work tree that the run's first path is in, or "".
+func (r *run) workTree() string {
+	if len(r.named) == 0 {
+		return r.system.Above(r.dir, ".git")
+	}
+	return r.system.Above(r.named[0], ".git")
 }
+
+func (r *run) allows(path string) bool { return isWithinAny(r.boundary, path) }
 
 // name returns a real path as the output has it.
 func (r *run) name(path string) string {
@@ -122,16 +106,17 @@ func (r *run) name(path string) string {
 	return relativeTo(r.dir, path)
 }
 
-func (r *run) fate(path string) *fate {
+func (r *run) fileAt(path string) *foundFile {
 	if r.files[path] == nil {
-		r.files[path] = &fate{File: File{Path: r.name(path), Clusters: []string{}}}
+		r.files[path] = &foundFile{File: File{Path: r.name(path), Clusters: []string{}}}
 	}
 	return r.files[path]
 }
 
 func (r *run) use(path, cluster string) {
-	f := r.fate(path)
-	if f.used = true; cluster != "" && !slices.Contains(f.Clusters, cluster) {
+	f := r.fileAt(path)
+	f.used = true
+	if cluster != "" && !slices.Contains(f.Clusters, cluster) {
 		f.Clusters = append(f.Clusters, cluster)
 	}
 }
@@ -139,7 +124,8 @@ func (r *run) use(path, cluster string) {
 func (r *run) list() []File {
 	list := make([]File, 0, len(r.files))
 	for f := range maps.Values(r.files) {
-		if slices.Sort(f.Clusters); f.used {
+		slices.Sort(f.Clusters)
+		if f.used {
 			f.Skipped = ""
 		}
 		if f.used || f.Skipped != "" {
@@ -183,7 +169,7 @@ func (r *run) walk(ctx context.Context, paths []string) (found []files.File, _ e
 		file.Real = cmp.Or(file.Real, file.Path) // Standard input, or a pipe.
 		if r.files[file.Real] == nil {
 			regular := file.IsRegular() && r.allows(file.Real)
-			r.files[file.Real] = &fate{File: File{Path: file.Path, Clusters: []string{}, Skipped: file.Skipped}, regular: regular}
+			r.files[file.Real] = &foundFile{File: File{Path: file.Path, Clusters: []string{}, Skipped: file.Skipped}, regular: regular}
 		}
 		if file.Skipped == "" {
 			found = append(found, file)

@@ -17,7 +17,8 @@ import (
 
 func git(t *testing.T, args ...string) string {
 	t.Helper()
-	out, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput() //nolint:gosec // The test's own.
+	args = append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)
+	out, err := exec.Command("git", args...).CombinedOutput() //nolint:gosec // The test's own.
 	require.NoError(t, err, "%s", out)
 	return string(out)
 }
@@ -51,7 +52,11 @@ var (
 
 func TestARevisionIsReadAsARepository(t *testing.T) {
 	dir := commit(t, withBase(tree{
-		"a/kustomization.yaml": overBase, "b/kustomization.yaml": "resources: [../link]", "link": "-> base", "gone/kustomization.yaml": overBase, "loose.yaml": budget,
+		"a/kustomization.yaml":    overBase,
+		"b/kustomization.yaml":    "resources: [../link]",
+		"link":                    "-> base",
+		"gone/kustomization.yaml": overBase,
+		"loose.yaml":              budget,
 	}))
 	tree{"base/class.yaml": bigger, "new/kustomization.yaml": overBase}.write(t, dir)
 	require.NoError(t, os.RemoveAll("gone"))
@@ -88,7 +93,14 @@ func TestFoldersArePairedByTheirRoots(t *testing.T) {
 
 func TestALiveCopyHidesNoChange(t *testing.T) {
 	dir := commit(t, tree{"class.yaml": class, "budget.yaml": budget})
-	tree{"class.yaml": bigger, "budget.yaml": "", "live.yaml": class + "---\n" + budget + "---\n" + classWith("small", "unmanaged")}.write(t, dir)
+	tree{
+		"class.yaml":  bigger,
+		"budget.yaml": "",
+		"live.yaml":   class + "---\n" + budget + "---\n" + classWith("small", "unmanaged"),
+	}.write(
+		t,
+		dir,
+	)
 	assert.Equal(t, ":update small, :delete default", planned(t, gitops.Options{From: "HEAD", Live: []string{"live.yaml"}}, "."))
 }
 
@@ -138,7 +150,11 @@ func TestAChangeToOneOfTwoCopiesIsNotHidden(t *testing.T) {
 		{class, moved, "", moved, "old/b.yaml:3 object/duplicate"},
 	} {
 		plan := tree{"old/a.yaml": c.oldA, "old/b.yaml": c.oldB, "new/a.yaml": c.newA, "new/b.yaml": c.newB}.plan(t)
-		assert.Equal(t, c.want, strings.ReplaceAll(places(machinespec.Report{Findings: plan.Findings}), "new/b.yaml:3 object/duplicate", "twice"))
+		assert.Equal(
+			t,
+			c.want,
+			strings.ReplaceAll(places(machinespec.Report{Findings: plan.Findings}), "new/b.yaml:3 object/duplicate", "twice"),
+		)
 	}
 }
 

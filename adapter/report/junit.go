@@ -63,7 +63,8 @@ func (j *junitFormat) add(r machinespec.Report) {
 		if written[file] {
 			continue
 		}
-		encoded, _ := xml.MarshalIndent(j.suite(terminal.Escape(fileName(file)), byFile[file]), "  ", "  ") // Strings and numbers always encode.
+		suite := j.suite(terminal.Escape(fileName(file)), byFile[file])
+		encoded, _ := xml.MarshalIndent(suite, "  ", "  ") // Strings and numbers always encode.
 		fmt.Fprintf(j.out, "%s\n", encoded)
 		written[file] = true
 	}
@@ -73,7 +74,8 @@ func (j *junitFormat) suite(file string, findings []machinespec.Finding) junitSu
 	suite, uses := junitSuite{Name: file}, map[string]int{}
 	for _, f := range findings {
 		c := junitCase{Name: fmt.Sprintf("%s at %d:%d", f.Rule, f.Line, f.Column), Class: file, File: file, Line: f.Line}
-		if uses[c.Name]++; uses[c.Name] > 1 { // GitLab shows only one case of each name.
+		uses[c.Name]++
+		if uses[c.Name] > 1 { // GitLab shows only one case of each name.
 			c.Name += fmt.Sprintf(" (%d)", uses[c.Name])
 		}
 		if text := string(f.Severity) + ": " + details(f); f.Severity == finding.Error || f.Severity == finding.Warning && j.strict {

@@ -15,7 +15,9 @@ import (
 
 var (
 	actionSigns = map[machinespec.Action]string{machinespec.Create: "+", machinespec.Update: "~", machinespec.Delete: "-"}
-	riskColors  = map[finding.Risk]terminal.Color{finding.Safe: terminal.Green, finding.Disruptive: terminal.Yellow, finding.Dangerous: terminal.Red}
+	riskColors  = map[finding.Risk]terminal.Color{
+		finding.Safe: terminal.Green, finding.Disruptive: terminal.Yellow, finding.Dangerous: terminal.Red,
+	}
 )
 
 // PlanText writes a plan for a terminal.
@@ -26,7 +28,8 @@ func PlanText(w io.Writer, plan machinespec.Plan, opts Options) error {
 			cluster = c.Cluster
 			fmt.Fprintf(out, "%s\n\n", p.Paint(terminal.Bold, "Cluster "+terminal.Escape(cluster)))
 		}
-		fmt.Fprintf(out, "%s: %s\n", p.Paint(terminal.Bold, actionSigns[c.Action]+" "+objectName(c)), p.Paint(riskColors[c.Risk], string(c.Risk)))
+		heading := actionSigns[c.Action] + " " + objectName(c)
+		fmt.Fprintf(out, "%s: %s\n", p.Paint(terminal.Bold, heading), p.Paint(riskColors[c.Risk], string(c.Risk)))
 		for _, line := range changeLines(c) {
 			fmt.Fprintln(out, "   ", line)
 		}

@@ -32,7 +32,8 @@ func PlanMarkdown(w io.Writer, plan machinespec.Plan) error {
 		})
 		var text strings.Builder
 		(&textFormat{out: &text}).add(machinespec.Report{Findings: findings})
-		sections = append(sections, folded(spelling.Count(len(findings), "new finding"), strings.Split(strings.TrimSpace(text.String()), "\n")))
+		lines := strings.Split(strings.TrimSpace(text.String()), "\n")
+		sections = append(sections, folded(spelling.Count(len(findings), "new finding"), lines))
 	}
 	changes := slices.Clone(plan.Changes)
 	slices.SortStableFunc(changes, func(a, b machinespec.Change) int { return worstFirst(a.Risk.AtLeast(b.Risk), b.Risk.AtLeast(a.Risk)) })

@@ -22,12 +22,23 @@ const hostile = "\x1b[2J\u009b\u202e\n::error::]]></a>&[x](1){0}%0A"
 func sample(text string) machinespec.Report {
 	return machinespec.Report{
 		Files: []string{"a b,:" + text, "clean.yaml"}, Summary: machinespec.Summary{Files: 2, Documents: 2, Warnings: 1},
-		Findings: []machinespec.Finding{{
-			File: "a b,:" + text, Line: 3, Column: 5, Name: text,
-			Finding:       finding.Finding{Rule: "field/dropped", Severity: finding.Warning, Path: "p" + text, Message: "m" + text, Hint: "h" + text},
-			RelatedPlaces: []machinespec.Place{{Path: "q" + text, Line: 9, Column: 1}},
-			Excerpt:       machinespec.Excerpt{Text: "名:\t\x07value" + text, Column: 5, Width: 5},
-		}},
+		Findings: []machinespec.Finding{
+			{
+				File:   "a b,:" + text,
+				Line:   3,
+				Column: 5,
+				Name:   text,
+				Finding: finding.Finding{
+					Rule:     "field/dropped",
+					Severity: finding.Warning,
+					Path:     "p" + text,
+					Message:  "m" + text,
+					Hint:     "h" + text,
+				},
+				RelatedPlaces: []machinespec.Place{{Path: "q" + text, Line: 9, Column: 1}},
+				Excerpt:       machinespec.Excerpt{Text: "名:\t\x07value" + text, Column: 5, Width: 5},
+			},
+		},
 	}
 }
 

@@ -120,7 +120,8 @@ func location(file string, line, column int) sarifLocation {
 
 func (s *sarifFormat) add(r machinespec.Report) {
 	for _, f := range r.Findings {
-		if s.found++; s.found > mostResults {
+		s.found++
+		if s.found > mostResults {
 			continue
 		}
 		s.used[f.Rule] = true
@@ -145,7 +146,8 @@ func (s *sarifFormat) add(r machinespec.Report) {
 func fixOf(f machinespec.Finding, file sarifArtifact) sarifFix {
 	change, description := sarifChange{Artifact: file}, terminal.Escape(f.Hint)
 	for _, e := range f.Edits {
-		change.Replacements = append(change.Replacements, sarifReplacement{sarifRegion{e.Line, e.Column, e.EndLine, e.EndColumn}, sarifText{e.Text}})
+		region := sarifRegion{e.Line, e.Column, e.EndLine, e.EndColumn}
+		change.Replacements = append(change.Replacements, sarifReplacement{region, sarifText{e.Text}})
 	}
 	if !f.Fix.Safe {
 		description += " (a guess that needs a look)"
@@ -163,7 +165,8 @@ func (s *sarifFormat) end(machinespec.Summary) {
 	driver := sarifDriver{Name: s.opts.Name, Version: s.opts.Version, Rules: []sarifRule{}}
 	for _, rule := range s.opts.Suite.Rules() {
 		if s.used[rule.ID] {
-			described := sarifRule{ID: rule.ID, Short: plainText(rule.Summary), Full: plainText(rule.Explanation), Help: plainText(rule.Explanation)}
+			explanation := plainText(rule.Explanation)
+			described := sarifRule{ID: rule.ID, Short: plainText(rule.Summary), Full: explanation, Help: explanation}
 			described.Default.Level = string(rule.Severity)
 			driver.Rules = append(driver.Rules, described)
 		}

@@ -15,6 +15,10 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
+var severityColors = map[finding.Severity]terminal.Color{
+	finding.Error: terminal.Red, finding.Warning: terminal.Yellow, finding.Note: terminal.Cyan,
+}
+
 type textFormat struct {
 	out io.Writer
 	terminal.Palette
@@ -62,13 +66,13 @@ func (t *textFormat) end(s machinespec.Summary) {
 // finding writes one finding for people, and an empty line.
 func (t *textFormat) finding(f machinespec.Finding) {
 	out, p := t.out, t.Palette
-	color := map[finding.Severity]terminal.Color{finding.Error: terminal.Red, finding.Warning: terminal.Yellow, finding.Note: terminal.Cyan}[f.Severity]
+	color := severityColors[f.Severity]
 	if place := terminal.Escape(fileName(f.File)) + ":"; f.Line > 0 {
 		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, fmt.Sprintf("%s%d:%d:", place, f.Line, f.Column)))
 	} else if f.File != "" {
 		fmt.Fprintf(out, "%s ", p.Paint(terminal.Bold, place))
 	}
-	fmt.Fprintf(out, "%s %s %s\n", p.Paint(color, string(f.Severity)+":"), terminal.Escape(f.Message), p.Paint(terminal.Faint, "["+f.Rule+"]"))
+	fmt.Fprintln(out, p.Paint(color, string(f.Severity)+":"), terminal.Escape(f.Message), p.Paint(terminal.Faint, "["+f.Rule+"]"))
 	if e := f.Excerpt; e.Text != "" {
 		line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
 		before, span := line[:e.Column-1], line[e.Column-1:e.Column-1+e.Width]

@@ -91,7 +91,8 @@ func (b *build) failedAt(phrases ...string) bool {
 func (b *build) idlePatches() (remarks []input.Part) {
 	for i, s := range b.steps {
 		if b.incomplete && s.patch != nil && !b.used[i] && s.values.StringAt("$patch") == "" {
-			remarks = append(remarks, input.Remark(s.patch.Root, rules.LeftOut.At(s.patch.at, "this patch has no target in what was built, and was left out too")))
+			note := rules.LeftOut.At(s.patch.at, "this patch has no target in what was built, and was left out too")
+			remarks = append(remarks, input.Remark(s.patch.Root, note))
 		}
 	}
 	return remarks
@@ -168,7 +169,8 @@ func (s servedFiles) ReadFile(path string) ([]byte, error) {
 }
 
 func (s servedFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
-	if path = filepath.Clean(path); s.served[filepath.Join(path, "kustomization.yaml")] != nil {
+	path = filepath.Clean(path)
+	if s.served[filepath.Join(path, "kustomization.yaml")] != nil {
 		return filesys.ConfirmedDir(path), "", nil
 	}
 	return filesys.ConfirmedDir(filepath.Dir(path)), filepath.Base(path), nil

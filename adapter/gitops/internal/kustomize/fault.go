@@ -66,7 +66,8 @@ func (b *build) patchNamedIn(message string) (found *origin) {
 func idOf(object *source.Node) string {
 	group, version := resid.ParseGroupVersion(object.StringAt("apiVersion"))
 	named := identity(object)
-	return resid.ResId{Gvk: resid.Gvk{Group: group, Version: version, Kind: named.Kind}, Name: named.Name, Namespace: named.Namespace}.String()
+	gvk := resid.Gvk{Group: group, Version: version, Kind: named.Kind}
+	return resid.NewResIdWithNamespace(gvk, named.Name, named.Namespace).String()
 }
 
 func pathsOf(operations *source.Node) (paths []string) {

@@ -8,16 +8,37 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/machinespec/machinespec/internal/source"
 )
 
+// generator is an entry of configMapGenerator or secretGenerator.
+type generator struct {
+	*types.GeneratorArgs
+	at               *field.Path
+	kind, secretType string
+}
+
+func (k *Kustomization) generators() (all []generator) {
+	for i := range k.spec.ConfigMapGenerator {
+		g := &k.spec.ConfigMapGenerator[i]
+		all = append(all, generator{&g.GeneratorArgs, field.NewPath("configMapGenerator").Index(i), "ConfigMap", ""})
+	}
+	for i := range k.spec.SecretGenerator {
+		g := &k.spec.SecretGenerator[i]
+		all = append(all, generator{&g.GeneratorArgs, field.NewPath("secretGenerator").Index(i), "Secret", g.Type})
+	}
+	return all
+}
+
 func (b *build) generators(k *Kustomization, out *types.Kustomization) *fault {
 	for _, g := range k.generators() {
-		// One that changes an object which was left out, or lacks a file, would make only part of one.
-		if b.failedAt(fmt.Sprintf("Kind:%q", g.kind), fmt.Sprintf("Name:%q", g.Name), "does not exist; cannot merge or replace") && g.Behavior != "" ||
-			slices.Contains(g.FileSources, "") || slices.Contains(g.EnvSources, "") {
+		// One that changes an object which was left out, or lacks a file, would make only part of an object.
+		kind, name := fmt.Sprintf("Kind:%q", g.kind), fmt.Sprintf("Name:%q", g.Name)
+		lacksObject := g.Behavior != "" && b.failedAt(kind, name, "does not exist; cannot merge or replace")
+		if lacksObject || slices.Contains(g.FileSources, "") || slices.Contains(g.EnvSources, "") {
 			continue
 		}
 		object, err := b.generated(k, g)
@@ -28,8 +49,9 @@ func (b *build) generators(k *Kustomization, out *types.Kustomization) *fault {
 		if g.Options != nil {
 			options = *g.Options
 		}
-		options.Annotations = withMarker(options.Annotations, b.add(step{values: object, creates: true, apply: merging(object)}))
-		if args.Options = &options; g.kind == "Secret" {
+		options.Annotations = withMarker(options.Annotations, b.add(creating(object)))
+		args.Options = &options
+		if g.kind == "Secret" {
 			out.SecretGenerator = append(out.SecretGenerator, types.SecretArgs{GeneratorArgs: args, Type: g.secretType})
 		} else {
 			out.ConfigMapGenerator = append(out.ConfigMapGenerator, types.ConfigMapArgs{GeneratorArgs: args})

@@ -48,7 +48,8 @@ func (k *Kustomization) local(entry string, role Role, at *field.Path) string {
 		return ""
 	}
 	use := &Use{Role: role, Path: path, At: at}
-	if k.Uses = append(k.Uses, use); !k.tree.IsFile(path) {
+	k.Uses = append(k.Uses, use)
+	if !k.tree.IsFile(path) {
 		if err := k.tree.resolve(use); err != nil {
 			use.Err = fmt.Errorf("%s: %w", entry, err)
 		}
@@ -72,7 +73,8 @@ func (t *Tree) resolve(use *Use) error {
 	if use.Role != Resource {
 		return errFolder
 	}
-	if use.Included = t.In(resolved); use.Included == nil {
+	use.Included = t.In(resolved)
+	if use.Included == nil {
 		return errors.New("the folder has no kustomization file")
 	}
 	return nil
@@ -92,7 +94,8 @@ func (k *Kustomization) keepLocal() {
 	k.localAll(s.Crds, Input, at("crds"))
 	k.localAll(s.Configurations, Input, at("configurations"))
 	if path, given := s.OpenAPI["path"]; given {
-		if s.OpenAPI["path"] = k.local(path, Input, at("openapi", "path")); s.OpenAPI["path"] == "" {
+		s.OpenAPI["path"] = k.local(path, Input, at("openapi", "path"))
+		if s.OpenAPI["path"] == "" {
 			s.OpenAPI = nil
 		}
 	}
@@ -125,7 +128,8 @@ func (k *Kustomization) localSources(sources *types.KvPairSources, at *field.Pat
 		if !named || remote.MatchString(entry) {
 			key, path = filepath.Base(entry), entry
 		}
-		if sources.FileSources[i] = k.local(path, Input, at.Child("files").Index(i)); sources.FileSources[i] != "" {
+		sources.FileSources[i] = k.local(path, Input, at.Child("files").Index(i))
+		if sources.FileSources[i] != "" {
 			sources.FileSources[i] = key + "=" + sources.FileSources[i]
 		}
 	}
@@ -211,56 +215,11 @@ func (k *Kustomization) keepConfig(key string, config *source.Node, at *field.Pa
 			k.local(n.Text, role, at)
 		}
 	}
-	if visit(config, ""); len(k.leftOut) == before {
+	visit(config, "")
+	if len(k.leftOut) == before {
 		if k.builtIn == nil {
 			k.builtIn = map[string][]*source.Node{}
 		}
 		k.builtIn[key] = append(k.builtIn[key], config)
 	}
-}
-
-// patch is an entry of any of the three lists of patches.
-type patch struct {
-	*types.Patch
-	at *field.Path
-	// late is set for patchesJson6902, which comes after the namespace, the names and the labels.
-	late bool
-}
-
-// patchesOf returns them in the order in which they apply.
-//
-//nolint:staticcheck // Repositories still have the deprecated fields.
-func patchesOf(spec *types.Kustomization) (all []patch) {
-	for i, entry := range spec.PatchesStrategicMerge {
-		p := &types.Patch{Path: string(entry)}
-		if isInline(p.Path) {
-			p.Path, p.Patch = "", p.Path
-		}
-		all = append(all, patch{p, field.NewPath("patchesStrategicMerge").Index(i), false})
-	}
-	for i := range spec.Patches {
-		all = append(all, patch{&spec.Patches[i], field.NewPath("patches").Index(i), false})
-	}
-	for i := range spec.PatchesJson6902 {
-		all = append(all, patch{&spec.PatchesJson6902[i], field.NewPath("patchesJson6902").Index(i), true})
-	}
-	return all
-}
-
-// generator is an entry of configMapGenerator or secretGenerator.
-type generator struct {
-	*types.GeneratorArgs
-	at               *field.Path
-	kind, secretType string
-}
-
-func (k *Kustomization) generators() (all []generator) {
-	for i := range k.spec.ConfigMapGenerator {
-		all = append(all, generator{&k.spec.ConfigMapGenerator[i].GeneratorArgs, field.NewPath("configMapGenerator").Index(i), "ConfigMap", ""})
-	}
-	for i := range k.spec.SecretGenerator {
-		g := &k.spec.SecretGenerator[i]
-		all = append(all, generator{&g.GeneratorArgs, field.NewPath("secretGenerator").Index(i), "Secret", g.Type})
-	}
-	return all
 }

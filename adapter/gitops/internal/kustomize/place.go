@@ -57,7 +57,8 @@ func (b *build) place(root *source.Node) Object {
 	if shadow.Source == nil {
 		shadow = nil
 	}
-	if p.graft(root, shadow, b.root.Root); len(p.removals) > 0 {
+	p.copyPlaces(root, shadow, b.root.Root)
+	if len(p.removals) > 0 {
 		object.Removals = p.withRemovals(root)
 	}
 	return object
@@ -67,19 +68,21 @@ func identity(n *source.Node) finding.Object {
 	return finding.Object{Kind: n.StringAt("kind"), Namespace: n.StringAt("metadata", "namespace"), Name: n.StringAt("metadata", "name")}
 }
 
-// takeMarkers reports whether n held nothing else.
+// takeMarkers removes the markers, and records their steps. It reports whether n held nothing else.
 func (p *placing) takeMarkers(n *source.Node) bool {
 	before := len(n.Items)
 	n.Items = slices.DeleteFunc(n.Items, func(item source.Node) bool {
 		_, suffix, isMarker := strings.Cut(item.Key, marker)
 		number, err := strconv.Atoi(suffix)
-		if isMarker = isMarker && err == nil && 0 <= number && number < len(p.steps); isMarker {
+		isMarker = isMarker && err == nil && 0 <= number && number < len(p.steps)
+		if isMarker {
 			p.applied = append(p.applied, number)
 		}
 		return isMarker
 	})
 	for i := len(n.Items) - 1; i >= 0; i-- {
-		if p.takeMarkers(&n.Items[i]) && n.Kind == source.Map && (n.Items[i].Key == "annotations" || n.Items[i].Key == "metadata") {
+		isEmptied := p.takeMarkers(&n.Items[i])
+		if isEmptied && n.Kind == source.Map && (n.Items[i].Key == "annotations" || n.Items[i].Key == "metadata") {
 			n.Items = slices.Delete(n.Items, i, i+1)
 		}
 	}
@@ -90,8 +93,8 @@ func sameValue(a, b *source.Node) bool {
 	return !a.IsCollection() && !b.IsCollection() && (a.Text == b.Text || a.Kind != source.String && a.Literal() == b.Literal())
 }
 
-// graft gives n the place of its shadow, which may be nil.
-func (p *placing) graft(n, shadow, parent *source.Node) {
+// copyPlaces gives n the place of its shadow, which may be nil.
+func (p *placing) copyPlaces(n, shadow, parent *source.Node) {
 	origin := shadow
 	switch {
 	case shadow != nil && shadow.Kind == source.Invalid:
@@ -99,7 +102,8 @@ func (p *placing) graft(n, shadow, parent *source.Node) {
 	case !n.IsCollection() && (shadow == nil || !sameValue(n, shadow)):
 		origin = cmp.Or(p.search(n.Key, func(h hit) bool { return sameValue(n, h.node) && slices.Contains(p.applied, h.step) }), shadow)
 	}
-	if origin = cmp.Or(origin, parent); n.Kind == origin.Kind && sameValue(n, origin) {
+	origin = cmp.Or(origin, parent)
+	if n.Kind == origin.Kind && sameValue(n, origin) {
 		n.Text = origin.Text // A message then has 1.30, as it is written.
 	}
 	n.PlaceAt(origin)
@@ -110,7 +114,7 @@ func (p *placing) graft(n, shadow, parent *source.Node) {
 		} else if len(origin.List()) == len(n.List()) && n.Kind == source.List {
 			was = &origin.Items[i]
 		}
-		p.graft(&n.Items[i], was, n)
+		p.copyPlaces(&n.Items[i], was, n)
 	}
 	if n.Kind == source.Map && slices.ContainsFunc(shadow.Entries(), func(entry source.Node) bool { return n.Get(entry.Key) == nil }) {
 		p.removals[n] = shadow
@@ -155,7 +159,8 @@ func (p *placing) sourceOf(shadow, n *source.Node) *source.Node {
 			return fits(h) && (sameValue(n, h.node) || n.IsCollection() && string(h.node.AppendJSON(nil)) == whole)
 		}),
 		p.search(key, func(h hit) bool { // A delimiter takes or replaces only a part.
-			return fits(h) && h.node.Text != "" && (strings.Contains(n.Text, h.node.Text) || n.Text != "" && strings.Contains(h.node.Text, n.Text))
+			a, b := n.Text, h.node.Text
+			return fits(h) && a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
 		}),
 	)
 }

@@ -1,20 +1,16 @@
 package kustomize
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/source"
@@ -61,7 +57,8 @@ func (b *build) prepare(k *Kustomization) *fault {
 	out := &types.Kustomization{
 		TypeMeta: s.TypeMeta, OpenAPI: s.OpenAPI, NamePrefix: s.NamePrefix, NameSuffix: s.NameSuffix, Namespace: s.Namespace,
 		Labels: s.Labels, Replicas: s.Replicas, Images: slices.Concat(s.Images, s.ImageTags), GeneratorOptions: s.GeneratorOptions,
-		Crds: kept(s.Crds), Configurations: kept(s.Configurations), Components: kept(s.Components), Generators: asText(k.builtIn["generators"]),
+		Crds: kept(s.Crds), Configurations: kept(s.Configurations), Components: kept(s.Components),
+		Generators: asText(k.builtIn["generators"]),
 	}
 	if len(s.CommonLabels) > 0 {
 		out.Labels = append(slices.Clip(out.Labels), types.Label{Pairs: s.CommonLabels, IncludeSelectors: true})
@@ -141,7 +138,8 @@ func (b *build) resources(k *Kustomization, out *types.Kustomization) *fault {
 		}
 		texts := make([]string, len(docs))
 		for i, doc := range docs {
-			if texts[i], err = b.mark(doc, func(object *source.Node) step { return step{values: object, creates: true, apply: merging(object)} }); err != nil {
+			texts[i], err = b.mark(doc, creating)
+			if err != nil {
 				return &fault{use.At, err}
 			}
 		}
@@ -181,7 +179,7 @@ func (b *build) mark(doc source.Document, stepFor func(object *source.Node) step
 	from := int(doc.Source.Start().Start)
 	for i, object := range objects {
 		if object.Kind != source.Map || object.StringAt("kind") == "" {
-			return "", placedError{fmt.Errorf("%s: this is no Kubernetes object", where(placed[i].KeyPlace()))}
+			return "", placedError{fmt.Errorf("%s: this is not a Kubernetes object", where(placed[i].KeyPlace()))}
 		}
 		key, start := marker+b.add(stepFor(placed[i])), int(object.Span.Start)
 		switch column := start - strings.LastIndexByte(text[:start], '\n') - 1; {
@@ -210,95 +208,10 @@ func objectsOf(root *source.Node) (objects []*source.Node) {
 	return objects
 }
 
-func (b *build) earlyPatches(k *Kustomization, out *types.Kustomization) (f *fault) {
-	out.Patches, f = b.patches(k, false)
-	return f
-}
-
-// latePatches go in as transformers, which keeps their place in the order.
-func (b *build) latePatches(k *Kustomization, out *types.Kustomization) *fault {
-	patches, f := b.patches(k, true)
-	for _, p := range patches {
-		b.addTransformer(out, "PatchTransformer", p)
-	}
-	return f
-}
-
 func (b *build) addTransformer(out *types.Kustomization, kind string, fields any) {
 	name := "machinespec-" + strconv.Itoa(len(out.Transformers))
 	head := fmt.Sprintf(`{"apiVersion": "builtin", "kind": %q, "metadata": {"name": %q}, `, kind, name)
 	out.Transformers = append(out.Transformers, head+string(mustJSON(fields)[1:]))
-}
-
-func (b *build) patches(k *Kustomization, late bool) (all []types.Patch, _ *fault) {
-	for _, p := range k.patches {
-		if p.late != late || p.Path == "" && p.Patch.Patch == "" {
-			continue
-		}
-		marked, err := b.patch(k, p)
-		if err != nil {
-			return nil, &fault{p.at, err}
-		}
-		all = append(all, marked...)
-	}
-	return all, nil
-}
-
-func (b *build) patchDocuments(k *Kustomization, p patch) ([]source.Document, error) {
-	if p.Path == "" {
-		entry := k.node(p.at)
-		docs := cmp.Or(entry.Get("patch"), entry).Embedded(b.tree.Limits)
-		return docs, unparsed(docs)
-	}
-	if p.Patch.Patch != "" {
-		return nil, errors.New("a patch has both path and patch")
-	}
-	return b.tree.documents(k.use(p.Path).Path)
-}
-
-func (b *build) patch(k *Kustomization, p patch) ([]types.Patch, error) {
-	docs, err := b.patchDocuments(k, p)
-	if err != nil || len(docs) == 0 {
-		return nil, err
-	}
-	served := func(text string, target *types.Selector) types.Patch {
-		return types.Patch{Path: b.serve(k, cmp.Or(p.Path, "./"+p.at.String()), text), Target: target, Options: p.Options}
-	}
-	entry := &origin{k, p.at}
-	if operations := docs[0].Placed(); operations.Kind == source.List {
-		marked := operations.Clone()
-		number := b.add(step{values: valuesOf(operations), patch: entry, targets: pathsOf(operations), apply: operating(operations)})
-		add := `{"op": "add", "path": "/` + marker + number + `", "value": "x"}`
-		marked.Items = append(marked.Items, *source.JSON([]byte(add)).Parse().Root)
-		return []types.Patch{served(string(marked.AppendJSON(nil)), p.Target)}, nil
-	}
-	var patches []types.Patch
-	texts := make([]string, len(docs))
-	for i, doc := range docs {
-		texts[i], err = b.mark(doc, func(object *source.Node) step {
-			return step{values: object, patch: entry, targets: []string{idOf(object)}, apply: merging(withoutIdentity(object, p.Options))}
-		})
-		if err != nil {
-			return nil, err
-		}
-		// The library fails on a patch whose object is missing, unless it has a target.
-		if objects := objectsOf(doc.Root); b.incomplete && p.Target == nil && len(objects) == 1 {
-			patches = append(patches, served(texts[i], targetOf(objects[0])))
-		}
-	}
-	if len(patches) == len(docs) {
-		return patches, nil
-	}
-	return []types.Patch{served(joinDocuments(texts), p.Target)}, nil
-}
-
-func targetOf(patch *source.Node) *types.Selector {
-	group, version := resid.ParseGroupVersion(patch.StringAt("apiVersion"))
-	exactly := regexp.QuoteMeta
-	return &types.Selector{ResId: resid.ResId{
-		Gvk:  resid.Gvk{Group: exactly(group), Version: exactly(version), Kind: exactly(patch.StringAt("kind"))},
-		Name: exactly(patch.StringAt("metadata", "name")), Namespace: exactly(patch.StringAt("metadata", "namespace")),
-	}}
 }
 
 // scope marks every object of a kustomization, for its namespace, names, labels and plugins.
@@ -328,55 +241,4 @@ func withMarker(annotations map[string]string, step string) map[string]string {
 	marked := map[string]string{annotationMarker + step: "x"}
 	maps.Copy(marked, annotations)
 	return marked
-}
-
-// LeftOutValue is what a replacement copies if its source was left out.
-const LeftOutValue = "<path:left-out>"
-
-func (b *build) replacements(k *Kustomization, out *types.Kustomization) *fault {
-	var all []types.ReplacementField
-	for i, entry := range k.spec.Replacements {
-		at := field.NewPath("replacements").Index(i)
-		written := []source.Node{*k.node(at)}
-		if entry.Path != "" {
-			docs, err := b.tree.documents(k.use(entry.Path).Path)
-			if err != nil || len(docs) == 0 {
-				return &fault{at, cmp.Or(err, errors.New("the file is empty"))}
-			}
-			if written = docs[0].Root.List(); written == nil {
-				written = []source.Node{*docs[0].Root}
-			}
-		} else if entry.Source == nil && entry.SourceValue == nil && entry.Targets == nil {
-			continue // Its file is remote.
-		}
-		for j := range written {
-			var r types.Replacement
-			if err := json.Unmarshal(written[j].AppendJSON(nil), &r); err != nil {
-				return &fault{at, err}
-			}
-			all = append(all, b.replacement(r, &written[j])...)
-		}
-	}
-	if out.Transformers == nil {
-		out.Replacements = all
-	} else if all != nil {
-		b.addTransformer(out, "ReplacementTransformer", types.Kustomization{Replacements: all})
-	}
-	return nil
-}
-
-// replacement puts before r one that marks the objects of each of its targets.
-func (b *build) replacement(r types.Replacement, written *source.Node) (all []types.ReplacementField) {
-	if r.Source != nil && b.failedAt("nothing selected by "+r.Source.String()) {
-		r.Source, r.SourceValue = nil, new(LeftOutValue)
-	}
-	for _, target := range r.Targets {
-		if target == nil {
-			continue
-		}
-		number := b.add(step{source: r.Source, apply: replacing(target.FieldPaths, written, len(b.steps))})
-		marking := types.TargetSelector{Select: target.Select, Reject: target.Reject, FieldPaths: []string{marker + number}, Options: &types.FieldOptions{Create: true}}
-		all = append(all, types.ReplacementField{Replacement: types.Replacement{SourceValue: new("x"), Targets: []*types.TargetSelector{&marking}}})
-	}
-	return append(all, types.ReplacementField{Replacement: r})
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/machinespec/machinespec/internal/source"
 )
 
-// This file replays steps on a shadow of an object. Only the shadow's places are used, and
-// where it comes out otherwise than the library's result, the value is searched for.
+// This file replays steps on an object's shadow: a copy made of the nodes that were read, which
+// know their places. Only those places are used. Where the shadow differs from the library's
+// result, the value is searched for.
 
 // step is one thing that a build does to some objects.
 type step struct {
@@ -33,6 +34,11 @@ type step struct {
 func computed(at *source.Node, step string) source.Node {
 	n := source.Node{Kind: source.Invalid, Text: step}
 	return *n.PlaceAt(at)
+}
+
+// creating is the step of a resource or a generator.
+func creating(object *source.Node) step {
+	return step{values: object, creates: true, apply: merging(object)}
 }
 
 func merging(patch *source.Node) func(*source.Node) {
@@ -114,7 +120,8 @@ func operate(shadow, operation *source.Node) {
 	}
 	if op == "move" || op == "copy" {
 		from := pointer(operation.StringAt("from"))
-		if value = descend(shadow, from); value != nil {
+		value = descend(shadow, from)
+		if value != nil {
 			value = value.Clone()
 		}
 		if op == "move" {
@@ -124,7 +131,8 @@ func operate(shadow, operation *source.Node) {
 	if op == "remove" || value == nil {
 		value = (&source.Node{}).PlaceAt(path)
 	}
-	if value = value.Clone(); value.Source == path.Source {
+	value = value.Clone()
+	if value.Source == path.Source {
 		value.KeySpan = path.Span
 	}
 	put(shadow, pointer(path.Text), op, value)
@@ -156,14 +164,16 @@ func put(shadow *source.Node, keys []string, op string, value *source.Node) {
 		return
 	}
 	i, err := strconv.Atoi(last)
-	if value.Key, value.KeySpan = "", (source.Span{}); err != nil {
+	if err != nil { // "-" stands for the end.
 		i = len(parent.Items)
 	}
+	value.Key, value.KeySpan = "", source.Span{}
 	switch exists := 0 <= i && i < len(parent.Items); {
 	case op == "replace" && exists:
 		parent.Items[i] = *value
 	case op == "remove" && exists:
-		if parent.Items = slices.Delete(parent.Items, i, i+1); len(parent.Items) == 0 {
+		parent.Items = slices.Delete(parent.Items, i, i+1)
+		if len(parent.Items) == 0 {
 			parent.PlaceAt(value)
 		}
 	case op != "remove" && (exists || i == len(parent.Items)):

@@ -107,7 +107,8 @@ func (t *Tree) In(dir string) *Kustomization {
 	if k != nil && strings.Contains(k.Root.StringAt("apiVersion"), "fluxcd.io") {
 		k = nil // Flux has a kind of the same name.
 	}
-	if t.byDir[dir] = k; k != nil && k.Root != nil {
+	t.byDir[dir] = k
+	if k != nil && k.Root != nil {
 		k.keepLocal()
 	}
 	return k
@@ -162,7 +163,7 @@ func (t *Tree) Content(path string) ([]byte, error) {
 	case err != nil:
 		return nil, files.Cause(err)
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is no regular file")
+		return nil, errors.New("it is not a regular file")
 	case info.Size() > int64(t.Limits.OrDefault().Bytes):
 		return nil, fmt.Errorf("it has more than %d bytes", t.Limits.OrDefault().Bytes)
 	}

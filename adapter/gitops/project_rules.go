@@ -1,0 +1,100 @@
+package gitops
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/check/rules"
+)
+
+// This file applies the patterns and the rules of a project file.
+
+// matches reports whether any pattern fits a real path, or a folder above it.
+func (p *project) matches(patterns []string, path string) bool {
+	if len(patterns) == 0 {
+		return false
+	}
+	relative, _ := filepath.Rel(p.dir, path)
+	relative = filepath.ToSlash(relative)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
+		// A pattern leaves the project's folder only if it says so.
+		return strings.HasPrefix(pattern, "..") == strings.HasPrefix(relative, "../") &&
+			(doublestar.MatchUnvalidated(pattern, relative) || doublestar.MatchUnvalidated(pattern+"/**", relative))
+	})
+}
+
+func (p *project) excludes(path string) bool { return p.matches(p.Exclude, path) }
+
+var globSigns = regexp.MustCompile(`[*?\[\]{}\\]`)
+
+func (p *project) absoluteExcludes() (patterns []string) {
+	literally := func(path string) string { return globSigns.ReplaceAllString(filepath.ToSlash(path), `\$0`) }
+	for _, pattern := range p.Exclude {
+		patterns = append(patterns, filepath.Join(literally(p.dir), pattern))
+	}
+	if p.path != "" {
+		patterns = append(patterns, literally(p.path))
+	}
+	if p.baseline.known != nil {
+		patterns = append(patterns, literally(p.baseline.path))
+	}
+	return patterns
+}
+
+// applyTo adds the project's rules and baseline to a check. The caller's own come last, and so win.
+func (p *project) applyTo(opts machinespec.CheckOptions) machinespec.CheckOptions {
+	if p != nil && (len(p.Rules) > 0 || len(p.baseline.known) > 0) {
+		own := opts.Review
+		opts.Review = func(findings []machinespec.Finding) {
+			paths := p.realFiles(findings)
+			p.applyRules(findings, paths)
+			p.baseline.apply(findings, paths)
+			if own != nil {
+				own(findings)
+			}
+		}
+	}
+	return opts
+}
+
+// realFiles returns the real path of each finding's file.
+func (p *project) realFiles(findings []machinespec.Finding) map[string]string {
+	paths := map[string]string{}
+	for _, f := range findings {
+		if _, known := paths[f.File]; !known {
+			paths[f.File] = realPath(p.system, f.File)
+		}
+	}
+	return paths
+}
+
+func (p *project) applyRules(findings []machinespec.Finding, paths map[string]string) {
+	for _, entry := range p.Rules {
+		// An ID is longer than the patterns that fit it, and so wins.
+		patterns := slices.SortedFunc(maps.Keys(entry.Severity), func(a, b string) int {
+			return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+		})
+		for i := range findings {
+			f := &findings[i]
+			if len(entry.Paths) > 0 && !p.matches(entry.Paths, paths[f.File]) {
+				continue
+			}
+			for _, pattern := range patterns {
+				if rules.Matches(pattern, f.Rule) {
+					f.Severity = entry.Severity[pattern]
+				}
+			}
+			if slices.ContainsFunc(entry.Ignore, func(pattern string) bool { return rules.Matches(pattern, f.Rule) }) {
+				f.Severity = ""
+			}
+		}
+	}
+}
