@@ -15,7 +15,9 @@ import (
 	"github.com/machinespec/machinespec/internal/testkit"
 )
 
-func TestAPolicyIsKeptWithinOneWaveOfTheBest(t *testing.T) { testkit.Property(t, withinOneWaveOfTheBest) }
+func TestAPolicyIsKeptWithinOneWaveOfTheBest(t *testing.T) {
+	testkit.Property(t, withinOneWaveOfTheBest)
+}
 
 // bruteForce judges sets of members, written as bits, under a policy and pod budgets with a maxUnavailable.
 type bruteForce struct{ disruption.Fleet }

@@ -118,6 +118,8 @@ func namespacedObjectOf(kind string, meta *metav1.ObjectMeta) finding.Object {
 	return finding.Object{Kind: kind, Namespace: namespaceOf(meta), Name: meta.Name}
 }
 
-func namespaceOf(meta *metav1.ObjectMeta) string { return cmp.Or(meta.Namespace, metav1.NamespaceDefault) }
+func namespaceOf(meta *metav1.ObjectMeta) string {
+	return cmp.Or(meta.Namespace, metav1.NamespaceDefault)
+}
 
 func qualifiedName(meta *metav1.ObjectMeta) string { return namespaceOf(meta) + "/" + nameOf(meta) }

@@ -2,6 +2,7 @@ package disruption
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,11 +53,10 @@ func newState(fleet Fleet, now time.Time) (*state, error) {
 		lim.id = id
 	}
 
-	for i := range fleet.Members {
-		s.members[i] = newMember(&fleet.Members[i], s.groupOf[i])
-		s.members[i].stalled = fleet.Members[i].hasStalled(now, fleet.Policy)
+	for i, source := range inNameOrder(fleet.Members) {
+		s.members[i] = newMember(&fleet.Members[source], s.groupOf[source])
+		s.members[i].stalled = fleet.Members[source].hasStalled(now, fleet.Policy)
 	}
-	slices.SortFunc(s.members, func(a, b member) int { return strings.Compare(a.name, b.name) })
 	for i := range s.members {
 		m := &s.members[i]
 		if m.name == "" || i > 0 && m.name == s.members[i-1].name {
@@ -74,6 +74,41 @@ func newState(fleet Fleet, now time.Time) (*state, error) {
 		s.halts = append(s.halts, stallReason(s.stalled, fleet.Policy.stallAfter()))
 	}
 	return s, nil
+}
+
+// inNameOrder returns the positions of the members, sorted by name. It compares copies of the first
+// bytes in which names differ, since fetching the names of a large fleet costs more than sorting them.
+func inNameOrder(members []Member) []int {
+	var prefix string
+	for i := range members {
+		if i == 0 {
+			prefix = members[0].Name
+		}
+		for !strings.HasPrefix(members[i].Name, prefix) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	type key struct {
+		head     uint64
+		position int
+	}
+	keys := make([]key, len(members))
+	for i := range members {
+		var head [8]byte
+		copy(head[:], members[i].Name[len(prefix):])
+		keys[i] = key{binary.BigEndian.Uint64(head[:]), i}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		return strings.Compare(members[a.position].Name, members[b.position].Name)
+	})
+	positions := make([]int, len(keys))
+	for i, k := range keys {
+		positions[i] = k.position
+	}
+	return positions
 }
 
 func newMember(m *Member, g *group) member {

@@ -90,7 +90,9 @@ func TestWindowsNeedATime(t *testing.T) {
 	assert.Equal(t, []string{"NoWindow"}, brief(reasons))
 }
 
-func TestScheduleAgreesWithAWallClock(t *testing.T) { testkit.Property(t, scheduleAgreesWithAWallClock) }
+func TestScheduleAgreesWithAWallClock(t *testing.T) {
+	testkit.Property(t, scheduleAgreesWithAWallClock)
+}
 
 const tick = 30 * time.Minute
 
