@@ -10,6 +10,9 @@
 //	}
 //	classes := machinespec.Objects[machineclass.MachineClass](set)
 //
+// [PlanChange] says what a change does, and [ApplyEdits] makes the fixes that findings carry.
+// Package gitops reads a repository of overlays, and [NewSuite] adds rules and kinds.
+//
 // A program that already holds its objects needs only the package of their kind:
 // machineclass, cpms, disruption, installer or kmetal.
 package machinespec

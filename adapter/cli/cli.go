@@ -67,6 +67,7 @@ func Run(config Config) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 
+	cobra.EnableCommandSorting = false // The help leads with what is used most.
 	root := (&app{config, true}).newRootCommand()
 	root.SilenceErrors = true
 	err := execute(ctx, root)
@@ -131,16 +132,28 @@ func markServing(ctx context.Context) {
 
 func (a *app) newRootCommand() *cobra.Command {
 	a.Name = cmp.Or(a.Name, "machinespec")
-	root := group(a.Name, "Check machine and cluster documents, and see what applying them will do",
-		a.newCheckCommand(), a.newPlanCommand(), a.newInitCommand(), a.newExplainCommand(), a.newSchemaCommand(), a.newVersionCommand(),
-		a.newMachineClassCommand(), a.newCPMSCommand(), a.newDisruptionCommand(),
-		a.newInstallerCommand(), a.newKMetalCommand(), a.newNetCommand())
+	root := group(a.Name, "Check machine and cluster documents, and see what applying them will do")
+	addSection(root, "Main commands:", a.newCheckCommand(), a.newPlanCommand(), a.newInitCommand())
+	addSection(root, "Planners:", a.newCPMSCommand(), a.newDisruptionCommand(), a.newInstallerCommand(),
+		a.newKMetalCommand(), a.newMachineClassCommand(), a.newNetCommand())
+	addSection(root, "Reference:", a.newExplainCommand(), a.newSchemaCommand(), a.newVersionCommand())
+	root.SetHelpCommandGroupID("Reference:")
+	root.SetCompletionCommandGroupID("Reference:")
 	root.Version = version()
 	a.adopt(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	return root
+}
+
+// addSection adds commands that the help lists under one title.
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 // adopt puts the program's name in the examples. Usage is silenced on each command, as the root may be another's.
