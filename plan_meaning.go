@@ -1,6 +1,7 @@
 package machinespec
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -39,7 +40,23 @@ func (v versions) differences() []source.Difference {
 	if len(written) == 0 {
 		return all
 	}
+	for i, d := range written {
+		written[i].Old, written[i].New = orAsWritten(d.Old, d.Path, &inOld), orAsWritten(d.New, d.Path, &inNext)
+	}
 	return written
+}
+
+// orAsWritten shows a default that is written out, in place of an absent value. It leaves
+// paths into lists alone, as the two versions may number the items differently.
+func orAsWritten(value json.RawMessage, path string, in *source.Finder) json.RawMessage {
+	if value != nil || strings.Contains(path, "[") {
+		return value
+	}
+	n, found := in.Find(path)
+	if !found || n.IsCollection() || n.Kind == source.Null {
+		return nil
+	}
+	return n.AppendJSON(nil)
 }
 
 func (t *typed) isWhole() bool { return !t.misfit && !t.result.Findings.HasErrors() }

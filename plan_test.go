@@ -120,6 +120,8 @@ func TestPlans(t *testing.T) {
 		{values, []string{"kmetal:", "replicaCount: 1\nkmetal:"}, "", ""},
 		{values, []string{values, "replicaCount: 1"}, "update kmetal-values dangerous 0 1, kmetal/update-object-dropped", "no longer creates"},
 		{"podSecurityContext: {fsGroup: 1}", []string{"1", "2"}, "update kmetal-values safe 0 1", "podSecurityContext.fsGroup"},
+		{values, []string{"kmetal:", "replicaCount: 2\nkmetal:"}, "update kmetal-values safe 0 1", `"old":null,"new":2`},
+		{"replicaCount: 2", []string{"2", "1"}, "update kmetal-values safe 0 1", `"old":2,"new":1`},
 		{budgets, []string{"2", "1"}, "update MachineDisruptionBudget safe 0 1", "has no machines"},
 		{budgets, []string{"2}", "2, selector: {}}"}, "", ""},
 		{budgets + fleet, []string{"2}", "1}"}, "update MachineDisruptionBudget disruptive 0 1", "a can no longer get a turn"},
