@@ -20,7 +20,7 @@ func kmetalKinds() []Kind {
 		NewKind(Definition[kmetal.KMetal]{
 			APIVersion: kmetal.GroupVersion.String(), Name: "KMetal", ClusterScoped: true, Rules: kmetal.Rules(), Reads: reads,
 			Validate: func(platform *kmetal.KMetal, cluster *Set) finding.List {
-				return kmetal.Validate(platform, cached(cluster, kmetalRelated))
+				return cached(cluster, kmetalValidator).Validate(platform)
 			},
 			ValidateUpdate: kmetal.ValidateUpdate,
 			Plan: func(old, next *kmetal.KMetal, _, after *Set) finding.Impact {
@@ -34,7 +34,7 @@ func kmetalKinds() []Kind {
 		NewKind(Definition[kmetal.Values]{
 			Name: "kmetal-values", Reads: reads,
 			Validate: func(values *kmetal.Values, cluster *Set) finding.List {
-				return kmetal.ValidateValues(values, cached(cluster, kmetalRelated))
+				return cached(cluster, kmetalValidator).ValidateValues(values)
 			},
 			ValidateUpdate: kmetal.ValidateValuesUpdate,
 			Plan: func(old, next *kmetal.Values, _, after *Set) finding.Impact {
@@ -98,6 +98,8 @@ func namedByKMetal(spec *kmetal.Spec) (named []finding.Object) {
 	}
 	return named
 }
+
+func kmetalValidator(s *Set) *kmetal.Validator { return kmetal.NewValidator(kmetalRelated(s)) }
 
 func kmetalRelated(s *Set) kmetal.Related {
 	related := kmetal.Related{

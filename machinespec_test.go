@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,15 +34,22 @@ providerSpec:
   region: eu01
   machineType: c2i.8
   imageId: 7d2c90b4-51ae-4f63-8b07-c3e94a1d6f28
-  networking:
-    networkId: 19f4e7a2-c06b-4d38-a5e1-62b8d0937c4f
+  availabilityZone: eu01-1
+  networking: {networkId: 19f4e7a2-c06b-4d38-a5e1-62b8d0937c4f}
 `
 
 const secretHead = "apiVersion: v1\nkind: Secret\nmetadata: {name: keys, namespace: lab}\n" //nolint:gosec // No credential.
 
 const kmetalHead = "apiVersion: clastix.io/v1\nkind: KMetal\nmetadata: {name: kmetal}\n"
 
-func edit(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(class) }
+// edit returns class with the first of each old text replaced by the new one that follows it.
+func edit(pairs ...string) string {
+	text := class
+	for pair := range slices.Chunk(pairs, 2) {
+		text = strings.Replace(text, pair[0], pair[1], 1)
+	}
+	return text
+}
 
 func asItem(document string) string {
 	return "- " + strings.ReplaceAll(strings.TrimSpace(document), "\n", "\n  ") + "\n"
@@ -89,7 +97,7 @@ var placeCases = map[string]struct{ text, want string }{
 	"a later document":   {"a: b\n---\n\n" + edit("eu01", "EU"), "10:11 field/format providerSpec.region"},
 	"after a broken one": {"a: [\n---\n" + edit("eu01", "EU"), "2:1 input/syntax, 9:11 field/format providerSpec.region"},
 	"an item of a List": {
-		"kind: List\nitems:\n" + asItem("kind: Lease") + asItem(edit("eu01", "eu01\n  region: eu02")),
+		"kind: List\nitems:\n" + asItem("kind: Lease") + asItem(edit("eu01", "eu01\n  region: eu01")),
 		"11:5 input/duplicate-key providerSpec.region",
 	},
 	"an item typed by its list":      {"apiVersion: v1\nkind: SecretList\nitems:\n- data: 3", "4:9 field/type data"},
@@ -182,7 +190,7 @@ var secretCases = map[string]string{
 	"a Secret as text":         secretHead + "stringData: hunter2",
 	"user data":                class + "  userData: hunter2",
 	"misspelt user data":       class + "  user_dta: hunter2",
-	"user data beside a fault": edit("networking:\n    networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
+	"user data beside a fault": edit("networking: {networkId: ", "networking: {userData: hunter2, networkId: x}\n#"),
 	"user data's last line": "{apiVersion: machine.sapcloud.io/v1alpha1, kind: MachineClass, providerSpec: {userData: 'a\n" +
 		"  hunter2', region: EU}}",
 	"user data by an alias": edit("provider: stackit", "provider: stackit\nbase: &script hunter2") + "  userData: *script",
@@ -198,11 +206,11 @@ var secretCases = map[string]string{
 	"user data as a group":          class + "  userData: &u |\n    a\n    hunter2\n  securityGroups: [*u]",
 	"a script that lost its indent": class + "  userData: |\n  runcmd: [join hunter2]",
 	"a script that lost its bar":    secretHead + "stringData:\n  userData:\n    hunter2: a\n    hunter2: b",
-	"user data joined to its key":   edit("networking:\n    networkId: ", "networking: {userData:hunter2}\n#"),
+	"user data joined to its key":   edit("networking: {networkId: ", "networking: {userData:hunter2}\n#"),
 	"a spec in quoted YAML":         "apiVersion: machine.sapcloud.io/v1alpha1\nkind: MachineClass\nproviderSpec: '{userData: hunter2}'",
 	"a repeated unknown key":        class + "  colour: a\n  colour: hunter2",
 	"a password in a URL":           class + "  securityGroups: ['http://svc:hunter2@proxy']",
-	"a token joined to its key":     edit("networking:\n    networkId: ", "networking: {token=hunter2}\n#"),
+	"a token joined to its key":     edit("networking: {networkId: ", "networking: {token=hunter2}\n#"),
 	"odd line ends":                 edit("provider: stackit", "provider: stackit\rspec: 1\r\r") + "  userData: hunter2\n  colour: red\n",
 }
 

@@ -96,7 +96,7 @@ func TestPlans(t *testing.T) {
 		},
 		{withSecret, []string{"an example", "another"}, "update Secret safe 0 1", "serviceaccount.json"},
 		{class, []string{"name: keys", "name: other"}, aClass + "safe 0 1", "does not show whether"},
-		{class, []string{"eu01", "eu02"}, aClass + "dangerous 0 1, machineclass/update-region", "leaves them running"},
+		{class, []string{"region: eu01", "region: eu02", "eu01-1", "eu02-1"}, aClass + "dangerous 0 2, machineclass/update-region", "leaves them running"},
 		{class, []string{", namespace: lab}\nprovider", "}\nprovider"}, "", ""},
 		{class, []string{"  region", " region"}, "input/syntax", ""},
 		{

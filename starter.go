@@ -111,10 +111,14 @@ func withRanges(text string, used []netipx.IPRange) (string, error) {
 		if !prefix.IsValid() {
 			return "", fmt.Errorf("the addresses in use leave no private /%d: %w", wanted.bits, netplan.ErrNothingFree)
 		}
-		spec = strings.ReplaceAll(spec, wanted.word, prefix.String())
-		if wanted.word == "EXTERNAL" {
+		text := prefix.String()
+		switch wanted.word {
+		case "EXTERNAL":
 			spec = strings.ReplaceAll(spec, "GATEWAY", prefix.Addr().Next().String())
+		case "POOL": // MetalLB would hand out a CIDR's .0 too.
+			text = netplan.Usable(prefix).String()
 		}
+		spec = strings.ReplaceAll(spec, wanted.word, text)
 	}
 	return insert(text, "SPEC", spec), nil
 }

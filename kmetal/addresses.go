@@ -129,9 +129,11 @@ func newRange(own span, use RangeUse, owner string, free []netipx.IPRange) Addre
 
 func (l layout) blockedEgress() []BlockedRange {
 	var blocked []BlockedRange
+	seen := map[netip.Prefix]bool{}
 	add := func(own span, subnet string) {
 		prefix, _ := own.Range.Prefix() // Both fields hold only CIDRs.
-		if !slices.ContainsFunc(blocked, func(b BlockedRange) bool { return b.CIDR == prefix }) {
+		if !seen[prefix] {
+			seen[prefix] = true
 			blocked = append(blocked, BlockedRange{CIDR: prefix, Subnet: subnet, Path: own.Label.path.String()})
 		}
 	}

@@ -22,7 +22,7 @@ func TestAddresses(t *testing.T) {
 	assert.Equal(t, []string{
 		"services kubernetes 65536 65534 [10.96.0.1-10.96.255.254]",
 		"pool mgmt-pool 20 19 [172.22.0.201-172.22.0.219]",
-		"pool tenant-cp-pool 128 128 [172.22.8.0-172.22.8.127]",
+		"pool tenant-cp-pool 64 64 [172.22.8.64-172.22.8.127]",
 		"provider research 256 253 [172.22.131.1-172.22.131.253]",
 		"provider external 64 51 [192.0.2.2-192.0.2.3 192.0.2.11-192.0.2.59]",
 		"pods ovn-default 18446744073709551616 18446744073709551613 [fd00:48::2-fd00:48::ffff:ffff:ffff:fffe]",

@@ -135,8 +135,8 @@ func (c *checker) snapshotClass(name string, path *field.Path, undercluster clai
 	default:
 		return nil
 	}
-	if fitting := c.snapshotClassesOf(provisioner); provisioner != "" && len(fitting) > 0 {
-		return finding.List{f.WithFix(finding.Set(fitting[0]), "use VALUE")}
+	if fitting := c.snapshotClassOf[provisioner]; provisioner != "" && fitting != "" {
+		return finding.List{f.WithFix(finding.Set(fitting), "use VALUE")}
 	}
 	return finding.List{f.WithHint("name one with the driver of storage.underclusterClassName")}
 }

@@ -59,9 +59,9 @@ func ExampleValidate() {
 func ExampleValidateUpdate() {
 	old := examplePlatform()
 	platform := old.DeepCopy()
-	platform.Spec.Networking.LoadBalancer.TenantControlPlanes.Addresses = []string{"172.22.8.0/26"}
+	platform.Spec.Networking.LoadBalancer.TenantControlPlanes.Addresses = []string{"172.22.8.64/27"}
 	fmt.Println(kmetal.ValidateUpdate(platform, old)[0].Message)
-	// Output: the tenant pool loses 172.22.8.64/26; a Service with an address there loses it
+	// Output: the tenant pool loses 172.22.8.96/27; a Service with an address there loses it
 }
 
 func ExampleDefault() {

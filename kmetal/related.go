@@ -72,6 +72,8 @@ type StorageClass struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Provisioner string `json:"provisioner"`
+	// Parameters decide, for some provisioners, whether CDI chooses raw block volumes.
+	Parameters map[string]string `json:"parameters,omitempty"`
 }
 
 // VolumeSnapshotClass is the part of a snapshot.storage.k8s.io VolumeSnapshotClass that the rules read.
@@ -137,6 +139,11 @@ func (n *Node) internalIP() netip.Addr {
 		}
 	}
 	return netip.Addr{}
+}
+
+func (n *Node) isControlPlane() bool {
+	_, labelled := n.Labels[controlPlaneLabel]
+	return labelled
 }
 
 // named is the objects of one kind, one for each name, in the order of their names.

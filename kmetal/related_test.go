@@ -170,6 +170,60 @@ func TestSpecInCluster(t *testing.T) {
 	}
 }
 
+func TestParametersDecideWhetherCDIChoosesBlock(t *testing.T) {
+	const fsType, nfs3 = "csi.storage.k8s.io/fstype=", "sharedv4_mount_options=nolock,vers=3.0"
+	platform := platformWith(t, "storage.tenantClaimPropertySets = []")
+	for want, classes := range map[bool][]string{
+		true: {
+			"kubernetes.io/rbd", "pd.csi.storage.gke.io", "csi-powermax.dellemc.com " + fsType + "nfs4", "csi.vsphere.vmware.com",
+			"csi-unity.dellemc.com protocol=FC", "csi.huawei.com protocol=NFS", "pxd.portworx.com", "pxd.portworx.com backend= " + nfs3,
+			"kubernetes.io/portworx-volume sharedv4_mount_options=nolock", "csi.san.synology.com", "infinibox-csi-driver storage_protocol=nvme",
+			"driver.longhorn.io migratable=true", "ebs.csi.aws.com type=io2",
+		},
+		false: {
+			"csi-powermax.dellemc.com " + fsType + "NFS", "csi.vsphere.vmware.com " + fsType + "nfs4", "csi-unity.dellemc.com protocol=NFS",
+			"csi.huawei.com protocol=nfs", "pxd.portworx.com backend=pure_fa_file", "pxd.portworx.com " + nfs3,
+			"kubernetes.io/portworx-volume " + nfs3, "csi.san.synology.com protocol=smb", "infinibox-csi-driver",
+			"driver.longhorn.io", "ebs.csi.aws.com type=gp3",
+		},
+	} {
+		for _, text := range classes {
+			related, words := cluster(t), strings.Fields(text)
+			class := &related.StorageClasses[1]
+			class.Provisioner, class.Parameters = words[0], map[string]string{}
+			for _, parameter := range words[1:] {
+				key, value, _ := strings.Cut(parameter, "=")
+				class.Parameters[key] = value
+			}
+			assert.Equal(t, want, strings.Contains(places(kmetal.Validate(platform, related)), "claim-sets-needed"), text)
+		}
+	}
+}
+
+func TestOneValidatorServesEverySpec(t *testing.T) {
+	for _, inCluster := range clusterCases {
+		related := inCluster.related(t)
+		validator := kmetal.NewValidator(related)
+		for _, edits := range []string{"", inCluster.edits, "MT.users = []; placement = {nodeSelector: {a: b}}", ""} {
+			platform := platformWith(t, edits)
+			assert.Equal(t, kmetal.Validate(platform, related), validator.Validate(platform), inCluster.name)
+		}
+	}
+}
+
+func ExampleValidator() {
+	validator := kmetal.NewValidator(kmetal.Related{KMetalNames: []string{"east", "west"}})
+	for _, name := range []string{"east", "west"} {
+		platform := &kmetal.KMetal{}
+		platform.Name = name
+		findings := validator.Validate(platform)
+		fmt.Println(findings[len(findings)-1].Message)
+	}
+	// Output:
+	// the cluster also has KMetal "west", but one object describes the whole undercluster
+	// the cluster also has KMetal "east", but one object describes the whole undercluster
+}
+
 func TestSecretKeepsOnlyKeys(t *testing.T) {
 	var secret kmetal.Secret
 	object := map[string]any{"data": map[string]any{"key": "dmFsdWU="}}

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
@@ -69,7 +70,7 @@ type SharedSettings struct {
 // The error is a [*finding.InvalidError] if [Validate] finds errors, if a central node
 // has no address, or if a Node is given twice. Any other error is about the options.
 func Render(platform *KMetal, related Related, opts RenderOptions) (*Preview, error) {
-	if err := validate(platform, related, opts.NodeAddresses).Err(); err != nil {
+	if err := newValidator(related, opts.NodeAddresses).Validate(platform).Err(); err != nil {
 		return nil, err
 	}
 	platform = platform.DeepCopy()
@@ -110,8 +111,12 @@ func render(spec *Spec, l layout, vpcs []VPC, central []netip.Addr) (*Preview, e
 }
 
 func (o RenderOptions) check(net *Networking, l layout) error {
+	central, subnets := sets.New(net.KubeOVN.CentralNodes...), sets.New[string]()
+	for _, subnet := range l.subnets {
+		subnets.Insert(subnet.Name)
+	}
 	for _, name := range slices.Sorted(maps.Keys(o.NodeAddresses)) {
-		if !slices.Contains(net.KubeOVN.CentralNodes, name) {
+		if !central.Has(name) {
 			return fmt.Errorf("an address is given for %q, but the central nodes are %s", name, check.Some(net.KubeOVN.CentralNodes))
 		}
 		if addr := o.NodeAddresses[name]; !addr.IsGlobalUnicast() || !hasFormat(addr.String(), "kmetal-address") {
@@ -125,7 +130,9 @@ func (o RenderOptions) check(net *Networking, l layout) error {
 			return fmt.Errorf("VPC name %q is not a DNS subdomain", vpc.Name)
 		case seen[vpc.Name]:
 			return fmt.Errorf("there is a VPC named %q already", vpc.Name)
-		case vpc.Subnet != "" && !slices.ContainsFunc(l.subnets, func(s providerSubnet) bool { return s.Name == vpc.Subnet }):
+		case subnets.Has(vpc.Name) || vpc.Name == "ovn-default" || vpc.Name == "join":
+			return fmt.Errorf("there is a Subnet named %q, and Kube-OVN refuses a VPC of the same name", vpc.Name)
+		case vpc.Subnet != "" && !subnets.Has(vpc.Subnet):
 			return fmt.Errorf("VPC %q egresses through %q, but no subnet has that name", vpc.Name, vpc.Subnet)
 		}
 		seen[vpc.Name] = true

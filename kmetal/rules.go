@@ -15,14 +15,14 @@ func Rules() []finding.Rule {
 		ruleDefaultSubnet, ruleSubnetOverlap, ruleGatewayFamily, ruleGatewayNotExcluded, ruleExclusionOutside,
 		ruleSubnetFull, ruleAddressNotExcluded, ruleSegmentShared,
 
-		rulePoolOverlap, rulePoolInCluster, rulePoolContainsNode, ruleTenantPoolOnProvider,
+		rulePoolOverlap, rulePoolInCluster, rulePoolContainsNode, rulePoolEdgeAddress, ruleTenantPoolOnProvider,
 
 		ruleClassUnknown, ruleNoSnapshots, ruleClassNodeLocal, ruleClassShared, ruleBlockFirst, ruleClaimSetsNeeded,
 		ruleAccessModes, ruleNoClusterClass, ruleChartValueType, ruleNoSnapshotClass, ruleSnapshotClassUnknown,
 		ruleSnapshotDriver, ruleNoDiskTag, ruleClassOverridden,
 
 		ruleNoUsers, ruleAccountName, ruleAccountGroup, ruleKubeSystemUser, ruleOwnerNotListed, ruleOwnerUnconfirmed,
-		ruleAdministratorOwns, ruleGroupIgnored, rulePromotion,
+		ruleAdministratorOwns, ruleAdministratorTooBroad, ruleGroupIgnored, rulePromotion,
 
 		ruleSecondObject, ruleConsoleNoPool, ruleConsoleAddress, ruleConsolePlainHTTP, ruleIssuerKind,
 		ruleNamespacedIssuer, ruleCertificateName, ruleNoImageVolumes, ruleImageVolumesUncertain, ruleImageSecret,

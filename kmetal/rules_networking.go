@@ -217,6 +217,12 @@ var (
 		Summary:     "A pool holds the address of a Node.",
 		Explanation: "MetalLB does not check this. It would announce the address for a Service and cut the node off.",
 	}
+	rulePoolEdgeAddress = finding.Rule{
+		ID: "kmetal/pool-edge-address", Severity: finding.Note,
+		Summary: "A pool holds an IPv4 address that ends in .0 or .255.",
+		Explanation: "MetalLB hands out every address of a pool, and some routers drop traffic for these two. " +
+			"The spec cannot set MetalLB's avoidBuggyIPs, so write ranges that leave them out.",
+	}
 	ruleTenantPoolOnProvider = finding.Rule{
 		ID: "kmetal/tenant-pool-on-provider", Severity: finding.Warning,
 		Summary:     "The tenant pool overlaps a provider subnet.",

@@ -31,8 +31,9 @@ var (
 	}
 	ruleClaimSetsNeeded = finding.Rule{
 		ID: "kmetal/claim-sets-needed", Severity: finding.Warning,
-		Summary:     "There are no claim property sets, and CDI would choose Block.",
-		Explanation: "For Ceph RBD, LINSTOR, Portworx, HPE, IBM block, vSphere and Cinder, CDI lists raw block first. Set a Filesystem set before the first tenant volume.",
+		Summary: "There are no claim property sets, and CDI would choose Block.",
+		Explanation: "CDI lists raw block first for Ceph RBD, LINSTOR, Cinder and many other provisioners, for some only with certain parameters. " +
+			"Set a Filesystem set before the first tenant volume.",
 	}
 	ruleAccessModes = finding.Rule{
 		ID: "kmetal/access-modes-conflict", Severity: finding.Error,
@@ -112,6 +113,11 @@ var (
 		ID: "kmetal/administrator-owns-tenant", Severity: finding.Warning,
 		Summary:     "An administrator owns a Tenant.",
 		Explanation: "Administrators own every Tenant, so this one tenant can reach all the others.",
+	}
+	ruleAdministratorTooBroad = finding.Rule{
+		ID: "kmetal/administrator-too-broad", Severity: finding.Warning,
+		Summary:     "The group system:authenticated, system:serviceaccounts or system:unauthenticated is an administrator.",
+		Explanation: "Administrators own every Tenant, so nothing keeps tenants apart. These groups are fine in users.",
 	}
 	ruleGroupIgnored = finding.Rule{
 		ID: "kmetal/group-ignored", Severity: finding.Warning,
@@ -273,8 +279,8 @@ var (
 	}
 	ruleEveryoneAdministers = finding.Rule{
 		ID: "kmetal/update-administrators", Severity: finding.Warning,
-		Summary:     "The group system:authenticated becomes an administrator.",
-		Explanation: "Every user and ServiceAccount that can sign in then owns every Tenant.",
+		Summary:     "A group that holds everyone, such as system:authenticated, becomes an administrator.",
+		Explanation: "Each of its members then owns every Tenant.",
 	}
 	ruleObjectDropped = finding.Rule{
 		ID: "kmetal/update-object-dropped", Severity: finding.Warning,

@@ -1,8 +1,6 @@
 package kmetal
 
 import (
-	"maps"
-	"net/netip"
 	"slices"
 	"strconv"
 
@@ -12,21 +10,20 @@ import (
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/check/meta"
 	"github.com/machinespec/machinespec/internal/check/rules"
-	"github.com/machinespec/machinespec/netplan"
 )
 
 // Validate checks a KMetal by itself and against the related objects. Every finding
-// points into the KMetal.
+// points into the KMetal. To check many, use a [Validator].
 func Validate(platform *KMetal, related Related) finding.List {
-	return validate(platform, related, nil)
+	return NewValidator(related).Validate(platform)
 }
 
-// validate takes the addresses in given as those of the nodes that they are for.
-func validate(platform *KMetal, related Related, given map[string]netip.Addr) finding.List {
+// Validate is [Validate] against the validator's cluster.
+func (v *Validator) Validate(platform *KMetal) finding.List {
 	if platform == nil {
 		return finding.List{check.Required(nil)}
 	}
-	c := newChecker(related, given)
+	c := v.newChecker()
 	c.Add(meta.Object(&platform.ObjectMeta, meta.ClusterScoped)...)
 	c.Add(check.Tags(platform, nil)...)
 	c.singleton(platform.Name, field.NewPath("metadata", "name"))
@@ -38,46 +35,14 @@ func validate(platform *KMetal, related Related, given map[string]netip.Addr) fi
 
 // checker holds the cluster that one object is checked against, and what has been found.
 type checker struct {
-	nodes           named[Node]
-	classes         named[StorageClass]
-	snapshotClasses named[VolumeSnapshotClass]
-	tenants         named[Tenant]
-	secrets         []Secret
-	platforms       []string
-	givenAddresses  map[string]netip.Addr
-	// nodeIPs holds every address of a node, and internalIPs its InternalIPs, by node name.
-	nodeIPs, internalIPs netplan.Set[string]
-
+	*Validator
 	check.Findings
 	// respellings replaces the general hint of a format finding, by path.
 	respellings map[string]finding.Fix
 }
 
-func newChecker(related Related, given map[string]netip.Addr) *checker {
-	c := &checker{
-		nodes: byName(related.Nodes), classes: byName(related.StorageClasses),
-		snapshotClasses: byName(related.VolumeSnapshotClasses), tenants: byName(related.Tenants),
-		secrets: related.Secrets, platforms: related.KMetalNames, givenAddresses: given,
-		respellings: map[string]finding.Fix{},
-	}
-	var internal, others []netplan.Entry[string]
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		internal = append(internal, netplan.AddrEntry(given[name], name))
-	}
-	for node := range c.nodes.all {
-		for _, address := range node.Status.Addresses {
-			switch addr, err := netip.ParseAddr(address.Address); {
-			case err != nil: // A host name.
-			case address.Type == internalIP:
-				internal = append(internal, netplan.AddrEntry(addr.Unmap(), node.Name))
-			default:
-				others = append(others, netplan.AddrEntry(addr.Unmap(), node.Name))
-			}
-		}
-	}
-	c.internalIPs = netplan.NewSet(internal...)
-	c.nodeIPs = c.internalIPs.With(others...)
-	return c
+func (v *Validator) newChecker() *checker {
+	return &checker{Validator: v, respellings: map[string]finding.Fix{}}
 }
 
 func (c *checker) result() finding.List {
@@ -90,9 +55,8 @@ func (c *checker) result() finding.List {
 }
 
 func (c *checker) singleton(name string, path *field.Path) {
-	others := slices.DeleteFunc(slices.Clone(c.platforms), func(other string) bool { return other == name })
-	if len(others) > 0 {
-		c.Add(ruleSecondObject.At(path, "the cluster also has KMetal %q, but one object describes the whole undercluster", slices.Min(others)).
+	if i := slices.IndexFunc(c.platforms, func(other string) bool { return other != name }); i >= 0 {
+		c.Add(ruleSecondObject.At(path, "the cluster also has KMetal %q, but one object describes the whole undercluster", c.platforms[i]).
 			WithHint("keep one, or tie each operator to its own with the chart's kmetal.singleInstance"))
 	}
 }
@@ -121,12 +85,12 @@ func (c *checker) spec(spec *Spec, path *field.Path) {
 // isName says whether a field that names an object is worth looking up. If not, its tag has reported it.
 func isName(text string) bool { return hasFormat(text, "dns-subdomain") }
 
-// nodeList returns "node a" or "nodes a and b".
-func nodeList(names []string) string {
-	if len(names) == 1 {
+// nodeList returns "node a" or "nodes a and b". It needs only the first few of count names.
+func nodeList(names []string, count int) string {
+	if count == 1 {
 		return "node " + names[0]
 	}
-	return "nodes " + check.Some(names)
+	return "nodes " + check.SomeOf(names, count)
 }
 
 func (s Subject) describe() string { return string(s.Kind) + " " + strconv.Quote(s.Name) }

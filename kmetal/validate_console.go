@@ -32,7 +32,7 @@ func (c *checker) console(spec *Spec, management rangeList, path *field.Path) {
 	} else {
 		c.certificate(console, path)
 	}
-	c.imageVolumes(path)
+	c.Add(c.imageVolumeFaults.get(path.String(), func() finding.List { return c.imageVolumes(path) })...)
 }
 
 func (c *checker) certificate(console *Console, parent *field.Path) {
@@ -68,7 +68,7 @@ func isHostName(name string) bool {
 }
 
 // imageVolumes checks that the nodes can mount the console's plugin.
-func (c *checker) imageVolumes(path *field.Path) {
+func (c *checker) imageVolumes(path *field.Path) (findings finding.List) {
 	for _, check := range []struct {
 		rule          finding.Rule
 		applies       func(*Node) bool
@@ -84,9 +84,11 @@ func (c *checker) imageVolumes(path *field.Path) {
 		{ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"), "containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1"},
 	} {
 		if nodes := c.nodes.where(check.applies); len(nodes) > 0 {
-			c.Add(check.rule.At(path, "the console needs image volumes, which %s; see %s", check.problem, nodeList(nodes)).WithHint("%s", check.hint))
+			findings = append(findings, check.rule.At(path, "the console needs image volumes, which %s; see %s",
+				check.problem, nodeList(nodes, len(nodes))).WithHint("%s", check.hint))
 		}
 	}
+	return findings
 }
 
 func kubeletIn(from, before string) func(*Node) bool {

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"go4.org/netipx"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
@@ -71,32 +72,25 @@ func (c *checker) clusterRanges(net *Networking, l layout, path *field.Path) {
 
 // withFreeRange offers the pods a private range of their size that the input does not use.
 func (c *checker) withFreeRange(f finding.Finding, l layout) finding.Finding {
-	taken := netplan.NewSet(slices.Concat(l.services.spans(), l.tenantPool.spans, l.managementPool.spans, l.blocked.spans)...)
-	for _, subnet := range l.subnets {
-		taken = taken.With(subnet.spans()...)
+	if !l.pods.prefixes[0].Addr().Is4() {
+		return f
 	}
-	for _, node := range c.nodeIPs.Entries() {
-		taken = taken.With(netplan.RangeEntry(node.Range, claim{}))
-	}
+	own := slices.Concat(l.services.spans(), l.tenantPool.spans, l.managementPool.spans, l.blocked.spans, l.subnetSpans())
 	// The start of 10.0.0.0/8 is where most networks are.
-	if free, err := taken.NextPrefix(netip.MustParsePrefix("10.16.0.0/12"), l.pods.prefixes[0].Bits()); err == nil && l.pods.prefixes[0].Addr().Is4() {
-		return f.WithFix(finding.Set(free.Value), "move podCIDR; nothing in the input uses VALUE")
+	allocator, within := netplan.NewSet(own...).Allocator(), netip.MustParsePrefix("10.16.0.0/12")
+	for {
+		switch free, err := allocator.Next(within, l.pods.prefixes[0].Bits()); {
+		case err != nil:
+			return f
+		case !c.nodeIPs.Overlaps(netipx.RangeOfPrefix(free)) && !c.nodePodCIDRs.Overlaps(netipx.RangeOfPrefix(free)):
+			return f.WithFix(finding.Set(free), "move podCIDR; nothing in the input uses VALUE")
+		}
 	}
-	return f
 }
 
 func (c *checker) podsAgainstNodes(pods network) {
-	var ranges []netplan.Entry[string]
-	for node := range c.nodes.all {
-		for _, text := range append([]string{node.Spec.PodCIDR}, node.Spec.PodCIDRs...) {
-			if prefix, err := netip.ParsePrefix(text); err == nil {
-				ranges = append(ranges, netplan.PrefixEntry(prefix, node.Name))
-			}
-		}
-	}
-	primary := netplan.NewSet(ranges...)
 	for _, own := range pods.spans() {
-		if other, ok := primary.FirstOverlap(own.Range); ok {
+		if other, ok := c.nodePodCIDRs.FirstOverlap(own.Range); ok {
 			c.Add(rulePrimaryCNIOverlap.At(pods.path, "podCIDR %s overlaps %s, which the primary CNI uses on node %s",
 				short(own.Range), short(other.Range), other.Label).
 				WithHint("podCIDR is the overlay's own range, not the cluster's pod network; choose an unused one"))

@@ -1,6 +1,8 @@
 package kmetal
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -55,8 +57,9 @@ func (c *checker) tolerations(tolerations []Toleration, path *field.Path) {
 // unschedulable returns why no node fits a placement whose fields are under path, or nil if one does.
 func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay string) finding.List {
 	selector, tolerations := path.Child("nodeSelector"), path.Child("tolerations")
-	selected := c.nodes.where(placement.selects)
-	if len(selected) == 0 {
+	question, _ := json.Marshal(placement) //nolint:errchkjson // It holds only strings and numbers.
+	fit := c.fits.get(string(question), func() fit { return c.fit(placement) })
+	if fit.first == nil {
 		var labels []string
 		for _, key := range slices.Sorted(maps.Keys(placement.NodeSelector)) {
 			labels = append(labels, key+"="+strconv.Quote(placement.NodeSelector[key]))
@@ -64,13 +67,37 @@ func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay 
 		return finding.List{ruleUnschedulable.At(selector, "no Node has %s, so %s Pending", check.Some(labels), podsStay).
 			WithHint(`select labels that the nodes have; values compare exactly, so "true" is not ""`).WithRelated(selector)}
 	}
-	if slices.ContainsFunc(selected, func(name string) bool { return placement.repelledBy(c.nodes.byName[name]) == nil }) {
+	if fit.schedulable {
 		return nil
 	}
-	taint := placement.repelledBy(c.nodes.byName[selected[0]])
+	taint := placement.repelledBy(fit.first)
 	return finding.List{ruleUnschedulable.At(tolerations, "every selected Node has a taint that is not tolerated, such as %s:%s on %s, so %s Pending",
-		taint.Key, taint.Effect, selected[0], podsStay).
+		taint.Key, taint.Effect, fit.first.Name, podsStay).
 		WithFix(finding.Insert(Toleration{Key: taint.Key, Operator: "Exists", Effect: taint.Effect}).At(tolerations), "add VALUE").WithRelated(selector, tolerations)}
+}
+
+// fit is the first node that a placement selects, if any, and whether its pods can run on any.
+type fit struct {
+	first       *Node
+	schedulable bool
+}
+
+func (v *Validator) fit(placement Placement) (f fit) {
+	candidates := v.nodes.names
+	for key, value := range placement.NodeSelector {
+		if labelled := v.labelled[[2]string{key, value}]; len(labelled) < len(candidates) {
+			candidates = labelled
+		}
+	}
+	for _, name := range candidates {
+		if node := v.nodes.byName[name]; placement.selects(node) {
+			f = fit{first: cmp.Or(f.first, node), schedulable: placement.repelledBy(node) == nil}
+		}
+		if f.schedulable {
+			break
+		}
+	}
+	return f
 }
 
 func (p Placement) selects(node *Node) bool {

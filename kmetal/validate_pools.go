@@ -1,7 +1,10 @@
 package kmetal
 
 import (
+	"net/netip"
 	"slices"
+
+	"go4.org/netipx"
 
 	"github.com/machinespec/machinespec/netplan"
 )
@@ -32,5 +35,22 @@ func (c *checker) pool(texts []string, pool rangeList) {
 			c.Add(rulePoolContainsNode.At(own.Label.path, "%s holds %s, the address of node %s, and MetalLB would give it to a Service",
 				short(own.Range), short(node.Range), node.Label).WithHint("leave the nodes' addresses out of the pool"))
 		}
+		if edge, ok := firstEdgeAddress(own.Range); ok {
+			c.Add(rulePoolEdgeAddress.At(own.Label.path, "MetalLB hands out %s too, and some routers drop traffic for addresses that end in .0 or .255", edge).
+				WithHint("write first-last ranges that leave them out"))
+		}
 	}
+}
+
+// firstEdgeAddress returns the lowest IPv4 address of r that ends in .0 or .255.
+func firstEdgeAddress(r netipx.IPRange) (edge netip.Addr, ok bool) {
+	if !r.From().Is4() {
+		return edge, false
+	}
+	octets := r.From().As4()
+	if octets[3] != 0 {
+		octets[3] = 255
+	}
+	edge = netip.AddrFrom4(octets)
+	return edge, r.Contains(edge)
 }

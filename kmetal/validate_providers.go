@@ -102,25 +102,26 @@ func (c *checker) excludedNodes(provider *ProviderNetwork, path *field.Path) {
 	if !c.nodes.given() {
 		return
 	}
+	excluded, controlPlanesIn := sets.New[string](), len(c.controlPlanes)
 	for k, name := range provider.ExcludeNodes {
-		if isName(name) && c.nodes.lacks(name) {
+		switch node := c.nodes.byName[name]; {
+		case node == nil && isName(name):
 			c.Add(check.Suggest(ruleExcludedNodeUnknown.At(path.Index(k), "there is no Node %q, so this excludes nothing", name), name, c.nodes.names))
+		case node != nil && !excluded.Has(name):
+			excluded.Insert(name)
+			if node.isControlPlane() {
+				controlPlanesIn--
+			}
 		}
 	}
-	excluded := sets.New(provider.ExcludeNodes...)
-	leftIn := c.nodes.where(func(node *Node) bool { return !excluded.Has(node.Name) })
-	if len(leftIn) == 0 {
+	if excluded.Len() == len(c.nodes.names) {
 		c.Add(ruleAllNodesExcluded.At(path, "every Node is excluded, so no node can carry provider network %q", provider.Name).
 			WithHint("exclude only the nodes that lack %s", provider.Interface))
 	}
-	controlPlanes := slices.DeleteFunc(leftIn, func(name string) bool { return isWorker(c.nodes.byName[name]) })
-	if len(controlPlanes) > 0 && len(c.nodes.where(isWorker)) > 0 {
+	if hasWorkers := len(c.controlPlanes) < len(c.nodes.names); hasWorkers && controlPlanesIn > 0 {
+		first := slices.Clone(c.controlPlanes[:min(len(c.controlPlanes), excluded.Len()+check.Shown)])
 		c.Add(ruleControlPlaneIncluded.At(path, "provider network %q includes control-plane %s; without %s there, its bridge leads nowhere",
-			provider.Name, nodeList(controlPlanes), provider.Interface).WithHint("list each node that lacks the NIC in excludeNodes").WithRelated(path))
+			provider.Name, nodeList(slices.DeleteFunc(first, excluded.Has), controlPlanesIn), provider.Interface).
+			WithHint("list each node that lacks the NIC in excludeNodes").WithRelated(path))
 	}
-}
-
-func isWorker(node *Node) bool {
-	_, isControlPlane := node.Labels[controlPlaneLabel]
-	return !isControlPlane
 }

@@ -2,7 +2,6 @@ package kmetal
 
 import (
 	"cmp"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -39,27 +38,40 @@ func (c *checker) secret(name string, path *field.Path) *Secret {
 	if len(c.secrets) == 0 || !isName(name) {
 		return nil
 	}
-	var elsewhere []string
-	var withoutNamespace *Secret
-	for i := len(c.secrets) - 1; i >= 0; i-- {
-		switch secret := &c.secrets[i]; {
-		case secret.Name != name:
-		case secret.Namespace == OperatorNamespace:
-			return secret
-		case secret.Namespace == "":
-			withoutNamespace = cmp.Or(withoutNamespace, secret)
-		default:
-			elsewhere = append(elsewhere, secret.Namespace)
-		}
-	}
+	found := c.secrets[name]
 	switch {
-	case withoutNamespace != nil:
-	case len(elsewhere) > 0:
-		c.Add(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it", name, slices.Min(elsewhere)).
+	case found.read != nil:
+	case found.elsewhere != "":
+		c.Add(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it", name, found.elsewhere).
 			WithHint("create it in %s", OperatorNamespace))
 	default:
 		c.Add(ruleSecretMissing.At(path, "Secret %q is not among those given; without it only public images and charts are pulled", name).
 			WithHint("create it in %s", OperatorNamespace))
 	}
-	return withoutNamespace
+	return found.read
+}
+
+// namesakes sums up the Secrets of one name.
+type namesakes struct {
+	// read is the last in the operator's namespace, or else the last with none.
+	read *Secret
+	// elsewhere is the first by name of the other namespaces that have one.
+	elsewhere string
+}
+
+func secretsByName(secrets []Secret) map[string]namesakes {
+	index := map[string]namesakes{}
+	for i, secret := range secrets {
+		same := index[secret.Name]
+		switch secret.Namespace {
+		case OperatorNamespace, "":
+			if same.read == nil || same.read.Namespace == "" || secret.Namespace != "" {
+				same.read = &secrets[i]
+			}
+		default:
+			same.elsewhere = min(cmp.Or(same.elsewhere, secret.Namespace), secret.Namespace)
+		}
+		index[secret.Name] = same
+	}
+	return index
 }

@@ -2,7 +2,6 @@ package kmetal
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,14 +14,6 @@ func neverSnapshots(provisioner string) bool {
 
 func isNodeLocal(provisioner string) bool {
 	return neverSnapshots(provisioner) || provisioner == "topolvm.io"
-}
-
-// prefersBlock reports whether CDI lists several combinations for a provisioner, with Block first.
-func prefersBlock(provisioner string) bool {
-	return strings.HasSuffix("."+provisioner, ".rbd.csi.ceph.com") || slices.Contains([]string{
-		"linstor.csi.linbit.com", "pxd.portworx.com", "csi.hpe.com", "block.csi.ibm.com",
-		"csi.vsphere.vmware.com", "cinder.csi.openstack.org",
-	}, provisioner)
 }
 
 // provisioner returns that of a class, or "" if it is not known.
@@ -69,14 +60,10 @@ func (c *checker) snapshots(class string, path *field.Path) {
 	case neverSnapshots(provisioner):
 		c.Add(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot", class, provisioner).
 			WithHint("name a CSI class with snapshots here; a node-local one can still serve as etcdClassName"))
-	case c.snapshotClasses.given() && len(c.snapshotClassesOf(provisioner)) == 0:
+	case c.snapshotClasses.given() && c.snapshotClassOf[provisioner] == "":
 		c.Add(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot", provisioner, class).
 			WithHint("create one, or name a class that can snapshot"))
 	}
-}
-
-func (c *checker) snapshotClassesOf(driver string) []string {
-	return c.snapshotClasses.where(func(class *VolumeSnapshotClass) bool { return class.Driver == driver })
 }
 
 func (c *checker) survivesNode(class string, path *field.Path, data string) {
@@ -88,8 +75,9 @@ func (c *checker) survivesNode(class string, path *field.Path, data string) {
 
 func (c *checker) claimSets(storage Storage, parent *field.Path) {
 	sets, path := storage.TenantClaimPropertySets, parent.Child("tenantClaimPropertySets")
-	if provisioner := c.provisioner(storage.TenantClassName); len(sets) == 0 && prefersBlock(provisioner) {
-		c.Add(ruleClaimSetsNeeded.At(path, "with no set here, CDI provisions raw block volumes on %s, and its importer fails on a permission error", provisioner).
+	class := orZero(c.classes.byName[storage.TenantClassName])
+	if len(sets) == 0 && storage.TenantClassName != "" && class.prefersBlock() {
+		c.Add(ruleClaimSetsNeeded.At(path, "with no set here, CDI provisions raw block volumes on %s, and its importer fails on a permission error", class.Provisioner).
 			WithHint("add a set with accessModes [ReadWriteOnce] and volumeMode Filesystem").WithRelated(parent.Child("tenantClassName")))
 	}
 	if len(sets) > 0 && sets[0].VolumeMode == VolumeBlock {
@@ -100,7 +88,7 @@ func (c *checker) claimSets(storage Storage, parent *field.Path) {
 	for i, set := range sets {
 		if slices.Contains(set.AccessModes, alone) && slices.ContainsFunc(set.AccessModes, func(mode string) bool { return mode != alone }) {
 			at := path.Index(i).Child("accessModes")
-			c.Add(ruleAccessModes.At(at, "ReadWriteOncePod stands beside another mode, and the API server refuses such a PVC").
+			c.Add(ruleAccessModes.At(at, "ReadWriteOncePod cannot be combined with another access mode, so the API server refuses such a PVC").
 				WithHint("give it a set of its own").WithRelated(at))
 		}
 	}

@@ -2,7 +2,7 @@ package kmetal
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,6 +18,13 @@ const (
 	allAccounts      = "system:serviceaccounts"
 	allAuthenticated = "system:authenticated"
 )
+
+// everyoneIn says who is in the groups that take in far more than administrators.
+var everyoneIn = map[Subject]string{
+	group(allAuthenticated):         "anyone who can sign in",
+	group(allAccounts):              "every pod",
+	group("system:unauthenticated"): "anyone who has not signed in",
+}
 
 const (
 	kubeSystem      = "kube-system"
@@ -48,10 +55,50 @@ func (s Subject) mayBePeople() bool {
 		s != group(allAccounts) && !strings.HasPrefix(s.Name, allAccounts+":")
 }
 
+// matchedBy returns the entries of a list of subjects that are certain to match this one.
+func (s Subject) matchedBy() []Subject {
+	if namespace := s.accountNamespace(); namespace != "" {
+		return []Subject{s, group(allAuthenticated), group(allAccounts), group(allAccounts + ":" + namespace)}
+	}
+	return []Subject{s, group(allAuthenticated)}
+}
+
 // coveredBy reports whether users is certain to match the subject.
-func (s Subject) coveredBy(users sets.Set[Subject]) bool {
-	namespace := s.accountNamespace()
-	return users.HasAny(s, group(allAuthenticated)) || namespace != "" && users.HasAny(group(allAccounts), group(allAccounts+":"+namespace))
+func (s Subject) coveredBy(users sets.Set[Subject]) bool { return users.HasAny(s.matchedBy()...) }
+
+// firstMatches returns, for each entry that matches any of the subjects, the first that it does.
+func firstMatches(subjects []Subject) map[Subject]Subject {
+	first := map[Subject]Subject{}
+	for _, subject := range slices.Backward(subjects) {
+		for _, entry := range subject.matchedBy() {
+			first[entry] = subject
+		}
+	}
+	return first
+}
+
+// owners are those of a cluster's Tenants.
+type owners struct {
+	// all has each once, in the order of the Tenants, and tenant has the first that it owns.
+	all    []Subject
+	tenant map[Subject]string
+	// matched is firstMatches of them all, sorted.
+	matched map[Subject]Subject
+}
+
+func ownersOf(tenants named[Tenant]) owners {
+	o := owners{tenant: map[Subject]string{}}
+	for tenant := range tenants.all {
+		for _, owner := range tenant.Spec.Owners {
+			if _, seen := o.tenant[owner]; !seen && owner.Name != "" {
+				o.all, o.tenant[owner] = append(o.all, owner), tenant.Name
+			}
+		}
+	}
+	o.matched = firstMatches(slices.SortedFunc(slices.Values(o.all), func(a, b Subject) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	}))
+	return o
 }
 
 func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
@@ -71,16 +118,19 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 				WithHint(leaveKubeSystem))
 		}
 	}
-	owned := c.owners(tenancy.Users, users)
+	c.Add(c.ownerFaults.get(fmt.Sprintf("%s %q", users, tenancy.Users), func() finding.List { return c.owners.check(tenancy.Users, users) })...)
 	for i, administrator := range tenancy.Administrators {
 		at := path.Child("administrators").Index(i)
 		c.subjectName(administrator, at.Child("name"))
-		if tenant, ok := owned[administrator]; ok {
+		if everyone, ok := everyoneIn[administrator]; ok {
+			c.Add(ruleAdministratorTooBroad.At(at, "%s is an administrator, so %s owns every Tenant", administrator.describe(), everyone).
+				WithHint("name a group that holds only the platform's operators"))
+		} else if tenant, ok := c.owners.tenant[administrator]; ok {
 			c.Add(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too", administrator.describe(), tenant).
 				WithHint("keep administrators for platform operators and GitOps accounts"))
 		}
 	}
-	c.ignoredGroups(tenancy, owned, path.Child("ignoreUserWithGroups"))
+	c.ignoredGroups(tenancy, path.Child("ignoreUserWithGroups"))
 	if tenancy.AllowServiceAccountPromotion {
 		c.Add(rulePromotion.At(path.Child("allowServiceAccountPromotion"), "Tenant owners can make ServiceAccounts owners that this spec never names"))
 	}
@@ -105,32 +155,28 @@ func (c *checker) subjectName(subject Subject, path *field.Path) {
 	}
 }
 
-// owners reports the Tenant owners that users does not cover, and returns the first Tenant of each owner.
-func (c *checker) owners(users []Subject, path *field.Path) map[Subject]string {
+// check reports the owners that users does not cover.
+func (o owners) check(users []Subject, path *field.Path) (findings finding.List) {
 	listed := sets.New(users...)
 	people := slices.IndexFunc(users, func(user Subject) bool { return user.Kind == SubjectGroup && user.mayBePeople() })
-	owned := map[Subject]string{}
-	for tenant := range c.tenants.all {
-		for _, owner := range tenant.Spec.Owners {
-			if _, seen := owned[owner]; seen || owner.Name == "" {
-				continue
-			}
-			owned[owner] = tenant.Name
-			switch {
-			case owner.accountNamespace() == kubeSystem && !listed.HasAny(owner, owner.entry()): // Those are reported where they are listed.
-				c.Add(ruleKubeSystemUser.At(path, "%s owns Tenant %s, but Capsule never takes kube-system's ServiceAccounts as users, whatever is listed",
-					owner.describe(), tenant.Name).WithHint(leaveKubeSystem).WithRelated(path))
-			case owner.coveredBy(listed):
-			case people >= 0 && owner.mayBePeople():
-				c.Add(ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is confined to it only if in a listed group such as %q",
-					owner.describe(), tenant.Name, users[people].Name).WithHint("check with your identity provider").WithRelated(path))
-			default:
-				c.Add(ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
-					owner.describe(), tenant.Name).WithFix(finding.Insert(owner.entry()).At(path), "add "+owner.entry().describe()).WithRelated(path))
-			}
+	for _, owner := range o.all {
+		var f finding.Finding
+		switch tenant := o.tenant[owner]; {
+		case owner.accountNamespace() == kubeSystem && !listed.HasAny(owner, owner.entry()): // Those are reported where they are listed.
+			f = ruleKubeSystemUser.At(path, "%s owns Tenant %s, but Capsule never takes kube-system's ServiceAccounts as users, whatever is listed",
+				owner.describe(), tenant).WithHint(leaveKubeSystem)
+		case owner.coveredBy(listed):
+			continue
+		case people >= 0 && owner.mayBePeople():
+			f = ruleOwnerUnconfirmed.At(path, "%s owns Tenant %s, and is confined to it only if in a listed group such as %q",
+				owner.describe(), tenant, users[people].Name).WithHint("check with your identity provider")
+		default:
+			f = ruleOwnerNotListed.At(path, "%s owns Tenant %s but is not in users, so its namespaces escape every quota and policy",
+				owner.describe(), tenant).WithFix(finding.Insert(owner.entry()).At(path), "add "+owner.entry().describe())
 		}
+		findings = append(findings, f.WithRelated(path))
 	}
-	return owned
+	return findings
 }
 
 // entry is the usual way to list the subject in users.
@@ -141,20 +187,16 @@ func (s Subject) entry() Subject {
 	return s
 }
 
-func (c *checker) ignoredGroups(tenancy MultiTenancy, owned map[Subject]string, path *field.Path) {
+func (c *checker) ignoredGroups(tenancy MultiTenancy, path *field.Path) {
 	const hint = "ignore only a group that holds no Tenant owner, such as the platform team's"
-	owners := slices.SortedFunc(maps.Keys(owned), func(a, b Subject) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
-	})
+	users := firstMatches(tenancy.Users)
 	for i, name := range tenancy.IgnoreUserWithGroups {
-		ignored := sets.New(group(name))
-		isIgnored := func(s Subject) bool { return name != "" && s.coveredBy(ignored) }
-		if k := slices.IndexFunc(owners, isIgnored); k >= 0 {
+		if owner, ok := c.owners.matched[group(name)]; ok {
 			c.Add(ruleGroupIgnored.At(path.Index(i), "%s owns Tenant %s, but bypasses Capsule as group %q is ignored",
-				owners[k].describe(), owned[owners[k]], name).WithHint(hint))
-		} else if k := slices.IndexFunc(tenancy.Users, isIgnored); k >= 0 {
+				owner.describe(), c.owners.tenant[owner], name).WithHint(hint))
+		} else if user, ok := users[group(name)]; ok && name != "" {
 			c.Add(ruleGroupIgnored.At(path.Index(i), "%s is in users, but bypasses Capsule as group %q is ignored",
-				tenancy.Users[k].describe(), name).WithHint(hint))
+				user.describe(), name).WithHint(hint))
 		}
 	}
 }

@@ -96,12 +96,12 @@ func specChanges(spec, old *Spec, path *field.Path) changes {
 	}
 	c.storage(orZero(spec.Storage), orZero(old.Storage), path.Child("storage"))
 	c.users(orZero(spec.MultiTenancy).Users, orZero(old.MultiTenancy).Users, path.Child("multiTenancy", "users"))
-	everyone := func(spec *Spec) int {
-		return slices.Index(orZero(spec.MultiTenancy).Administrators, group(allAuthenticated))
-	}
-	if i := everyone(spec); i >= 0 && everyone(old) < 0 {
-		c.report(finding.Dangerous, ruleEveryoneAdministers.At(path.Child("multiTenancy", "administrators").Index(i),
-			"%s becomes an administrator, so all who can sign in own every Tenant", allAuthenticated).WithHint("name a group of administrators"))
+	were := sets.New(orZero(old.MultiTenancy).Administrators...)
+	for i, administrator := range orZero(spec.MultiTenancy).Administrators {
+		if everyone, ok := everyoneIn[administrator]; ok && !were.Has(administrator) {
+			c.report(finding.Dangerous, ruleEveryoneAdministers.At(path.Child("multiTenancy", "administrators").Index(i),
+				"%s becomes an administrator, so %s owns every Tenant", administrator.Name, everyone).WithHint("name a group of administrators"))
+		}
 	}
 	return c
 }

@@ -24,7 +24,7 @@ var updateCases = []specCase{
 	{"subnet's range", "SUB0.cidrBlock = 192.0.2.0/27", "update-subnet SUB0.cidrBlock"},
 	{"network renamed", "NET1.name = trunk", "update-subnet SUB1.name"},
 	{"pool split and grown", "TENANTS = [172.22.8.64-172.22.8.200, 172.22.8.0/26]", ""},
-	{"pool shrunk", "TENANTS = [172.22.8.1-172.22.8.127]", "update-pool TENANTS"},
+	{"pool shrunk", "TENANTS = [172.22.8.65-172.22.8.127]", "update-pool TENANTS"},
 	{"pool removed", "networking.loadBalancer.management = null", "update-pool MGMT"},
 	{"tenant class", "storage.tenantClassName = b", "update-storage-class storage.tenantClassName"},
 	{"etcd follows", "storage.underclusterClassName = b", "update-storage-class storage.underclusterClassName; update-storage-class storage.etcdClassName"},
@@ -33,6 +33,7 @@ var updateCases = []specCase{
 	{"two central nodes of three", "OVN.centralNodes = [rack1-a, new, newer]", "update-central-nodes OVN.centralNodes"},
 	{"a block narrowed", "networking.extraBlockedEgressCIDRs = [172.22.0.0/25]", "update-unblocked networking.extraBlockedEgressCIDRs"},
 	{"a block that a subnet takes over", "networking.extraBlockedEgressCIDRs = []; NET1.subnets[1] = {name: lab, cidrBlock: 172.22.0.0/24}", ""},
+	{"all pods administer", "MT.administrators[1] = {kind: Group, name: 'system:serviceaccounts'}", "update-administrators MT.administrators[1]"},
 	{"everyone administers", "MT.administrators[1] = {kind: Group, name: 'system:authenticated'}", "update-administrators MT.administrators[1]"},
 	{"user widened", "MT.users[0].name = system:serviceaccounts", ""},
 }

@@ -16,13 +16,19 @@ import (
 // ValidateValues checks the values of the operator's chart. The findings of an embedded
 // spec, which are those of [Validate], stand under kmetal.spec.
 func ValidateValues(values *Values, related Related) finding.List {
+	return NewValidator(related).ValidateValues(values)
+}
+
+// ValidateValues is [ValidateValues] against the validator's cluster.
+func (v *Validator) ValidateValues(values *Values) finding.List {
 	if values == nil {
 		return finding.List{check.Required(nil)}
 	}
-	v := *values
-	v.KMetal.Spec = v.KMetal.spec()
+	return v.newChecker().values(*values)
+}
 
-	c := newChecker(related, nil)
+func (c *checker) values(v Values) finding.List {
+	v.KMetal.Spec = v.KMetal.spec()
 	c.Add(check.Tags(&v, nil)...)
 	c.Add(meta.Annotations(v.PodAnnotations, field.NewPath("podAnnotations"))...)
 	c.Add(meta.Annotations(v.ServiceAccount.Annotations, field.NewPath("serviceAccount", "annotations"))...)

@@ -46,6 +46,7 @@ func ExampleParseProviderSpec() {
 	// c2i.8
 	// imageId "ubuntu" is not a UUID
 	// networking is required
+	// with no availabilityZone, STACKIT puts the server in the region's metro zone
 }
 
 func ExampleNewRequest() {

@@ -25,7 +25,7 @@ func requestFindings(t *testing.T, change func(*input)) finding.List {
 
 func TestRequestBody(t *testing.T) {
 	in := validInput()
-	in.values["userData"] = ""
+	in.values["userData"], in.spec.AvailabilityZone = "", ""
 	in.spec.Labels = map[string]string{"pool": "a", machineclass.LabelMachine: "lost"}
 	in.spec.BootVolume, in.spec.Agent = &machineclass.BootVolume{}, &machineclass.Agent{}
 	in.spec.Networking.NICIDs, in.spec.Volumes = []string{}, []string{}

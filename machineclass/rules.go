@@ -7,7 +7,7 @@ func Rules() []finding.Rule {
 	return []finding.Rule{
 		ruleProviderMissing, ruleProviderWrong, ruleNoSecret, ruleCredentialsOnly, ruleCapacity, ruleTemplateMismatch,
 		ruleNoBootSource, ruleTwoBootSources, ruleVolumeWithoutSource, ruleVolumeTooSmall, ruleSnapshotSource,
-		rulePerformanceClass, ruleNetworking, ruleMetroZone, ruleZoneOutsideRegion, ruleSecurityGroupName,
+		rulePerformanceClass, ruleNetworking, ruleMetroZone, ruleZoneOmitted, ruleZoneOutsideRegion, ruleSecurityGroupName,
 		ruleLabelKeySyntax, ruleLabelOverwritten, ruleMailDisputed, ruleUserDataOverride, ruleCloudConfigHeader,
 		ruleSingleResource, ruleUUIDCase, ruleAPILimit, ruleSecretBase64, ruleSecretKeyMissing, ruleSecretNoUserData,
 		ruleProjectID, ruleServiceAccountJSON, ruleServiceAccountShape, ruleRequestInput, ruleRegionChanged, ruleProjectChanged,
@@ -85,6 +85,11 @@ var (
 		Summary:     "The zone is a metro zone, such as eu01-m.",
 		Explanation: "It is a real zone and the provider takes it, but the provider's document allows only digits after the dash, so other tools may refuse it.",
 	}
+	ruleZoneOmitted = finding.Rule{
+		ID: "machineclass/zone-omitted", Severity: finding.Note,
+		Summary:     "There is no availabilityZone.",
+		Explanation: "The server then goes to the region's metro zone, such as eu01-m, unless it boots from an existing volume, whose zone it takes.",
+	}
 	ruleZoneOutsideRegion = finding.Rule{
 		ID: "machineclass/zone-outside-region", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "The availability zone belongs to another region.",
@@ -131,9 +136,9 @@ var (
 		Explanation: "The provider takes it, but STACKIT's API schema is lower case only. Such a networkId also matches no NIC, so allowedAddresses is never applied.",
 	}
 	ruleAPILimit = finding.Rule{
-		ID: "machineclass/api-limit", Severity: finding.Warning,
+		ID: "machineclass/api-limit", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
 		Summary:     "A value is outside the published schema of STACKIT's API.",
-		Explanation: "The provider does not check this, so the API may refuse the request. The schema is not always enforced: it forbids a slash in label keys, which the provider's own labels have.",
+		Explanation: "The provider does not check this, so the API may refuse the request. A slash in a label key is not reported: the schema forbids it, but the provider and Gardener put such keys on every server.",
 	}
 	ruleSecretBase64 = finding.Rule{
 		ID: "machineclass/secret-base64", Severity: finding.Error,

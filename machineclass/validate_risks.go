@@ -18,7 +18,7 @@ import (
 // checkRisks warns of what the provider passes on and STACKIT's API may refuse.
 func (s *ProviderSpec) checkRisks(path *field.Path) finding.List {
 	findings := slices.Concat(
-		checkLength(s.MachineType, path.Child("machineType")),
+		checkLength(s.MachineType, path.Child("machineType")), // Its format is stricter than the API's pattern.
 		checkUUIDCase(s.ImageID, path.Child("imageId")),
 		checkUUIDCase(s.AffinityGroup, path.Child("affinityGroup")),
 		checkSingleResources(s.Volumes, "volume", path.Child("volumes")),
@@ -31,7 +31,7 @@ func (s *ProviderSpec) checkRisks(path *field.Path) finding.List {
 	}
 	for i, group := range s.SecurityGroups {
 		at := path.Child("securityGroups").Index(i)
-		findings = append(append(findings, checkUUIDCase(group, at)...), checkLength(group, at)...)
+		findings = append(append(findings, checkUUIDCase(group, at)...), checkAPIName(group, at)...)
 	}
 	return findings
 }
@@ -41,8 +41,8 @@ func (v *BootVolume) checkRisks(path *field.Path) finding.List {
 		return nil
 	}
 	class := path.Child("performanceClass")
-	findings := checkLength(v.PerformanceClass, class)
-	if v.PerformanceClass != "" && !strings.HasPrefix(v.PerformanceClass, "storage_") {
+	findings := checkAPIName(v.PerformanceClass, class)
+	if findings == nil && v.PerformanceClass != "" && !strings.HasPrefix(v.PerformanceClass, "storage_") {
 		findings = append(findings, rulePerformanceClass.At(class, "%q does not look like one of STACKIT's performance classes", v.PerformanceClass).
 			WithHint("they are named like storage_premium_perf6"))
 	}
@@ -81,6 +81,17 @@ func checkUUIDCase(id string, path *field.Path) finding.List {
 		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).WithFix(finding.Set(lower).SafeIf(true), "write VALUE")}
 	}
 	return nil
+}
+
+func checkAPIName(text string, path *field.Path) finding.List {
+	if text == "" || check.Is("stackit-name", text) {
+		return checkLength(text, path)
+	}
+	f := ruleAPILimit.At(path, "STACKIT's API schema does not allow the name %q, so it may refuse the server", text)
+	if trimmed := strings.TrimSpace(text); check.Is("stackit-name", trimmed) {
+		return finding.List{f.WithFix(finding.Set(trimmed), "write VALUE, with no white space around it")}
+	}
+	return finding.List{f.WithHint("%s", formats.Get("stackit-name").Hint)}
 }
 
 func checkLength(text string, path *field.Path) finding.List {

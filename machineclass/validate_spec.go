@@ -90,11 +90,16 @@ func (n *Networking) check(path *field.Path) finding.List {
 }
 
 func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
+	at := path.Child("availabilityZone")
+	// A server takes the zone of an existing boot volume.
+	if source := s.source(); s.AvailabilityZone == "" && (source == nil || source.Type != SourceVolume) {
+		return finding.List{ruleZoneOmitted.At(at, "with no availabilityZone, STACKIT puts the server in the region's metro zone").
+			WithHint("name a numbered zone to choose where it runs").WithRelated(path.Child("bootVolume", "source", "type"))}
+	}
 	if !check.Is("stackit-zone", s.AvailabilityZone) {
 		return nil
 	}
 	var findings finding.List
-	at := path.Child("availabilityZone")
 	region, zone, _ := strings.Cut(s.AvailabilityZone, "-")
 	if zone == "m" {
 		findings = append(findings, ruleMetroZone.At(at, "the provider takes the metro zone %q, but its document allows only numbered zones", s.AvailabilityZone))
@@ -118,8 +123,6 @@ func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
 				WithHint("%s", formats.Get("label-key").Hint))
 		case strings.HasPrefix(key, "stackit-"):
 			findings = append(findings, ruleAPILimit.At(at, `the key %q starts with "stackit-", which STACKIT reserves`, key).WithHint("choose another key"))
-		case strings.Contains(key, "/"):
-			findings = append(findings, ruleAPILimit.At(at, `the key %q holds a "/", which STACKIT's API schema does not allow`, key).WithHint(`use "." or "_" in its place`))
 		}
 	}
 	return findings

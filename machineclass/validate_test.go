@@ -36,7 +36,8 @@ type input struct {
 func validInput() *input {
 	in := &input{
 		spec: &machineclass.ProviderSpec{
-			Region: "eu01", MachineType: "c2i.8", ImageID: imageID, Networking: &machineclass.Networking{NetworkID: networkID},
+			Region: "eu01", AvailabilityZone: "eu01-1", MachineType: "c2i.8", ImageID: imageID,
+			Networking: &machineclass.Networking{NetworkID: networkID},
 		},
 		values: map[string]string{"project-id": projectID, "serviceaccount.json": "{}", "userData": "#cloud-config\n"},
 	}
@@ -107,7 +108,21 @@ var specCases = []ruleCase{
 	{"groups", func(in *input) { in.spec.SecurityGroups = []string{imageID, "web", ""} }, "field/required securityGroups[2], security-group-name securityGroups[1]"},
 	{"odd label key", func(in *input) { in.spec.Labels = map[string]string{"a/b/c": ""} }, "label-key-syntax labels[a/b/c]"},
 	{"provider's label", func(in *input) { in.spec.Labels = map[string]string{machineclass.LabelMachine: "x"} }, "label-overwritten labels[kubernetes.io/machine]"},
-	{"reserved labels", func(in *input) { in.spec.Labels = map[string]string{"stackit-a": "", "a.io/b": ""} }, "api-limit labels[a.io/b], api-limit labels[stackit-a]"},
+	{"reserved labels", func(in *input) { in.spec.Labels = map[string]string{"stackit-a": "", "a.io/b": ""} }, "api-limit labels[stackit-a]"},
+	{"Gardener's label", func(in *input) { in.spec.Labels = map[string]string{"kubernetes.io/cluster": "shoot--lab--a"} }, ""},
+	{"no zone", func(in *input) { in.spec.AvailabilityZone = "" }, "zone-omitted availabilityZone"},
+	{"the boot volume's zone", func(in *input) { in.bootFrom("volume", 0); in.spec.AvailabilityZone = "" }, "single-resource bootVolume.source"},
+	{
+		"a space after the class", func(in *input) {
+			in.bootFrom("image", 0)
+			in.spec.BootVolume.PerformanceClass = "storage_premium_perf6 "
+		},
+		"api-limit bootVolume.performanceClass",
+	},
+	{
+		"a group that the API cannot name", func(in *input) { in.spec.SecurityGroups = []string{"web:443"} },
+		"security-group-name securityGroups[0], api-limit securityGroups[0]",
+	},
 	{"mail that only the document takes", func(in *input) { in.spec.ServiceAccountMails = []string{"a@localhost"} }, "mail-disputed serviceAccountMails[0]"},
 	{"mail that only the provider takes", func(in *input) { in.spec.ServiceAccountMails = []string{".a@b.de"} }, "mail-disputed serviceAccountMails[0]"},
 	{"two mails, one bad", func(in *input) { in.spec.ServiceAccountMails = []string{"a@b.de", "A <a@b.de>"} }, "field/length serviceAccountMails, field/format serviceAccountMails[1]"},

@@ -42,6 +42,7 @@ providerSpec:
     machineType: c2i.2
     networking: {networkId: ` + image + `}
     labels: {tier: "10",spot: "no"}
+    availabilityZone: eu01-2
     bootVolume:
         size: 64 # GB
         deleteOnTermination: false
@@ -52,7 +53,7 @@ providerSpec:
 	"kind": "MachineClass",
 	"metadata": {"name": "small"}, "provider": "stackit", "secretRef": {"name": "login", "namespace": "pool"},
 	"providerSpec": {
-		"region": "eu01", "machineType": "c2i.2", "networking": {"networkId": "` + image + `"},
+		"region": "eu01", "availabilityZone": "eu01-2", "machineType": "c2i.2", "networking": {"networkId": "` + image + `"},
 		"labels": {"tier": "10"}, "bootVolume": {"size": 64, "deleteOnTermination": false, "source": {"type": "image", "id": "` + image + `"}}
 	}
 }`,

@@ -32,7 +32,7 @@ spec:
     extraBlockedEgressCIDRs: [172.22.0.0/24]
     loadBalancer:
       tenantControlPlanes:
-        addresses: [172.22.8.0/25]
+        addresses: [172.22.8.64/26]
       management:
         addresses: [172.22.0.13-172.22.0.219]
   storage:

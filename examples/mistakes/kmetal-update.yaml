@@ -33,7 +33,7 @@ spec:
     extraBlockedEgressCIDRs: [172.22.0.0/24]
     loadBalancer:
       tenantControlPlanes:
-        addresses: [172.22.8.0/26]
+        addresses: [172.22.8.64/27]
       management:
         addresses: [172.22.0.200-172.22.0.219]
   storage:

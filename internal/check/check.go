@@ -73,11 +73,16 @@ func Offer(f finding.Finding, choices []string) finding.Finding {
 	return f.WithHint("use %s", spelling.Or(choices))
 }
 
+// Shown is the most names that [Some] lists.
+const Shown = 4
+
 // Some lists the first few names, and counts the rest.
-func Some(names []string) string {
-	const shown = 4
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), len(names)-shown+1)
+func Some(names []string) string { return SomeOf(names, len(names)) }
+
+// SomeOf is [Some] for count names, of which the first [Shown] are enough.
+func SomeOf(names []string, count int) string {
+	if count > Shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:Shown-1], ", "), count-Shown+1)
 	}
 	return spelling.And(names)
 }

@@ -27,6 +27,11 @@ func machineClass() []Format {
 			Pattern: `^[a-z0-9]+-([0-9]+|m)$`,
 		},
 		{
+			Name: "stackit-name", Noun: "a name that STACKIT's API takes",
+			Hint:    `use ASCII letters and digits, with spaces and "/._-" only between them`,
+			Pattern: `^[A-Za-z0-9]([A-Za-z0-9 /._-]*[A-Za-z0-9])?$`,
+		},
+		{
 			Name: "stackit-keypair", Noun: "a key pair name",
 			Hint:    `use letters, digits, "@", ".", "_" and "-"`,
 			Pattern: `^[A-Za-z0-9@._-]+$`,
