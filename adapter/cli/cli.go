@@ -194,7 +194,13 @@ func (a *app) newVersionCommand() *cobra.Command {
 	}
 }
 
+// releaseVersion is set by the linker, in scripts/release.
+var releaseVersion string
+
 func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -62,7 +62,7 @@ func assertCommandInstalls(t *testing.T, user shell, root string) {
 	user.with("GOBIN="+user.dir).run(t, "go", "install", modulePath+"/cmd/machinespec@"+version)
 	command := filepath.Join(user.dir, "machinespec")
 	assert.Equal(t, "machinespec "+version, user.run(t, command, "version"))
-	assert.Contains(t, user.run(t, command, "check", "--strict", filepath.Join(root, "examples/manifests/machineclass.yaml")), "0 errors")
+	assertChecksAndPlansTheExample(t, user.in(root), command)
 	assert.Contains(t, user.run(t, command, "schema", "MachineClass"), `"machineType"`, "the schemas must be embedded")
 }
 
