@@ -1,7 +1,7 @@
 package source
 
 import (
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -20,7 +20,7 @@ type Ignore struct {
 
 // Ignores returns the ignore comments of the source.
 func (s *Source) Ignores() []Ignore {
-	if !strings.Contains(s.Text, ignorePrefix) {
+	if !s.mentionsIgnore() {
 		return nil
 	}
 	return s.index().ignores
@@ -31,16 +31,40 @@ func (n *Node) Ignored(rule string) bool {
 	if n.Source == nil {
 		return false
 	}
-	for _, comment := range n.Source.Ignores() {
-		if comment.covers.contains(n.KeyPlace().Start) && slices.Contains(comment.Rules, rule) {
+	if n.Source.mentionsIgnore() {
+		spans, at := n.Source.index().ignored[rule], n.KeyPlace().Start
+		if i := sort.Search(len(spans), func(i int) bool { return at < spans[i].End }); i < len(spans) && spans[i].contains(at) {
 			return true
 		}
 	}
 	return n.Source.Outer != nil && n.Source.Outer.Ignored(rule)
 }
 
+// mentionsIgnore searches the text once, as every finding asks.
+func (s *Source) mentionsIgnore() bool {
+	s.searched.Do(func() { s.hasIgnorePrefix = strings.Contains(s.Text, ignorePrefix) })
+	return s.hasIgnorePrefix
+}
+
+// ignoredSpans returns what the comments cover for each rule, in order and with no overlap.
+func ignoredSpans(ignores []Ignore) (byRule map[string][]Span) {
+	if len(ignores) > 0 {
+		byRule = map[string][]Span{}
+	}
+	for _, comment := range ignores {
+		for _, rule := range comment.Rules {
+			if spans, last := byRule[rule], len(byRule[rule])-1; last >= 0 && comment.covers.Start < spans[last].End {
+				spans[last].End = max(spans[last].End, comment.covers.End)
+			} else {
+				byRule[rule] = append(spans, comment.covers)
+			}
+		}
+	}
+	return byRule
+}
+
 func (s *Source) findIgnores(root *Node) []Ignore {
-	if !strings.Contains(s.Text, ignorePrefix) {
+	if !s.mentionsIgnore() {
 		return nil
 	}
 	starts := s.lines()

@@ -35,9 +35,11 @@ type Source struct {
 	lined      sync.Once
 	lineStarts []int32
 	// isASCII spares a long line the counting of its characters.
-	isASCII bool
-	indexed sync.Once
-	layout  *layout
+	isASCII         bool
+	searched        sync.Once
+	hasIgnorePrefix bool
+	indexed         sync.Once
+	layout          *layout
 }
 
 // layout is what placing a finding needs to know of a source's nodes.
@@ -45,6 +47,7 @@ type layout struct {
 	// secret holds the spans that no excerpt may show, in order.
 	secret  []Span
 	ignores []Ignore
+	ignored map[string][]Span
 }
 
 // Position is a line and a column in characters, both counted from 1.
@@ -96,6 +99,7 @@ func (s *Source) buildIndex(root *Node) {
 		return
 	}
 	s.layout.secret, s.layout.ignores = secretSpans(root, nil), s.findIgnores(root)
+	s.layout.ignored = ignoredSpans(s.layout.ignores)
 }
 
 func (s *Source) lines() []int32 {
