@@ -145,11 +145,11 @@ func (c *comparison) dryRun(request *rest.Request, text string) error {
 		SetHeader("Content-Type", "application/json").Body([]byte(text)).Do(c.t.Context()).Error()
 }
 
-// problems returns the errors and warnings of a set.
+// problems returns the errors and warnings of a set. A warning of Machine admission says nothing about the CRD.
 func (c *comparison) problems(text string, previous *machinespec.Set) finding.List {
 	var problems finding.List
 	for _, f := range load(c.t, text).Check(machinespec.CheckOptions{Previous: previous}).Findings {
-		if f.Severity != finding.Note {
+		if f.Severity != finding.Note && f.Rule != "cpms/admission-warning" {
 			problems = append(problems, f.Finding)
 		}
 	}

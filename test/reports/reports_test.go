@@ -181,9 +181,12 @@ func TestJUnit(t *testing.T) {
 			}
 		}
 		require.Len(t, cases, len(want))
+		named := map[[2]string]bool{}
 		for i, c := range cases {
 			f := want[i]
-			assert.Equal(t, fmt.Sprintf("%s at %d:%d", f.Rule, f.Line, f.Column), c.Name)
+			assert.Regexp(t, fmt.Sprintf(`^%s at %d:%d( \(\d+\))?$`, f.Rule, f.Line, f.Column), c.Name)
+			assert.NotContains(t, named, [2]string{c.Classname, c.Name}, "GitLab shows only one case of each name")
+			named[[2]string{c.Classname, c.Name}] = true
 			assert.Equal(t, f.File, c.Classname)
 			if f.Severity == "error" {
 				assert.Equal(t, junit.StatusFailed, c.Status)
