@@ -23,6 +23,8 @@ func installerKinds() []Kind {
 			describedAs("Facts about the machine that is being installed. Checks that need a missing fact are skipped.")),
 		parsedKind("installer-catalog", nil, installer.ParseCatalog,
 			describedAs("The installer's defaults, floors and candidate lists. A key that is left out keeps its default, and a list replaces the whole list.")),
+		parsedKind("installer-site", nil, installer.ParseSite,
+			describedAs("The machines that are installed together, each with its facts and its draft. All founders and joiners are one cluster.")),
 	}
 }
 

@@ -18,6 +18,8 @@ type dialect struct {
 
 func draftSchema(s *schema.Schema, _ schema.Builder) {
 	s.Description = `Answers for the installer. Which fields apply depends on the mode. Null, "", [] and {} mean left out; false and 0 are values.`
+	matchSchema(s.At("storage.disks[]"), "device", schema.Text())
+	matchSchema(s.At("storage.mdArrays[]"), "members", schema.List(1))
 	answerSchema(s, dialect{
 		mode: func(m installer.ModeOptions) string { return string(m.Mode) },
 		path: func(path string) string { return path },
@@ -26,6 +28,13 @@ func draftSchema(s *schema.Schema, _ schema.Builder) {
 
 func nodeSchema(s *schema.Schema, _ schema.Builder) {
 	s.Description = "The node.yaml that a node reads when it first boots: a draft's answers, under keys in snake case."
+	for _, entry := range []*schema.Schema{s.At("storage.disks[]"), s.At("storage.md_arrays[]")} {
+		for _, key := range []string{"match", "count"} {
+			entry.Set(key, &schema.Schema{Description: "Only a draft takes this. node.yaml names its devices."})
+			entry.Always(schema.Where(key, schema.Refuse(isSet(), "node.yaml must name its devices.")))
+		}
+	}
+	s.At("storage.disks[]").Always(schema.Has("device", schema.Text()))
 	capital := regexp.MustCompile(`[A-Z]`)
 	answerSchema(s, dialect{
 		mode: func(m installer.ModeOptions) string { return m.NodeYAMLMode },
@@ -33,6 +42,18 @@ func nodeSchema(s *schema.Schema, _ schema.Builder) {
 			return strings.ToLower(capital.ReplaceAllString(strings.Replace(path, "networks.vips", "cluster.vips", 1), "_$0"))
 		},
 	})
+}
+
+func isSet() *schema.Schema { return schema.Not(schema.Definition("unset")) }
+
+// matchSchema asks an entry for either named devices or a match.
+func matchSchema(entry *schema.Schema, key string, named *schema.Schema) {
+	entry.When(schema.Lacks("match", isSet()), schema.Has(key, named),
+		schema.Where("count", schema.Refuse(isSet(), "Only a match has a count.")))
+	entry.When(schema.Has(key, named), schema.Where("match", schema.Refuse(isSet(), "Give either "+key+" or match.")))
+	count := entry.At("count")
+	count.When(schema.Text(), schema.Is("all"))
+	count.When(schema.OfType("integer"), schema.AtLeast(1))
 }
 
 func answerSchema(s *schema.Schema, d dialect) {
@@ -74,7 +95,7 @@ func modeSchema(s *schema.Schema, d dialect) {
 		for _, name := range fields {
 			if !slices.Contains(m.Fields, name) {
 				s.At(d.path(name)) // This panics if the spelling is wrong.
-				rules = append(rules, schema.Where(d.path(name), schema.Refuse(schema.Not(schema.Definition("unset")), "The "+mode+" mode does not take this.")))
+				rules = append(rules, schema.Where(d.path(name), schema.Refuse(isSet(), "The "+mode+" mode does not take this.")))
 			}
 		}
 		if !m.Storage.CephOffered {
@@ -92,7 +113,8 @@ func allowBlanks(s *schema.Schema) {
 		if !value.Type.Has("null") {
 			return
 		}
-		filled := &schema.Schema{Type: value.Type[:1], Enum: slices.DeleteFunc(value.Enum, func(v any) bool { return v == nil || v == "" })}
+		types := value.Type[:max(len(value.Type)-1, 1)] // Null is the last.
+		filled := &schema.Schema{Type: types, Enum: slices.DeleteFunc(value.Enum, func(v any) bool { return v == nil || v == "" })}
 		value.Type, value.Enum, value.AnyOf = nil, nil, []*schema.Schema{filled, schema.Definition("unset")}
 	})
 	unset := &schema.Schema{MaxLength: "0", MaxItems: "0", AdditionalProperties: schema.Definition("unset")}

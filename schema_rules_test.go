@@ -79,6 +79,10 @@ func TestSchemasRejectWhatSpansFields(t *testing.T) {
 		{draftKind, "single-node", "networks.storage.vlan", `0`},
 		{draftKind, "single-node", "storage.disks", `[{device: /dev/sdb, use: ceph}]`},
 		{draftKind, "single-node", "storage", `{disks: [{device: /dev/sdb, use: compute}], dataDisks: [/dev/sdc]}`},
+		{draftKind, "single-node", "storage", `{disks: [{use: compute}]}`},
+		{draftKind, "single-node", "storage", `{disks: [{device: /dev/sdc, match: {transport: sata}, use: compute}]}`},
+		{draftKind, "single-node", "storage", `{disks: [{match: {transport: sata}, count: most, use: compute}]}`},
+		{nodeKind, "single-node", "storage", `{disks: [{match: {transport: sata}, use: compute}]}`},
 		{draftKind, "hyperconverged-join", "cluster.joinToken", `""`},
 		{draftKind, "hyperconverged-init", "links", `[{name: a, kind: bond, members: [eno2], purposes: [storage]}]`},
 		{nodeKind, "ha-init", "links", `[{name: a, kind: ethernet, members: [eno2], bond_mode: broadcast, purposes: [storage]}]`},
@@ -101,6 +105,8 @@ func TestSchemasAcceptOddButValidValues(t *testing.T) {
 		{"kmetal-values", "", "kmetal.spec", `{networking: null}`},
 		{draftKind, "single-node", "networks", `{storage: {vlan: "", cidr: []}, providerVlan: {}, vips: ""}`},
 		{nodeKind, "join", "services", `{dns: ""}`},
+		{draftKind, "single-node", "storage", `{disks: [{match: {transport: sata, minSize: 1000, maxSize: 1T}, count: 1, use: compute}]}`},
+		{draftKind, "single-node", "storage", `{disks: [{match: {rotational: false}, count: all, use: compute}]}`},
 	} {
 		document := c.apply(t)
 		require.NoError(t, libraryVerdict(t, c.kind)(toJSON(t, document)), "the library on %v", c)

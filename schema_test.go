@@ -122,6 +122,8 @@ func schemaSeeds(t *testing.T, kind string) []jsonObject {
 			readDocuments(t, "examples/kmetal/values.yaml"),
 			jsonObject{"kmetal": jsonObject{"spec": schemaSeeds(t, "KMetal")[0]["spec"]}},
 		)
+	case "installer-site":
+		return readDocuments(t, "adapter/cli/testdata/v1/site.yaml")
 	case "installer-options":
 		return []jsonObject{fromYAML(t, string(toJSON(t, storedInstaller(t).Options(nil))))}
 	case "installer-draft", "installer-node", "installer-facts", "installer-catalog":
@@ -163,6 +165,8 @@ func libraryVerdict(t *testing.T, kind string) func([]byte) error {
 			return errorOf(inst.ParseNodeYAML(text, nil))
 		case "installer-facts":
 			return errorOf(installer.ParseFacts(text))
+		case "installer-site":
+			return errorOf(installer.ParseSite(text))
 		case "installer-catalog":
 			return errorOf(installer.ParseCatalog(text))
 		case "config":
@@ -250,7 +254,7 @@ func TestSchemasAcceptTheEmptyValuesThatTheLibraryDoes(t *testing.T) {
 					}
 				}
 			}
-			assert.Positive(t, accepted)
+			assert.Equal(t, kind.Name != "installer-site", accepted > 0, "only a site has no optional field")
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
 )
 
@@ -27,7 +28,7 @@ func (in *Installer) Default(draft *Draft) {
 		return
 	}
 	in.defaultAnswers(draft, m)
-	if reservation := in.reservation(m, draft.Storage.cephOSDs()); reservation != nil {
+	if reservation := in.reservation(m, in.pickDisks(&draft.Storage).cephOSDs(&draft.Storage)); reservation != nil {
 		fill(&draft.HostReservation.CPUThreads, reservation.Default.CPUThreads)
 		fill(&draft.HostReservation.MemoryMiB, reservation.Default.MemoryMiB)
 	}
@@ -115,15 +116,51 @@ func (in *Installer) NewDraft(mode Mode) (*Draft, error) {
 	return draft, nil
 }
 
+// NewJoinerDraft is [Installer.NewDraft] for a node that joins the cluster of founder. Its
+// join address is the founder's api VIP, and it takes over the links, time servers and
+// devMode. It takes over the storage only if that names no disk, as the same name on another
+// machine is another disk. A founder of another mode, or with no api VIP, is a [*finding.InvalidError].
+func (in *Installer) NewJoinerDraft(founder *Draft) (*Draft, error) {
+	if err := checkFounder(founder).Err(); err != nil {
+		return nil, err
+	}
+	from := founder.clone()
+	draft := &Draft{
+		Mode: HyperconvergedJoin, Links: from.Links, Time: from.Time,
+		Cluster: Cluster{JoinAddress: from.Networks.VIPs.API}, Advanced: Advanced{DevMode: from.Advanced.DevMode},
+	}
+	if from.Storage.fitsAnyMachine() {
+		draft.Storage = from.Storage
+	}
+	m, _ := specOf(draft.Mode)
+	in.orDefault().defaultAnswers(draft, m)
+	return draft, nil
+}
+
+func checkFounder(founder *Draft) finding.List {
+	switch api := vipsPath.Child("api"); {
+	case founder == nil:
+		return finding.List{check.Required(nil)}
+	case founder.Mode != "" && founder.Mode != HyperconvergedInit:
+		return check.Enum(pathOf("mode"), string(founder.Mode), string(HyperconvergedInit))
+	case founder.Networks.VIPs.API == "":
+		return finding.List{check.Required(api).WithHint("give the founder an api VIP, which is the address that others join")}
+	default:
+		return check.Format(api, founder.Networks.VIPs.API, "installer-address")
+	}
+}
+
 // onOOBNIC fits a suggestion to a draft with no links, by lowering its MTU to what
-// the management NIC takes.
+// the management NICs take.
 func (in *Installer) onOOBNIC(s SuggestedNetwork) PurposeNetwork {
 	network := PurposeNetwork{VLAN: new(s.VLAN), MTU: new(s.MTU)}
 	if s.CIDR.IsValid() {
 		network.CIDR = s.CIDR.String()
 	}
-	if nic, ok := in.host.tightestNIC(in.host.carriesManagement); ok {
-		network.MTU = new(min(s.MTU, nic.MaxMTU))
+	for _, h := range append([]*host{in.host}, in.host.neighbours...) {
+		if nic, ok := h.tightestNIC(h.underManagement); ok {
+			network.MTU = new(min(*network.MTU, nic.MaxMTU))
+		}
 	}
 	return network
 }
@@ -131,7 +168,7 @@ func (in *Installer) onOOBNIC(s SuggestedNetwork) PurposeNetwork {
 func (d Draft) clone() *Draft {
 	d.Services = maps.Clone(d.Services)
 	d.Network.FloatingIPCIDRs, d.Time.NTPServers = slices.Clone(d.Network.FloatingIPCIDRs), slices.Clone(d.Time.NTPServers)
-	d.Storage.Disks, d.Storage.DataDisks = slices.Clone(d.Storage.Disks), slices.Clone(d.Storage.DataDisks)
+	d.Storage = d.Storage.clone()
 	d.Advanced.DevMode = copyOf(d.Advanced.DevMode)
 	for _, number := range []**int{
 		&d.Networks.Storage.VLAN, &d.Networks.Storage.MTU, &d.Networks.Overlay.VLAN, &d.Networks.Overlay.MTU,
@@ -143,9 +180,30 @@ func (d Draft) clone() *Draft {
 	for i, link := range d.Links {
 		d.Links[i].Members, d.Links[i].Purposes = slices.Clone(link.Members), slices.Clone(link.Purposes)
 	}
-	d.Storage.MDArrays = slices.Clone(d.Storage.MDArrays)
-	for i, array := range d.Storage.MDArrays {
-		d.Storage.MDArrays[i].Level, d.Storage.MDArrays[i].Members = copyOf(array.Level), slices.Clone(array.Members)
-	}
 	return &d
+}
+
+func (s Storage) clone() Storage {
+	s.Disks, s.DataDisks, s.MDArrays = slices.Clone(s.Disks), slices.Clone(s.DataDisks), slices.Clone(s.MDArrays)
+	for i := range s.Disks {
+		disk := &s.Disks[i]
+		disk.Match, disk.Count = disk.Match.clone(), copyOf(disk.Count)
+	}
+	for i := range s.MDArrays {
+		array := &s.MDArrays[i]
+		array.Level, array.Members = copyOf(array.Level), slices.Clone(array.Members)
+		array.Match, array.Count = array.Match.clone(), copyOf(array.Count)
+	}
+	return s
+}
+
+func (m DiskMatch) clone() DiskMatch {
+	m.Rotational = copyOf(m.Rotational)
+	if m.MinSize != nil {
+		m.MinSize = new(m.MinSize.DeepCopy())
+	}
+	if m.MaxSize != nil {
+		m.MaxSize = new(m.MaxSize.DeepCopy())
+	}
+	return m
 }

@@ -41,6 +41,13 @@ func (s *Storage) namedDevices() []string {
 	return paths
 }
 
+// fitsAnyMachine reports whether no disk is singled out, by path, serial number or WWN.
+func (s *Storage) fitsAnyMachine() bool {
+	namesDisk := func(path string) bool { return path != "" && !strings.HasPrefix(path, "/dev/md/") }
+	return !slices.ContainsFunc(s.namedDevices(), namesDisk) &&
+		!slices.ContainsFunc(s.selectors(), func(each selector) bool { return each.match.Serial != "" || each.match.WWN != "" })
+}
+
 // devices are the disks and arrays that a draft can name, by path.
 type devices struct {
 	disks  map[string]*Disk
@@ -95,6 +102,11 @@ func (r *CatalogRAID) arrayBytes(level int, members []*Disk) int64 {
 		return n * smallest / 2
 	}
 	return (n - int64(parityMembers(level))) * smallest
+}
+
+// equalSizes reports whether two disks are close enough in size for a redundant array.
+func (r *CatalogRAID) equalSizes(small, large *Disk) bool {
+	return (large.SizeBytes-small.SizeBytes)*100 <= small.SizeBytes*r.SizeTolerancePercent
 }
 
 // gib rounds down, so that a size just under a floor never reads as equal to it.

@@ -9,6 +9,8 @@
 //	plan, err := inst.Plan(draft, nil)                 // pools, reservation and steps
 //	nodeYAML, err := plan.Node.YAML()
 //
+// [PlanSite] does the same for several machines, and checks them against each other.
+//
 // Every answer is a pure function of a [Catalog], the machine's [Facts], a [Draft]
 // and [Probes]. Networks are IPv4 only. Package linuxhost reads the facts and runs
 // the probes, and package installerhttp serves the answers.

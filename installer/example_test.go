@@ -192,3 +192,79 @@ func ExampleToken() {
 	fmt.Println(cluster.JoinToken, string(cluster.JoinToken))
 	// Output: (masked) open-sesame
 }
+
+func ExampleDiskMatch() {
+	inst := exampleInstaller()
+	draft, findings := inst.Parse([]byte(`
+network: {floatingIpCidrs: [10.201.0.0/24]}
+storage: {disks: [{match: {rotational: false, minSize: 500G}, use: compute}]}`), nil)
+	if err := findings.Err(); err != nil {
+		log.Fatal(err)
+	}
+	plan, err := inst.Plan(draft, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plan.Node.Storage.Disks[0].Device)
+	// Output: /dev/sda
+}
+
+func ExampleDisk_IsVirtual() {
+	fmt.Println(installer.Disk{Name: "rbd0"}.IsVirtual(), installer.Disk{Name: "vda"}.IsVirtual())
+	// Output: true false
+}
+
+func ExampleInstaller_ProposeStorage() {
+	storage, reasons := exampleInstaller().ProposeStorage(installer.SingleNode)
+	fmt.Println(storage.Disks[0].Device, storage.Disks[0].Use)
+	fmt.Println(reasons[0])
+	// Output:
+	// /dev/sda compute
+	// /dev/sda is a compute pool with no redundancy, as no mirror can be made with it.
+}
+
+func ExampleInstaller_Avoiding() {
+	other := installer.Facts{Routes: []installer.Route{{Destination: netip.MustParsePrefix("10.201.0.0/16")}}}
+	inst, err := exampleInstaller().Avoiding(other)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(inst.Options(nil).Modes[0].Network.FloatingIPs.Suggested)
+	// Output: [10.202.0.0/24]
+}
+
+func ExampleInstaller_NewJoinerDraft() {
+	founder, err := exampleInstaller().NewDraft(installer.HyperconvergedInit)
+	if err != nil {
+		log.Fatal(err)
+	}
+	joiner, err := exampleInstaller().NewJoinerDraft(founder)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(joiner.Mode, joiner.Cluster.JoinAddress)
+	// Output: hyperconverged-join 10.200.0.240
+}
+
+func ExampleParseSite() {
+	_, findings := installer.ParseSite([]byte("nodes: [{host: hosts/a1.yaml}]"))
+	fmt.Println(findings[0])
+	// Output: nodes[0].draft: draft is required [field/required]
+}
+
+func ExamplePlanSite() {
+	draft := &installer.Draft{Network: installer.Network{FloatingIPCIDRs: []string{"10.201.0.0/24"}}}
+	east, west := exampleFacts(), exampleFacts()
+	east.Hostname, west.Hostname = "east", "west"
+	west.Interfaces[0].Addresses = []netip.Prefix{netip.MustParsePrefix("192.168.5.2/24")}
+
+	site, findings := installer.PlanSite(installer.DefaultCatalog(), []installer.SiteNode{
+		{Facts: east, Draft: draft},
+		{Facts: west, Draft: draft},
+	})
+	if err := findings.Err(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(site.Nodes), "nodes leave VMs", site.Capacity.CPUThreads, "threads")
+	// Output: 2 nodes leave VMs 28 threads
+}

@@ -84,6 +84,8 @@ type Interface struct {
 	MaxMTU int `json:"maxMtu,omitempty" validate:"omitempty,min=0"`
 	// Master names the bond or bridge that it belongs to.
 	Master string `json:"master,omitempty"`
+	// Parent names the interface that a VLAN or macvlan runs on. Left out, a VLAN's is read from a name such as eno1.20.
+	Parent string `json:"parent,omitempty"`
 	// Addresses are written address/prefix, primary ones first. IPv6 is ignored.
 	Addresses []netip.Prefix `json:"addresses,omitempty"`
 	// DHCPNTPServers are the time servers in its DHCP lease (option 42).
@@ -123,6 +125,10 @@ type Disk struct {
 	SizeBytes int64 `json:"sizeBytes" validate:"omitempty,min=0,max=1125899906842624"`
 	// Model is the maker's name for it.
 	Model string `json:"model,omitempty"`
+	// Serial is its serial number.
+	Serial string `json:"serial,omitempty"`
+	// WWN is its World Wide Name. Two devices with the same one are two paths to one disk.
+	WWN string `json:"wwn,omitempty"`
 	// Transport is how it is attached: sata, sas, nvme, usb.
 	Transport string `json:"transport,omitempty"`
 	// ByID are its paths under /dev/disk/by-id. node.yaml uses the first.
@@ -137,7 +143,7 @@ type Disk struct {
 	ReadOnly bool `json:"readOnly,omitempty"`
 	// OS says that it holds the running system.
 	OS bool `json:"os,omitempty"`
-	// InUse says that it is mounted, or held by RAID, LVM or encryption.
+	// InUse says that it is mounted, or held by RAID, LVM, ZFS or encryption.
 	InUse bool `json:"inUse,omitempty"`
 }
 

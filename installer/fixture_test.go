@@ -42,19 +42,20 @@ routes:
 disks:
   - {name: system, sizeBytes: 137438953472, os: true, inUse: true}
   - {name: sda, sizeBytes: 107374182400, byId: [/dev/disk/by-id/wwn-a, /dev/disk/by-id/ata-a]}
-  - {name: sdb, sizeBytes: 107374182400}
-  - {name: sdc, sizeBytes: 107374182400}
-  - {name: sdd, sizeBytes: 107374182400}
-  - {name: sde, sizeBytes: 108447924224}
-  - {name: sdf, sizeBytes: 108447924225}
-  - {name: hard, sizeBytes: 107374182400, rotational: true}
-  - {name: floor, sizeBytes: 34359738368}
+  - {name: sdb, sizeBytes: 107374182400, byId: [/dev/disk/by-id/sdb]}
+  - {name: sdc, sizeBytes: 107374182400, byId: [/dev/disk/by-id/sdc]}
+  - {name: sdd, sizeBytes: 107374182400, byId: [/dev/disk/by-id/sdd]}
+  - {name: sde, sizeBytes: 108447924224, byId: [/dev/disk/by-id/sde]}
+  - {name: sdf, sizeBytes: 108447924225, byId: [/dev/disk/by-id/sdf]}
+  - {name: hard, sizeBytes: 107374182400, rotational: true, byId: [/dev/disk/by-id/hard]}
+  - {name: floor, sizeBytes: 34359738368, byId: [/dev/disk/by-id/floor]}
   - {name: tiny, sizeBytes: 34359738367}
   - {name: busy, sizeBytes: 107374182400, inUse: true}
   - {name: locked, sizeBytes: 107374182400, readOnly: true}
-  - {name: dirty, sizeBytes: 107374182400, signatures: [gpt, xfs]}
-  - {name: stick, sizeBytes: 107374182400, transport: usb}
-  - {name: Odd_Name, sizeBytes: 107374182400}
+  - {name: dirty, sizeBytes: 107374182400, signatures: [gpt, xfs], byId: [/dev/disk/by-id/dirty]}
+  - {name: stick, sizeBytes: 107374182400, transport: usb, byId: [/dev/disk/by-id/stick]}
+  - {name: bare, sizeBytes: 107374182400}
+  - {name: Odd_Name, sizeBytes: 107374182400, byId: [/dev/disk/by-id/Odd_Name]}
 `
 
 // The drafts are clean on the lab, given that every VIP is probed free.

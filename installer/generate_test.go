@@ -144,6 +144,13 @@ func spoil(t *rapid.T, d *installer.Draft, facts installer.Facts) {
 		func() {
 			d.Storage.MDArrays = append(d.Storage.MDArrays, installer.MDArray{Name: pick(t, "1", text()), Level: number(), Members: []string{text(), text()}})
 		},
+		func() {
+			entry := installer.DataDisk{
+				Match: genMatch(t), Count: genCount(t), Use: pick(t, installer.UseCompute, installer.UseCeph),
+				Class: pick(t, "", "fast"),
+			}
+			d.Storage.Disks = append(d.Storage.Disks[:len(d.Storage.Disks)/2], entry)
+		},
 		func() { d.Time.NTPServers = append(d.Time.NTPServers, text()) },
 		func() { d.Cluster.JoinToken = marker + pick[installer.Token](t, " ", "\n", "") },
 		func() { d.Advanced.UpgradesMirrorURL = "https://me:" + marker + "@example.com" },

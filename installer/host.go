@@ -31,11 +31,21 @@ type host struct {
 	// It is valid only if the machine is known.
 	address    netip.Prefix
 	interfaces []Interface
-	// disks has each disk under every path that names it.
-	disks map[string]*Disk
+	nicByName  map[string]Interface
+	// ports has the members of each bond and bridge.
+	ports map[string][]string
+	// underManagement holds the OOB NIC and every interface beneath it.
+	underManagement map[string]bool
+	// diskList is in the order of the facts, and disks has each under every path that names it.
+	diskList []*Disk
+	disks    map[string]*Disk
+	// busiestPath has, for each disk's identity, the path to it that shows the most use.
+	busiestPath map[string]*Disk
 	// networks are the ranges that the node is on or has a route to.
 	networks []usedRange
-	// taken are the node's addresses and its routes' gateways.
+	// neighbours are other machines, whose networks and addresses are avoided too.
+	neighbours []*host
+	// taken are the addresses and gateways of the node and its neighbours.
 	taken netplan.Set[string]
 	own   map[netip.Addr]bool
 }
@@ -48,7 +58,7 @@ type rangeUser struct {
 	// name finishes the sentence "10.0.0.0/24 overlaps ...".
 	name   string
 	prefix netip.Prefix
-	// nic is the interface of an address or a route.
+	// nic is the interface of one of the node's own addresses or routes.
 	nic string
 }
 
@@ -59,13 +69,13 @@ func used(prefix netip.Prefix, name string) usedRange {
 func usedOn(prefix netip.Prefix, what, nic string) usedRange {
 	entry := used(prefix, what)
 	if nic != "" {
-		entry.Label.name, entry.Label.nic = what+" on "+clipNICName(nic), nic
+		entry.Label.name, entry.Label.nic = what+" on "+clipName(nic), nic
 	}
 	return entry
 }
 
-// clipNICName cuts a name to the kernel's limit, which keeps reasons short.
-func clipNICName(name string) string {
+// clipName cuts a name to the kernel's limit for a NIC, which keeps reasons short.
+func clipName(name string) string {
 	const limit = 15
 	if runes := []rune(name); len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
@@ -74,7 +84,7 @@ func clipNICName(name string) string {
 }
 
 func newHost(facts Facts) *host {
-	h := &host{name: facts.Hostname, oobName: facts.OOBInterface, noKVM: facts.KVM != nil && !*facts.KVM, disks: map[string]*Disk{}}
+	h := &host{name: facts.Hostname, oobName: facts.OOBInterface, noKVM: facts.KVM != nil && !*facts.KVM}
 	if facts.Install != nil {
 		h.record = *facts.Install
 	}
@@ -83,20 +93,11 @@ func newHost(facts Facts) *host {
 	if facts.CPUThreads > 0 && facts.MemoryBytes >= mebibyte {
 		h.size = Resources{CPUThreads: facts.CPUThreads, MemoryMiB: int(facts.MemoryBytes / mebibyte)}
 	}
-	for _, nic := range facts.Interfaces {
-		nic.Addresses = slices.DeleteFunc(slices.Clone(nic.Addresses), func(p netip.Prefix) bool { return !p.Addr().Is4() })
-		nic.DHCPNTPServers = slices.Clone(nic.DHCPNTPServers)
-		h.interfaces = append(h.interfaces, nic)
-	}
+	h.setInterfaces(facts.Interfaces)
 	if h.oob, _ = h.nic(facts.OOBInterface); len(h.oob.Addresses) > 0 {
 		h.address = h.oob.Addresses[0]
 	}
-	for _, disk := range facts.Disks {
-		disk.ByID, disk.Signatures = slices.Clone(disk.ByID), slices.Clone(disk.Signatures)
-		for _, path := range append([]string{disk.path()}, disk.ByID...) {
-			h.disks[path] = &disk
-		}
-	}
+	h.setDisks(facts.Disks)
 	h.listNetworks(facts.Routes)
 	h.listAddresses(facts.Routes)
 	return h
@@ -154,12 +155,13 @@ func (h host) assuming(d *Draft) *host {
 		}
 	}
 	if h.isAny {
-		h.interfaces = nil
+		var members []Interface
 		for _, link := range d.Links {
 			for _, name := range link.Members {
-				h.interfaces = append(h.interfaces, Interface{Name: name, Kind: InterfaceEthernet, Carrier: true})
+				members = append(members, Interface{Name: name, Kind: InterfaceEthernet, Carrier: true})
 			}
 		}
+		h.setInterfaces(members)
 	}
 	return &h
 }
@@ -168,31 +170,27 @@ func (h *host) known() bool { return h.address.IsValid() }
 
 func (h *host) management() netip.Prefix { return h.address.Masked() }
 
-func (h *host) nic(name string) (Interface, bool) {
-	return find(h.interfaces, func(nic Interface) bool { return nic.Name == name })
-}
-
-// carriesManagement reports whether nic is the OOB NIC or one of its ports.
-func (h *host) carriesManagement(nic Interface) bool {
-	return h.oob.Name != "" && (nic.Name == h.oob.Name || nic.Master == h.oob.Name)
-}
-
-// tightestNIC returns the matching interface with the lowest known maximum MTU.
-func (h *host) tightestNIC(match func(Interface) bool) (tightest Interface, ok bool) {
-	for _, nic := range h.interfaces {
-		if nic.MaxMTU > 0 && match(nic) && (!ok || nic.MaxMTU < tightest.MaxMTU) {
-			tightest, ok = nic, true
+// avoiding returns the host with more neighbours.
+func (h host) avoiding(neighbours []*host) *host {
+	var taken []netplan.Entry[string]
+	for _, other := range neighbours {
+		for _, entry := range other.taken.Entries() {
+			taken = append(taken, netplan.RangeEntry(entry.Range, "an address or gateway of "+other.label()))
 		}
 	}
-	return tightest, ok
+	h.neighbours, h.taken = slices.Concat(h.neighbours, neighbours), h.taken.With(taken...)
+	return &h
 }
 
-func (d *Disk) path() string { return "/dev/" + d.Name }
-
-// stablePath names the disk in a way that survives a reboot, where there is one.
-func (d *Disk) stablePath() string {
-	if len(d.ByID) > 0 {
-		return d.ByID[0]
+func (h *host) neighbourNetworks() []usedRange {
+	var networks []usedRange
+	for _, other := range h.neighbours {
+		for _, network := range other.networks {
+			networks = append(networks, used(network.Label.prefix, "a network of "+other.label()))
+		}
 	}
-	return d.path()
+	return networks
 }
+
+// label names a neighbour in a reason.
+func (h *host) label() string { return cmp.Or(clipName(h.name), "another node") }

@@ -32,6 +32,19 @@ func ForAnyHost() *Installer {
 	return in
 }
 
+// Avoiding returns an Installer for the same machine, whose suggestions and rules also keep
+// clear of the addresses and routes of others. If their facts have errors, the error wraps
+// a [*finding.InvalidError].
+func (in *Installer) Avoiding(others ...Facts) (*Installer, error) {
+	for i := range others {
+		if err := ValidateFacts(&others[i]).Err(); err != nil {
+			return nil, fmt.Errorf("the facts of the host %q are not valid: %w", others[i].Hostname, err)
+		}
+	}
+	in = in.orDefault()
+	return &Installer{catalog: in.catalog, host: in.host.avoiding(mapped(others, newHost))}, nil
+}
+
 // forDraft takes from a draft what the facts leave open.
 func (in *Installer) forDraft(draft *Draft) *Installer {
 	in = in.orDefault()

@@ -56,7 +56,7 @@ type NodeLink struct {
 	Name string `json:"name" validate:"required,max=10" format:"dns-label"`
 	// Kind is ethernet for one NIC, or bond for two or more.
 	Kind InterfaceKind `json:"kind" validate:"required,oneof=ethernet bond"`
-	// Members name wired NICs of this machine, other than the management NIC.
+	// Members name wired NICs of this machine, other than the management NIC and those beneath it.
 	Members []string `json:"members,omitempty"`
 	// BondMode is one of the catalog's bond modes. It defaults to the first, active-backup.
 	BondMode string `json:"bond_mode,omitempty"`

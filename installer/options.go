@@ -30,6 +30,7 @@ func (in *Installer) Options(draft *Draft) Options {
 			MinRootBytes: in.catalog.MinRootBytes, MinComputeTailBytes: in.catalog.MinComputeTailBytes, TransitCIDR: in.catalog.TransitCIDR,
 		},
 		UpgradesMirrorURL: in.catalog.UpgradesMirrorURL,
+		Disks:             in.diskOptions(),
 		Time:              in.suggestTime(),
 		Steps:             listOf(in.catalog.Steps...),
 	}
@@ -82,6 +83,29 @@ func (in *Installer) storageOptions(m modeSpec) StorageOptions {
 		}
 	}
 	return options
+}
+
+func (in *Installer) diskOptions() []DiskOption {
+	if in.host.disksUnknown {
+		return nil
+	}
+	firstPath := map[string]*Disk{}
+	return mapped(in.host.diskList, func(disk *Disk) DiskOption {
+		option := DiskOption{
+			Device: disk.path(), SizeBytes: disk.SizeBytes, Model: disk.Model, Serial: disk.Serial, WWN: disk.WWN,
+			Transport: disk.Transport, Rotational: disk.Rotational, Usable: in.whyUnfit(disk) == "",
+		}
+		why := cmp.Or(in.whyUnfit(disk), in.whyRisky(disk))
+		if first := firstPath[disk.identity()]; first == nil {
+			firstPath[disk.identity()] = disk
+		} else if why == "" {
+			why = "is another path to " + first.path() + "; use only one of them"
+		}
+		if why != "" {
+			option.Reason = "It " + why + "."
+		}
+		return option
+	})
 }
 
 func (in *Installer) clusterOptions(s suggestions) *ClusterOptions {

@@ -21,6 +21,8 @@ type Options struct {
 	Limits Limits `json:"limits"`
 	// UpgradesMirrorURL is the release mirror of a draft that gives none.
 	UpgradesMirrorURL string `json:"upgradesMirrorUrl"`
+	// Disks lists every disk of the machine, usable or not. It is absent if the disks are not known.
+	Disks []DiskOption `json:"disks,omitzero"`
 	// Time suggests NTP servers. It is absent if the machine's address is not known.
 	Time *TimeOptions `json:"time,omitempty"`
 	// Steps are the install's steps, in running order.
@@ -87,6 +89,28 @@ type StorageOptions struct {
 	DefaultClassFrom string `json:"defaultClassFrom"`
 	// MDLevels are the RAID levels on offer, in display order.
 	MDLevels []MDLevel `json:"mdLevels" validate:"dive"`
+}
+
+// DiskOption is one disk, and whether a draft can use it.
+type DiskOption struct {
+	// Device is /dev/NAME.
+	Device string `json:"device"`
+	// SizeBytes is its size. 0 means unknown.
+	SizeBytes int64 `json:"sizeBytes"`
+	// Model is the maker's name for it.
+	Model string `json:"model,omitempty"`
+	// Serial is its serial number.
+	Serial string `json:"serial,omitempty"`
+	// WWN is its World Wide Name.
+	WWN string `json:"wwn,omitempty"`
+	// Transport is how it is attached.
+	Transport string `json:"transport,omitempty"`
+	// Rotational is true for a hard disk.
+	Rotational bool `json:"rotational"`
+	// Usable says whether a draft can name it without an error.
+	Usable bool `json:"usable"`
+	// Reason says why not, or why a usable one needs care.
+	Reason string `json:"reason,omitempty"`
 }
 
 // NetworkOptions hold the network answers that come with a suggestion.

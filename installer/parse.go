@@ -5,6 +5,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/decode"
+	"github.com/machinespec/machinespec/internal/source"
 )
 
 // Parse reads a draft from JSON or YAML, and returns it as written with the findings
@@ -73,7 +74,7 @@ func ParseCatalog(data []byte) (*Catalog, finding.List) {
 }
 
 func parseOver[T any](value T, data []byte, validate func(*T) finding.List) (*T, finding.List) {
-	result := decode.Document(readDocument(data).Document, &value, decode.Options{})
+	result := decode.Document(newDocument(source.ParseOne(data)).Document, &value, decode.Options{})
 	if result.Unreadable {
 		return nil, result.Findings
 	}

@@ -1,13 +1,17 @@
 package installer
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/machinespec/machinespec/finding"
+)
 
 // tailClass names the pool on the end of the system disk, and its class.
 const tailClass = "stratum-compute"
 
 // Plan is what installing a valid draft will do.
 type Plan struct {
-	// Config is the draft with its defaults filled in, and without its join token.
+	// Config is the draft with its defaults filled in, with devices in place of each match, and without its join token.
 	Config Draft `json:"config"`
 	// Storage lists the pools and Ceph disks.
 	Storage StoragePlan `json:"storagePlan"`
@@ -66,7 +70,16 @@ func (in *Installer) Plan(draft *Draft, probes Probes) (*Plan, error) {
 		return nil, err
 	}
 	in = in.forDraft(draft)
+	if selectors := draft.Storage.selectors(); in.host.isAny && len(selectors) > 0 {
+		return nil, finding.List{noDisksToMatch(selectors[0])}.Err()
+	}
+	return in.plan(draft), nil
+}
+
+// plan takes a draft that has no errors.
+func (in *Installer) plan(draft *Draft) *Plan {
 	config := draft.clone()
+	in.pickDisks(&config.Storage).nameDevices(&config.Storage)
 	for _, path := range config.Storage.DataDisks {
 		config.Storage.Disks = append(config.Storage.Disks, DataDisk{Device: path, Use: UseCompute})
 	}
@@ -78,7 +91,7 @@ func (in *Installer) Plan(draft *Draft, probes Probes) (*Plan, error) {
 	plan.Config.Cluster.JoinToken = ""
 	plan.HostReservation = in.reservation(m, plan.Storage.CephOSDs)
 	plan.Steps = mapped(in.catalog.Steps, func(step Step) PlannedStep { return PlannedStep{Step: step, Needed: plan.needs(step)} })
-	return plan, nil
+	return plan
 }
 
 func (p *Plan) needs(step Step) bool {
@@ -96,7 +109,7 @@ func (p *Plan) needs(step Step) bool {
 }
 
 func (in *Installer) planStorage(storage *Storage) StoragePlan {
-	plan := StoragePlan{Entries: []StorageEntry{}, DefaultDriver: "ceph-rbd", CephOSDs: storage.cephOSDs()}
+	plan := StoragePlan{Entries: []StorageEntry{}, DefaultDriver: "ceph-rbd"}
 	if record := in.host.record; record.OSDiskLayout == ComputeTail {
 		plan.Entries = append(plan.Entries, StorageEntry{Kind: "os-tail", Use: UseCompute, Class: tailClass, UsableBytes: record.ComputeTailBytes})
 	}
@@ -114,7 +127,9 @@ func (in *Installer) planStorage(storage *Storage) StoragePlan {
 		plan.Entries = append(plan.Entries, entry)
 	}
 	for i, entry := range plan.Entries {
-		if entry.Use == UseCompute {
+		if entry.Use == UseCeph {
+			plan.CephOSDs++
+		} else {
 			plan.Entries[i].DefaultClass = plan.DefaultClass == ""
 			plan.DefaultClass, plan.DefaultDriver = cmp.Or(plan.DefaultClass, entry.Class), "local"
 		}

@@ -67,10 +67,10 @@ func TestStepsThatAreNotNeeded(t *testing.T) {
 }
 
 func TestNodeYAMLNamesDisksByIDInTheNewerForm(t *testing.T) {
-	node := planOf(t, lab(t, "cpuThreads: 0", ""), single, `storage: {dataDisks: [/dev/disk/by-id/ata-a, /dev/sdb]}`).Node
+	node := planOf(t, lab(t, "cpuThreads: 0", ""), single, `storage: {dataDisks: [/dev/disk/by-id/ata-a, /dev/bare]}`).Node
 	assert.Equal(t, installer.NodeStorage{OSDiskLayout: installer.ComputeTail, Disks: []installer.DataDisk{
 		{Device: "/dev/disk/by-id/wwn-a", Use: installer.UseCompute, Class: "compute-sda"},
-		{Device: "/dev/sdb", Use: installer.UseCompute, Class: "compute-sdb"},
+		{Device: "/dev/bare", Use: installer.UseCompute, Class: "compute-bare"},
 	}}, node.Storage)
 	assert.Zero(t, node.HostReservation, "it cannot be computed")
 }

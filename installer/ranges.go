@@ -78,14 +78,14 @@ func (s rangeSet) firstFree(candidates []netip.Prefix) int {
 
 // closedToFloating returns what a floating range must avoid. vpc may be zero.
 func (in *Installer) closedToFloating(vpc netip.Prefix) rangeSet {
-	return newRangeSet(in.host.networks, []usedRange{used(vpc, "the default VPC")}, in.catalog.reserved())
+	return newRangeSet(in.host.networks, in.host.neighbourNetworks(), []usedRange{used(vpc, "the default VPC")}, in.catalog.reserved())
 }
 
 // closedToPurpose returns what the storage or overlay network must avoid. What is
 // on ownNICs does not count, since they are given over to that network.
-func (in *Installer) closedToPurpose(vpc netip.Prefix, floating []netip.Prefix, storage netip.Prefix, ownNICs []string) rangeSet {
+func (in *Installer) closedToPurpose(vpc netip.Prefix, floating []netip.Prefix, storage netip.Prefix, ownNICs map[string]bool) rangeSet {
 	others := slices.DeleteFunc(in.closedToFloating(vpc).Entries(), func(entry usedRange) bool {
-		return entry.Label.nic != "" && slices.Contains(ownNICs, entry.Label.nic)
+		return entry.Label.nic != "" && ownNICs[entry.Label.nic]
 	})
 	return newRangeSet(others, usedAs("a floating IP range", floating), []usedRange{used(storage, "the storage network")})
 }

@@ -43,13 +43,3 @@ func (in *Installer) reservation(m modeSpec, cephOSDs int) *ReservationOptions {
 func (r Resources) describe() string {
 	return fmt.Sprintf("%s and %d MiB", spelling.Count(r.CPUThreads, "thread"), r.MemoryMiB)
 }
-
-func (s *Storage) cephOSDs() int {
-	count := 0
-	for _, disk := range s.Disks {
-		if disk.Use == UseCeph {
-			count++
-		}
-	}
-	return count
-}

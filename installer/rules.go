@@ -8,8 +8,8 @@ func Rules() []finding.Rule {
 	return []finding.Rule{
 		ruleLeadingZero, ruleColonSpace,
 		ruleModeFixed, ruleModeUnavailable, ruleProfile, ruleForeignField, ruleService, ruleRepeated,
-		ruleUnchecked, ruleHostUnknown, ruleSystemDisk, ruleManagementOverlap, ruleNodeNetworkOverlap, ruleNoKVM, ruleReservationBounds,
-		ruleReservationLow, ruleReservationHigh,
+		ruleUnchecked, ruleHostUnknown, ruleSystemDisk, ruleSystemRemovable, ruleManagementOverlap, ruleNodeNetworkOverlap, ruleNoKVM,
+		ruleReservationBounds, ruleReservationLow, ruleReservationHigh,
 		ruleTopology, ruleRangeHostBits, ruleRangeUnusable, ruleRangeSize, ruleRangeOverlap, ruleVPCHidesNetwork,
 		ruleNoFloatingRange, ruleVLANTaken, ruleMTUAboveNIC, ruleOverlayMTU, ruleProviderVLAN, ruleVIPOutside,
 		ruleVIPTaken, ruleVIPAnswered, ruleVIPUnprobed, ruleProviderGateway,
@@ -18,6 +18,9 @@ func Rules() []finding.Rule {
 		ruleTwoDiskLists, ruleArrayUnused, ruleRAIDLevel, ruleRAIDMemberCount, ruleNoDevice, ruleDiskUnfit,
 		ruleDiskNotBlank, ruleDiskRemovable, ruleRAIDZero, ruleRAIDUnequal, ruleRAIDMixed, ruleCephUse,
 		ruleClass, ruleNoComputeDisk, ruleAwaitsCeph, ruleLayoutChanged, ruleCatalogLevel,
+		ruleSameDisk, ruleDiskNoID, ruleMatch, ruleMatchCount,
+		ruleSiteFounder, ruleSiteHostname, ruleSiteAddress, ruleSiteRange, ruleSiteJoinerNetwork, ruleSiteSharedDisk,
+		ruleSiteJoinAddress, ruleSiteSize, ruleSiteCeph, ruleSiteSlowLink,
 	}
 }
 
@@ -85,6 +88,11 @@ var (
 		ID: "installer/system-disk-small", Severity: finding.Error,
 		Summary:     "The root file system, or the end of the system disk that is left to VMs, is too small.",
 		Explanation: "The floors are the catalog's minRootBytes and minComputeTailBytes. No draft can change the system disk; install the system again.",
+	}
+	ruleSystemRemovable = finding.Rule{
+		ID: "installer/system-disk-removable", Severity: finding.Warning,
+		Summary:     "The system is on a removable or USB disk.",
+		Explanation: "The node stops when the disk is unplugged, and sticks and cards wear out under a database's writes. It may also be the install medium that is running.",
 	}
 	ruleManagementOverlap = finding.Rule{
 		ID: "installer/management-overlap", Severity: finding.Error,
@@ -163,7 +171,7 @@ var (
 	ruleMTUAboveNIC = finding.Rule{
 		ID: "installer/mtu-above-nic", Severity: finding.Error,
 		Summary:     "An MTU is more than a NIC that carries the network takes.",
-		Explanation: "The kernel would refuse to set it. The NICs are the link's members, or else the management NIC and its ports.",
+		Explanation: "The kernel would refuse to set it. The NICs are the link's members, or else the management NIC and those beneath it.",
 	}
 	ruleOverlayMTU = finding.Rule{
 		ID: "installer/overlay-mtu", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
@@ -217,7 +225,7 @@ var (
 	ruleLinkMember = finding.Rule{
 		ID: "installer/link-member", Severity: finding.Error,
 		Summary:     "A link's member is not a wired NIC that is free for it.",
-		Explanation: "It must be an ethernet interface of this machine, and neither the management NIC nor one of its ports.",
+		Explanation: "It must be an ethernet interface of this machine, and neither the management NIC nor beneath it, through any chain of VLANs, bridges and bonds.",
 	}
 	ruleNoSignal = finding.Rule{
 		ID: "installer/link-no-signal", Severity: finding.Warning,
@@ -275,8 +283,28 @@ var (
 	}
 	ruleDiskUnfit = finding.Rule{
 		ID: "installer/disk-unfit", Severity: finding.Error,
-		Summary:     "A disk holds the system, is in use, is read-only or is too small.",
-		Explanation: "Every disk in a draft is erased, so one that is mounted or held is refused. The floor is the catalog's minDataDiskBytes.",
+		Summary:     "A disk holds the system, is in use, is read-only, is too small or is virtual.",
+		Explanation: "Every disk in a draft is erased, so one that is mounted or held is refused, under any of its paths. rbd, zd, nbd, drbd, loop and zram devices are no disks. The floor is the catalog's minDataDiskBytes.",
+	}
+	ruleSameDisk = finding.Rule{
+		ID: "installer/same-disk", Severity: finding.Error,
+		Summary:     "Two devices of a draft have one WWN.",
+		Explanation: "They are two paths to one disk, so each use would overwrite the other, and a mirror of them would hold one copy. Use one of the paths.",
+	}
+	ruleDiskNoID = finding.Rule{
+		ID: "installer/disk-without-id", Severity: finding.Note,
+		Summary:     "A disk has no link in /dev/disk/by-id.",
+		Explanation: "node.yaml must then use its kernel name, which depends on the order in which disks are found. A virtual disk gets a link once it has a serial number.",
+	}
+	ruleMatch = finding.Rule{
+		ID: "installer/match", Severity: finding.Error,
+		Summary:     "A match or its count is malformed, or stands where it cannot.",
+		Explanation: "An entry has either named devices or a match, and a count only beside a match. A count is a number from 1, or all. minSize cannot exceed maxSize. node.yaml always names its devices.",
+	}
+	ruleMatchCount = finding.Rule{
+		ID: "installer/match-count", Severity: finding.Error,
+		Summary:     "More or fewer disks match than the count asks for.",
+		Explanation: "Disks are erased, so the installer never chooses among them. Only those match that are fit, blank and not yet taken: named devices go first, then arrays, then disks in order.",
 	}
 	ruleDiskNotBlank = finding.Rule{
 		ID: "installer/disk-not-blank", Severity: finding.Warning,

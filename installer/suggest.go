@@ -151,7 +151,7 @@ func (in *Installer) suggestTime() *TimeOptions {
 	}
 	return &TimeOptions{
 		Suggested: leased, SuggestedSource: "dhcp",
-		SuggestedReason: "Offered by DHCP on " + clipNICName(in.host.oob.Name) + ".",
+		SuggestedReason: "Offered by DHCP on " + clipName(in.host.oob.Name) + ".",
 	}
 }
 

@@ -12,11 +12,17 @@ import (
 	"github.com/machinespec/machinespec/internal/source"
 )
 
-// document is the text of a draft, a node.yaml, facts or a catalog.
+// document is the text of a draft, a node.yaml, facts, a catalog or a site.
 type document struct{ source.Document }
 
-func readDocument(data []byte) document {
-	doc := document{source.ParseOne(data)}
+// Answers come over the network too, so their size is limited far below that of other documents.
+const (
+	mostValues = 20_000
+	mostItems  = 1024
+)
+
+func newDocument(parsed source.Document) document {
+	doc := document{parsed}
 	if doc.Root != nil {
 		doc.catchMisreads(doc.Root, &source.Trail{})
 	}
@@ -91,8 +97,11 @@ func (doc *document) refuse(n *source.Node, f finding.Finding) {
 // decodeAnswers returns nil unless data is one mapping that gives each key once.
 // If its keys are those of Other, the first finding about one of them says so with otherHint.
 func decodeAnswers[T, Other Draft | NodeConfig](data []byte, otherHint string) (*T, decode.Result) {
-	doc := readDocument(data)
+	doc := newDocument(source.ParseSmall(data, mostValues))
 	if doc.Root != nil {
+		if long := longLists(doc.Root); long != nil {
+			return nil, decode.Result{Findings: long}
+		}
 		if firstOf(rules.DuplicateKey, doc.Findings) >= 0 {
 			return nil, decode.Result{Findings: doc.Findings}
 		}
@@ -107,6 +116,17 @@ func decodeAnswers[T, Other Draft | NodeConfig](data []byte, otherHint string) (
 		result.Findings[i].Hint = strings.TrimPrefix(result.Findings[i].Hint+" ("+otherHint+")", " ")
 	}
 	return answers, result
+}
+
+func longLists(root *source.Node) (findings finding.List) {
+	var at source.Trail
+	root.Walk(&at, func(n *source.Node) bool {
+		if len(n.Items) > mostItems {
+			findings = append(findings, rules.Limit.At(at.Path(), "%s has %d items, but the limit is %d", at.Subject(), len(n.Items), mostItems))
+		}
+		return len(n.Items) <= mostItems
+	})
+	return findings
 }
 
 // firstOf returns the index of rule's first finding, or -1.

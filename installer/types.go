@@ -1,5 +1,10 @@
 package installer
 
+import (
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
 // Draft is a person's answers. Which fields apply depends on the mode, and
 // [ModeOptions] lists them. Null, "", [] and {} mean left out; false and 0 are values.
 type Draft struct {
@@ -107,7 +112,7 @@ type Link struct {
 	Name string `json:"name" validate:"required,max=10" format:"dns-label"`
 	// Kind is ethernet for one NIC, or bond for two or more.
 	Kind InterfaceKind `json:"kind" validate:"required,oneof=ethernet bond"`
-	// Members name wired NICs of this machine, other than the management NIC.
+	// Members name wired NICs of this machine, other than the management NIC and those beneath it.
 	Members []string `json:"members,omitempty"`
 	// BondMode is one of the catalog's bond modes. It defaults to the first, active-backup.
 	BondMode string `json:"bondMode,omitempty"`
@@ -139,7 +144,7 @@ type Cluster struct {
 	CAFingerprint string `json:"caFingerprint,omitempty" validate:"omitempty" format:"installer-fingerprint"`
 }
 
-// Storage says what the data disks are for. Every disk that it names is erased.
+// Storage says what the data disks are for. Every disk that it names or matches is erased.
 type Storage struct {
 	// Disks give disks and arrays to compute pools or to Ceph.
 	Disks []DataDisk `json:"disks,omitempty" validate:"dive"`
@@ -152,14 +157,36 @@ type Storage struct {
 	osDiskLayout DiskLayout
 }
 
-// DataDisk gives one disk or array a use.
+// DataDisk gives a use to one disk or array, or to the disks that match.
 type DataDisk struct {
-	// Device is /dev/NAME, a path under /dev/disk/by-id, or /dev/md/NAME for an array.
-	Device string `json:"device" validate:"required"`
+	// Device is /dev/NAME, a path under /dev/disk/by-id, or /dev/md/NAME for an array. Give it or match.
+	Device string `json:"device,omitempty"`
+	// Match picks disks by their properties, in place of device. node.yaml takes none.
+	Match DiskMatch `json:"match,omitzero"`
+	// Count is how many disks must match: exactly that number, or "all" for one or more. It defaults to 1.
+	Count *intstr.IntOrString `json:"count,omitempty"`
 	// Use is compute for a local pool, or ceph for one OSD. Ceph needs a cluster and a raw disk.
 	Use DiskUse `json:"use" validate:"required,oneof=compute ceph"`
 	// Class names a compute pool's storage class. It defaults to compute-NAME, after the disk or array.
 	Class string `json:"class,omitempty" validate:"omitempty" format:"dns-label"`
+}
+
+// DiskMatch picks from the disks that are fit, blank and not yet taken. All keys that are given must hold.
+type DiskMatch struct {
+	// Transport is how the disk is attached: sata, sas, nvme, usb. USB and removable disks match only if it is given.
+	Transport string `json:"transport,omitempty"`
+	// Rotational is true for hard disks and false for solid-state ones.
+	Rotational *bool `json:"rotational,omitempty"`
+	// MinSize is the smallest size, such as 900G or 1Ti.
+	MinSize *resource.Quantity `json:"minSize,omitempty"`
+	// MaxSize is the largest size.
+	MaxSize *resource.Quantity `json:"maxSize,omitempty"`
+	// Model is a glob for the maker's name for the disk, such as "ST12000*".
+	Model string `json:"model,omitempty"`
+	// Serial is a glob for its serial number.
+	Serial string `json:"serial,omitempty"`
+	// WWN is its World Wide Name, in either letter case, with or without 0x.
+	WWN string `json:"wwn,omitempty"`
 }
 
 // DiskUse is what a data disk is for.
@@ -177,8 +204,12 @@ type MDArray struct {
 	Name string `json:"name" validate:"required,max=32" format:"dns-label"`
 	// Level is the RAID level. Level 0 is lost with any one member.
 	Level *int `json:"level,omitempty" validate:"required,oneof=0 1 5 6 10"`
-	// Members are whole disks, as /dev/NAME or paths under /dev/disk/by-id.
+	// Members are whole disks, as /dev/NAME or paths under /dev/disk/by-id. Give them or match.
 	Members []string `json:"members,omitempty"`
+	// Match picks the members by their properties. node.yaml takes none.
+	Match DiskMatch `json:"match,omitzero"`
+	// Count is how many disks must match: exactly that number, or "all", which is the default.
+	Count *intstr.IntOrString `json:"count,omitempty"`
 }
 
 // Reservation is what a node keeps back from VMs. A member that is left out gets its default.

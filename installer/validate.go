@@ -60,6 +60,7 @@ type checker struct {
 	vpc                  netip.Prefix
 	floating, wellFormed []netip.Prefix
 	toProbe              []netip.Addr
+	picks                picks
 }
 
 func (in *Installer) newChecker(draft *Draft, probes Probes) *checker {
@@ -73,6 +74,7 @@ func (c *checker) run() finding.List {
 	c.checkProfile()
 	c.dropForeignFields()
 	c.Default(c.draft)
+	c.picks = c.pickDisks(&c.draft.Storage)
 	c.tagged = map[string]finding.Finding{}
 	tagged := check.Tags(c.draft, nil)
 	for _, f := range tagged {

@@ -21,6 +21,32 @@ func (c *checker) carrier(purpose Purpose) int {
 	return slices.IndexFunc(c.draft.Links, func(link Link) bool { return slices.Contains(link.Purposes, purpose) })
 }
 
+// linkMembers returns the NICs of the link that carries purpose, or nil if none does.
+func (c *checker) linkMembers(purpose Purpose) map[string]bool {
+	if link := c.carrier(purpose); link != onOOBNIC {
+		return membersOf(c.draft.Links[link])
+	}
+	return nil
+}
+
+func membersOf(links ...Link) map[string]bool {
+	members := map[string]bool{}
+	for _, link := range links {
+		for _, name := range link.Members {
+			members[name] = true
+		}
+	}
+	return members
+}
+
+// tightestCarrier returns, of the NICs that carry purpose, the one with the lowest known maximum MTU.
+func (c *checker) tightestCarrier(purpose Purpose) (Interface, bool) {
+	if members := c.linkMembers(purpose); members != nil {
+		return c.host.tightestNIC(members)
+	}
+	return c.host.tightestNIC(c.host.underManagement)
+}
+
 func (c *checker) carrierName(link int) string {
 	if link == onOOBNIC {
 		return "the management NIC"
@@ -45,6 +71,11 @@ func (c *checker) checkLinks() {
 		c.checkSignals(linksPath.Index(i).Child("members"), link, i == storageLink)
 	}
 
+	if vlan, ok := c.host.managementVLANWithoutParent(); ok && len(c.draft.Links) > 0 {
+		c.report(ruleUnchecked.At(linksPath,
+			"the host facts give no parent for the VLAN %s, so a member may be the NIC that carries management", vlan).
+			WithHint("save the facts again, with machinespec installer facts"))
+	}
 	shared := slices.DeleteFunc([]Purpose{PurposeStorage, PurposeOverlay}, func(p Purpose) bool { return c.carrier(p) != onOOBNIC })
 	if len(shared) > 0 && !c.unread(linksPath) {
 		c.report(ruleSharedNIC.At(linksPath, "no link carries %s, so that traffic competes with management on its NIC", spelling.Or(texts(shared))).
@@ -80,8 +111,11 @@ func (c *checker) checkMembers(path *field.Path, link Link, seen check.Seen, spa
 		switch nic, exists := c.host.nic(name); {
 		case !exists:
 			c.report(check.Suggest(ruleLinkMember.At(path.Index(j), "this machine has no interface %q", name), name, spare))
-		case c.host.carriesManagement(nic):
+		case name == c.host.oob.Name:
 			c.report(check.Offer(ruleLinkMember.At(path.Index(j), "%s carries management, and the node would lose its address", name), spare))
+		case c.host.underManagement[name]:
+			f := ruleLinkMember.At(path.Index(j), "%s carries management, beneath %s, and the node would lose its address", name, c.host.oob.Name)
+			c.report(check.Offer(f, spare))
 		case nic.Kind != InterfaceEthernet:
 			c.report(check.Offer(ruleLinkMember.At(path.Index(j), "%s is of the kind %s, but a member must be ethernet", name, nic.Kind), spare))
 		default:
@@ -93,9 +127,9 @@ func (c *checker) checkMembers(path *field.Path, link Link, seen check.Seen, spa
 // spareNICs lists the NICs that could be members, and are none yet.
 func (c *checker) spareNICs() []string {
 	var names []string
+	named := membersOf(c.draft.Links...)
 	for _, nic := range c.host.interfaces {
-		named := slices.ContainsFunc(c.draft.Links, func(link Link) bool { return slices.Contains(link.Members, nic.Name) })
-		if nic.Kind == InterfaceEthernet && !c.host.carriesManagement(nic) && !named {
+		if nic.Kind == InterfaceEthernet && !c.host.underManagement[nic.Name] && !named[nic.Name] {
 			names = append(names, nic.Name)
 		}
 	}

@@ -33,6 +33,10 @@ func (c *checker) checkHost() {
 		c.report(ruleSystemDisk.At(nil, "the system disk leaves %s for VMs, but a pool needs at least %s", gib(size), gib(floor)).
 			WithHint("install the system again on a larger disk, or with the whole-disk layout"))
 	}
+	if disk, ok := find(h.diskList, func(d *Disk) bool { return d.OS && d.unpluggable() }); ok {
+		c.report(ruleSystemRemovable.At(nil, "the system disk %s is removable or on USB; the node stops when it is unplugged", disk.path()).
+			WithHint("install the system again on an internal disk"))
+	}
 	c.checkNodeNetworks()
 	if h.noKVM {
 		c.report(ruleNoKVM.At(nil, "this machine has no /dev/kvm, so VMs will be emulated or will not start").
@@ -63,7 +67,7 @@ const leftForVMsMiB = 1024
 
 func (c *checker) checkReservation() {
 	given, path := c.draft.HostReservation, pathOf("hostReservation")
-	bounds := c.reservation(c.mode, c.draft.Storage.cephOSDs())
+	bounds := c.reservation(c.mode, c.picks.cephOSDs(&c.draft.Storage))
 	if bounds == nil {
 		least := c.catalog.Reservation.Minimum
 		c.checkReserved("cpuThreads", given.CPUThreads, least.CPUThreads, math.MaxInt)

@@ -112,10 +112,16 @@ type clusterNetwork struct {
 	firstChoice CatalogNetwork
 }
 
-func (c *checker) checkClusterNetworks() {
-	storage := clusterNetwork{c.draft.Networks.Storage, PurposeStorage, pathOf("networks.storage"), c.catalog.StorageNetwork}
-	overlay := clusterNetwork{c.draft.Networks.Overlay, PurposeOverlay, pathOf("networks.overlay"), c.catalog.OverlayNetwork}
+func (c *checker) clusterNetworks() [2]clusterNetwork {
+	return [...]clusterNetwork{
+		{c.draft.Networks.Storage, PurposeStorage, pathOf("networks.storage"), c.catalog.StorageNetwork},
+		{c.draft.Networks.Overlay, PurposeOverlay, pathOf("networks.overlay"), c.catalog.OverlayNetwork},
+	}
+}
 
+func (c *checker) checkClusterNetworks() {
+	networks := c.clusterNetworks()
+	storage, overlay := networks[0], networks[1]
 	storageRange, overlayRange := c.readClusterRange(storage), c.readClusterRange(overlay)
 	if !c.checkClusterOverlap(storage, storageRange, netip.Prefix{}) {
 		storageRange = netip.Prefix{}
@@ -123,9 +129,9 @@ func (c *checker) checkClusterNetworks() {
 	c.checkClusterOverlap(overlay, overlayRange, storageRange)
 
 	taken := map[vlanOnLink]Purpose{{link: onOOBNIC, vlan: untagged}: PurposeManagement}
-	for _, network := range []clusterNetwork{storage, overlay} {
+	for _, network := range networks {
 		if path := network.path.Child("vlan"); c.passesTags(path) {
-			c.claimVLAN(taken, path, network.purpose, *network.VLAN)
+			c.report(c.claimVLAN(taken, path, network.purpose, *network.VLAN)...)
 		}
 	}
 	c.checkMTU(storage)
@@ -148,11 +154,7 @@ func (c *checker) readClusterRange(network clusterNetwork) netip.Prefix {
 
 // checkClusterOverlap reports whether p is clear of all that is in use.
 func (c *checker) checkClusterOverlap(network clusterNetwork, p, storage netip.Prefix) bool {
-	var members []string
-	if link := c.carrier(network.purpose); link != onOOBNIC {
-		members = c.draft.Links[link].Members
-	}
-	closed := c.closedToPurpose(c.vpc, c.floating, storage, members)
+	closed := c.closedToPurpose(c.vpc, c.floating, storage, c.linkMembers(network.purpose))
 	user, inUse := closed.user(p)
 	if inUse && (user.nic == "" || !c.unread(linksPath)) {
 		// The hint must not take the range that the overlay has.
@@ -164,15 +166,15 @@ func (c *checker) checkClusterOverlap(network clusterNetwork, p, storage netip.P
 
 type vlanOnLink struct{ link, vlan int }
 
-func (c *checker) claimVLAN(taken map[vlanOnLink]Purpose, path *field.Path, purpose Purpose, vlan int) {
+func (c *checker) claimVLAN(taken map[vlanOnLink]Purpose, path *field.Path, purpose Purpose, vlan int) finding.List {
 	if c.unread(linksPath) {
-		return
+		return nil
 	}
 	claim := vlanOnLink{link: c.carrier(purpose), vlan: vlan}
 	holder, isTaken := taken[claim]
 	if !isTaken {
 		taken[claim] = purpose
-		return
+		return nil
 	}
 	how, other := "untagged", string(holder)
 	if vlan != untagged {
@@ -181,8 +183,8 @@ func (c *checker) claimVLAN(taken map[vlanOnLink]Purpose, path *field.Path, purp
 	if holder == PurposeManagement {
 		other = "management"
 	}
-	c.report(ruleVLANTaken.At(path, "%s and %s would both be %s on %s", purpose, other, how, c.carrierName(claim.link)).
-		WithHint("give %s a VLAN of its own, or a link of its own", purpose))
+	return finding.List{ruleVLANTaken.At(path, "%s and %s would both be %s on %s", purpose, other, how, c.carrierName(claim.link)).
+		WithHint("give %s a VLAN of its own, or a link of its own", purpose)}
 }
 
 func (c *checker) checkMTU(network clusterNetwork) {
@@ -190,11 +192,7 @@ func (c *checker) checkMTU(network clusterNetwork) {
 	if !c.passesTags(path) || c.unread(linksPath) {
 		return
 	}
-	carries := c.host.carriesManagement
-	if link := c.carrier(network.purpose); link != onOOBNIC {
-		carries = func(nic Interface) bool { return slices.Contains(c.draft.Links[link].Members, nic.Name) }
-	}
-	if nic, ok := c.host.tightestNIC(carries); ok && *network.MTU > nic.MaxMTU {
+	if nic, ok := c.tightestCarrier(network.purpose); ok && *network.MTU > nic.MaxMTU {
 		c.report(ruleMTUAboveNIC.At(path, "mtu is %d, but %s, which carries %s, takes at most %d", *network.MTU, nic.Name, network.purpose, nic.MaxMTU).
 			WithHint("lower it, or put %s on a link that takes more", network.purpose))
 	}
@@ -209,9 +207,9 @@ func (c *checker) checkProviderVLAN(taken map[vlanOnLink]Purpose) {
 	switch {
 	case !c.passesTags(providerVLANPath) || !c.topologyIs(Bridged):
 	case vlan != nil:
-		c.claimVLAN(taken, providerVLANPath, PurposeProvider, *vlan)
+		c.report(c.claimVLAN(taken, providerVLANPath, PurposeProvider, *vlan)...)
 	case c.carrier(PurposeProvider) != onOOBNIC:
-		c.claimVLAN(taken, providerVLANPath, PurposeProvider, untagged)
+		c.report(c.claimVLAN(taken, providerVLANPath, PurposeProvider, untagged)...)
 	case !c.unread(linksPath):
 		c.report(ruleProviderVLAN.At(providerVLANPath, "the bridged topology needs a provider VLAN, since VM traffic shares the management NIC").
 			WithHint("set %s, or add a link that carries provider", c.key(providerVLANPath.String())).WithRelated(topologyPath))

@@ -1,15 +1,12 @@
 package installer
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check"
-	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 var (
@@ -18,42 +15,27 @@ var (
 	arraysPath    = pathOf("storage.mdArrays")
 )
 
-// deviceRef is a place where a draft names a device.
-type deviceRef struct {
-	path *field.Path
-	text string
-	// device is zero if there is no such device.
-	device
-}
-
-// diskEntry is an item of disks or of dataDisks. The older form has one path for all its parts.
-type diskEntry struct {
-	deviceRef
-	use                DiskUse
-	class              string
-	usePath, classPath *field.Path
-}
-
 func (c *checker) checkStorage() {
 	storage := &c.draft.Storage
 	if len(storage.Disks) > 0 && len(storage.DataDisks) > 0 {
 		c.report(ruleTwoDiskLists.At(dataDisksPath, "dataDisks is the older form of disks, and cannot be given with it").
 			WithHint("move each device to disks, with use: compute").WithRelated(disksPath))
 	}
+	c.checkSelectors()
 	c.checkArrays()
 	entries := c.diskEntries()
 	if len(entries) > 0 && c.host.disksUnknown && !c.host.isAny {
 		c.report(ruleUnchecked.At(disksPath, "the host facts list no disks, so these devices were not checked").
 			WithHint("make sure that they exist and hold nothing of value, as they will be erased"))
 	}
-	c.checkDevices(append(c.memberRefs(), mapped(entries, func(e diskEntry) deviceRef { return e.deviceRef })...))
+	c.checkDevices()
 	for i, array := range storage.MDArrays {
 		if path := arraysPath.Index(i).Child("level"); c.isValid(path) && *array.Level == 0 {
 			c.report(ruleRAIDZero.At(path, "RAID 0 has no redundancy: one failed member loses the whole array").WithHint("use level 1 or 10 for data that matters"))
 		}
 	}
-	for i, array := range storage.MDArrays {
-		c.checkMembersAlike(arraysPath.Index(i), array)
+	for i := range storage.MDArrays {
+		c.checkMembersAlike(i)
 	}
 	c.checkUses(entries)
 	c.checkClasses(entries)
@@ -63,9 +45,9 @@ func (c *checker) checkStorage() {
 
 func (c *checker) checkArrays() {
 	storage, names := &c.draft.Storage, check.Seen{}
-	listed := map[string]bool{}
+	used := map[string]bool{}
 	for _, path := range append(mapped(storage.Disks, func(d DataDisk) string { return d.Device }), storage.DataDisks...) {
-		listed[path] = true
+		used[path] = true
 	}
 	for i, array := range storage.MDArrays {
 		path := arraysPath.Index(i).Child("name")
@@ -73,7 +55,7 @@ func (c *checker) checkArrays() {
 			continue
 		}
 		c.report(names.Once(ruleRepeated, path, "the array name", array.Name)...)
-		if !listed[array.path()] && !c.unread(disksPath) && !c.unread(dataDisksPath) {
+		if !used[array.path()] && !c.unread(disksPath) && !c.unread(dataDisksPath) {
 			c.report(ruleArrayUnused.At(path, "the array %s would be built and never used", array.Name).
 				WithHint("add {device: %s, use: compute} to storage.disks", array.path()))
 		}
@@ -85,13 +67,22 @@ func (c *checker) checkArrays() {
 		}
 	}
 	for i, array := range storage.MDArrays {
-		switch path, level, count := arraysPath.Index(i).Child("members"), c.levelOf(array), len(array.Members); {
-		case level == nil:
-		case count < level.MinMembers:
-			c.report(ruleRAIDMemberCount.At(path, "%s needs at least %d members, not %d", level.name(), level.MinMembers, count))
-		case level.EvenMembers && count%2 != 0:
-			c.report(ruleRAIDMemberCount.At(path, "%s needs an even number of members, not %d", level.name(), count))
-		}
+		c.checkArraySize(arraysPath.Index(i), array)
+	}
+}
+
+func (c *checker) checkArraySize(at *field.Path, array MDArray) {
+	count := len(array.Members)
+	if array.Match.given() {
+		count = c.picks.count(at)
+	}
+	switch path, level := array.membersPath(at), c.levelOf(array); {
+	case level == nil || array.Match.given() && count == 0 || c.unread(at.Child("match")):
+	case count < level.MinMembers:
+		c.report(ruleRAIDMemberCount.At(path, "%s needs at least %d members, not %d%s",
+			level.name(), level.MinMembers, count, listed(c.picks.of(at))))
+	case level.EvenMembers && count%2 != 0:
+		c.report(ruleRAIDMemberCount.At(path, "%s needs an even number of members, not %d%s", level.name(), count, listed(c.picks.of(at))))
 	}
 }
 
@@ -103,133 +94,38 @@ func (c *checker) levelOf(array MDArray) *MDLevel {
 	return nil
 }
 
-func (c *checker) memberRefs() []deviceRef {
-	var refs []deviceRef
-	for i, array := range c.draft.Storage.MDArrays {
-		for j, member := range array.Members {
-			refs = append(refs, deviceRef{arraysPath.Index(i).Child("members").Index(j), member, device{disk: c.host.disks[member]}})
-		}
-	}
-	return refs
-}
-
-func (c *checker) diskEntries() []diskEntry {
-	var entries []diskEntry
-	storage := &c.draft.Storage
-	all := c.devicesOf(storage)
-	for i, disk := range storage.Disks {
-		path := disksPath.Index(i)
-		device, _ := all.resolve(disk.Device)
-		entries = append(entries, diskEntry{deviceRef{path.Child("device"), disk.Device, device}, disk.Use, disk.Class, path.Child("use"), path.Child("class")})
-	}
-	if len(entries) > 0 {
-		return entries
-	}
-	for i, text := range storage.DataDisks {
-		path := dataDisksPath.Index(i)
-		device, exists := all.resolve(text)
-		entry := diskEntry{deviceRef: deviceRef{path, text, device}, use: UseCompute, usePath: path, classPath: path}
-		if exists {
-			entry.class = device.defaultClass()
-		}
-		entries = append(entries, entry)
-	}
-	return entries
-}
-
-func (c *checker) checkDevices(refs []deviceRef) {
-	seen, spare := check.Seen{}, c.spareDisks()
-	for _, ref := range refs {
-		switch {
-		case !c.passesTags(ref.path):
-		case ref.device == device{}:
-			c.reportNoDevice(ref, spare)
-		case ref.disk != nil && c.whyUnfit(ref.disk) != "":
-			c.report(check.Offer(ruleDiskUnfit.At(ref.path, "%s %s", ref.disk.path(), c.whyUnfit(ref.disk)), spare))
-		default:
-			c.report(seen.Once(ruleRepeated, ref.path, "the device", ref.device.path())...)
-		}
-	}
-	for _, ref := range refs {
-		if ref.disk == nil || !c.isValid(ref.path) {
-			continue
-		}
-		if signatures := ref.disk.Signatures; len(signatures) > 0 {
-			c.report(ruleDiskNotBlank.At(ref.path, "%s is not blank (it has %s), and will be erased", ref.disk.path(), spelling.And(signatures)))
-		}
-		if ref.disk.Removable || ref.disk.Transport == "usb" {
-			c.report(ruleDiskRemovable.At(ref.path, "%s is removable or on USB; what is stored there goes when it is unplugged", ref.disk.path()))
-		}
-	}
-}
-
-func (c *checker) reportNoDevice(ref deviceRef, spare []string) {
-	switch {
-	case !strings.HasPrefix(ref.text, "/dev/md/"):
-		// No near name is offered: a guess at which disk to erase could be wrong.
-		c.report(check.Offer(ruleNoDevice.At(ref.path, "this machine has no whole disk %q", ref.text), spare))
-	case strings.HasPrefix(ref.path.String(), arraysPath.String()):
-		c.report(check.Offer(ruleNoDevice.At(ref.path, "%q is an array, but a member must be a whole disk", ref.text), spare))
-	case !c.unread(arraysPath):
-		c.report(ruleNoDevice.At(ref.path, "the draft has no array %q", ref.text).WithHint("describe it under %s", c.key(arraysPath.String())))
-	}
-}
-
-// whyUnfit finishes a sentence about a disk that cannot hold data, or returns "".
-func (c *checker) whyUnfit(disk *Disk) string {
-	switch floor := c.catalog.MinDataDiskBytes; {
-	case disk.OS:
-		return "holds the operating system"
-	case disk.InUse:
-		return "is in use: mounted, or held by RAID, LVM or encryption"
-	case disk.ReadOnly:
-		return "is read-only"
-	case 0 < disk.SizeBytes && disk.SizeBytes < floor:
-		return "has " + gib(disk.SizeBytes) + ", but a data disk needs at least " + gib(floor)
-	}
-	return ""
-}
-
-// spareDisks lists the fit disks that the draft does not name.
-func (c *checker) spareDisks() []string {
-	named := map[*Disk]bool{}
-	for _, ref := range c.memberRefs() {
-		named[ref.disk] = true
-	}
-	for _, entry := range c.diskEntries() {
-		named[entry.disk] = true
-	}
-	var paths []string
-	for path, disk := range c.host.disks {
-		if path == disk.path() && !named[disk] && c.whyUnfit(disk) == "" {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
-}
-
-func (c *checker) checkMembersAlike(array *field.Path, given MDArray) {
-	path := array.Child("members")
+func (c *checker) checkMembersAlike(i int) {
+	array, given := arraysPath.Index(i), c.draft.Storage.MDArrays[i]
 	var sized []*Disk
 	media := map[bool]bool{}
-	for j, member := range given.Members {
-		if disk := c.host.disks[member]; c.isValid(path.Index(j)) {
-			if media[disk.Rotational] = true; disk.SizeBytes > 0 {
-				sized = append(sized, disk)
-			}
+	for _, member := range c.memberRefs(i) {
+		if member.disk == nil || !c.isValid(member.path) {
+			continue
+		}
+		media[member.disk.Rotational] = true
+		if member.disk.SizeBytes > 0 {
+			sized = append(sized, member.disk)
 		}
 	}
-	slices.SortStableFunc(sized, func(a, b *Disk) int { return cmp.Compare(a.SizeBytes, b.SizeBytes) })
+	slices.SortStableFunc(sized, bySize)
+	path := given.membersPath(array)
 	if len(sized) > 1 && c.isValid(array.Child("level")) && *given.Level > 0 {
-		small, large := sized[0], sized[len(sized)-1]
-		if excess := large.SizeBytes - small.SizeBytes; excess*100 > small.SizeBytes*c.catalog.RAID.SizeTolerancePercent {
-			c.report(ruleRAIDUnequal.At(path, "%s is %s larger than %s; the array uses only as much of each member as the smallest has", large.path(), gib(excess), small.path()))
+		if small, large := sized[0], sized[len(sized)-1]; !c.catalog.RAID.equalSizes(small, large) {
+			c.report(ruleRAIDUnequal.At(path, "%s is %s larger than %s; the array uses only as much of each member as the smallest has",
+				large.path(), gib(large.SizeBytes-small.SizeBytes), small.path()))
 		}
 	}
 	if len(media) > 1 {
 		c.report(ruleRAIDMixed.At(path, "the members mix hard disks and solid-state ones, so the array writes at a hard disk's pace"))
 	}
+}
+
+// membersPath returns the field that gives the members of the array at path.
+func (a *MDArray) membersPath(path *field.Path) *field.Path {
+	if a.Match.given() && len(a.Members) == 0 {
+		return path.Child("match")
+	}
+	return path.Child("members")
 }
 
 func (c *checker) checkUses(entries []diskEntry) {
@@ -287,7 +183,7 @@ func (c *checker) checkRoomForVMs() {
 	hasPool := len(storage.DataDisks) > 0 || slices.ContainsFunc(storage.Disks, func(d DataDisk) bool { return d.Use == UseCompute })
 	switch {
 	case !options.ComputeDiskRequired || hasPool || c.unread(disksPath) || c.unread(dataDisksPath):
-	case options.CephDiskSuffices && storage.cephOSDs() > 0:
+	case options.CephDiskSuffices && c.picks.cephOSDs(storage) > 0:
 		c.report(ruleAwaitsCeph.At(disksPath, "with Ceph disks alone, the node can hold no image or instance until Ceph has a default class (StorageAwaitsCeph)").
 			WithHint("give one disk to compute if the node must work before then"))
 	default:

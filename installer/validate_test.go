@@ -59,6 +59,10 @@ var nodeCases = []struct{ name, text, want string }{
 	{"a draft's mode", "mode: hyperconverged-init", "field/enum mode"},
 	{"a draft's keys", nodeSingle + "time: {ntpServers: [a]}\nservices: {loadBalancer: true}", "field/unknown time.ntpServers; service-not-offered services.loadBalancer"},
 	{"an unreadable list is reported once", "network: {floating_ip_cidrs: 10.200.0.0/24}", "field/type network.floating_ip_cidrs"},
+	{"a match", nodeSingle + "storage: {disks: [{match: {rotational: true}, use: compute}]}", "match storage.disks[0].match"},
+	{"a long list", "time: {ntp_servers: [" + strings.Repeat("a,", 1025) + "]}", "input/limit time.ntp_servers"},
+	{"aliases of a long text", "region: &a " + strings.Repeat("a", 1000) + "\nlinks: [" + strings.Repeat("*a,", 1000) + "]", "input/limit"},
+	{"too many values", "links: [" + strings.Repeat("1,", 20_000) + "]", "input/limit"},
 	{"VIPs on a single node", nodeSingle + "cluster: {vips: {api: 192.168.7.9}}", "field-not-in-mode cluster.vips"},
 	{"another layout", nodeSingle + "storage: {os_disk_layout: whole-disk}", "layout-changed storage.os_disk_layout"},
 	{
@@ -144,6 +148,10 @@ func TestEveryRuleIsTripped(t *testing.T) {
 		all = append(all, findings...)
 	}
 	all = append(all, installer.ForAnyHost().Validate(&installer.Draft{}, nil)...)
+	for _, c := range siteCases {
+		_, findings := c.plan(t)
+		all = append(all, findings...)
+	}
 	testkit.AssertRulesTripped(t, installer.Rules(), all)
 	for _, f := range all {
 		listed := slices.ContainsFunc(installer.Rules(), func(r finding.Rule) bool { return r.ID == f.Rule })

@@ -1,51 +1,67 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
-	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
-	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/spelling"
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
 func (a *app) newInstallerCommand() *cobra.Command {
-	return group("installer", "Work out a bare-metal installer's options and drafts",
-		a.newInstallerFactsCommand(), a.newInstallerOptionsCommand(), a.newInstallerDraftCommand(), a.newInstallerValidateCommand(), a.newInstallerServeCommand())
+	return group("installer", "Work out a bare-metal installer's options, drafts and sites",
+		a.newInstallerFactsCommand(), a.newInstallerOptionsCommand(), a.newInstallerDraftCommand(),
+		a.newInstallerValidateCommand(), a.newInstallerSiteCommand(), a.newInstallerServeCommand())
 }
 
 var installerModes = []string{string(installer.SingleNode), string(installer.HyperconvergedInit), string(installer.HyperconvergedJoin)}
 
 // installerInput holds the flags that say which machine and which catalog to use.
 type installerInput struct {
-	host, catalog, record string
-	modes                 []string
-	probe                 bool
+	// hosts are the machine's facts, and then those of others that suggestions avoid.
+	hosts           []string
+	catalog, record string
+	modes           []string
+	probe           bool
 }
+
+// hostFlag says how often --host may be given.
+type hostFlag int
+
+const (
+	oneHost hostFlag = iota
+	manyHosts
+)
 
 func (in *installerInput) addRecord(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&in.record, "install-record", "", "read this machine's install record from `FILE`")
 }
 
-func addInstallerInput(cmd *cobra.Command) *installerInput {
+func (in *installerInput) addCatalog(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&in.catalog, "catalog", "", "override the catalog's defaults from `FILE`")
+	cmd.Flags().StringSliceVar(&in.modes, "enable-mode", nil, "also offer `MODE`: hyperconverged-init or hyperconverged-join (repeatable)")
+	modes := cobra.FixedCompletions(installerModes, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("enable-mode", modes) // Fails only for an unknown flag.
+}
+
+func addInstallerInput(cmd *cobra.Command, hosts hostFlag) *installerInput {
+	const usage = "take the host facts from `FILE`, not from this machine"
 	in := &installerInput{}
-	flags := cmd.Flags()
-	flags.StringVar(&in.host, "host", "", "take the host facts from `FILE`, not from this machine")
-	flags.StringVar(&in.catalog, "catalog", "", "override the catalog's defaults from `FILE`")
-	flags.StringSliceVar(&in.modes, "enable-mode", nil, "also offer `MODE`: hyperconverged-init or hyperconverged-join (repeatable)")
+	if hosts == manyHosts {
+		cmd.Flags().StringArrayVar(&in.hosts, "host", nil, usage+"; suggestions also avoid those of a second and further ones (repeatable)")
+	} else {
+		in.hosts = []string{""}
+		cmd.Flags().StringVar(&in.hosts[0], "host", "", usage)
+	}
+	in.addCatalog(cmd)
 	in.addRecord(cmd)
 	cmd.MarkFlagsMutuallyExclusive("host", "install-record")
-	_ = cmd.RegisterFlagCompletionFunc("enable-mode", cobra.FixedCompletions(installerModes, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
 	return in
 }
 
@@ -59,12 +75,14 @@ func (in *installerInput) addProbe(cmd *cobra.Command) {
 type installerSetup struct {
 	catalog installer.Catalog
 	facts   func(context.Context) (installer.Facts, error)
+	others  []installer.Facts
 }
 
 // setup reads the files that the flags name. otherFile is the command's own, if it has one.
 func (in *installerInput) setup(cmd *cobra.Command, out *output, otherFile string) (installerSetup, error) {
 	setup := installerSetup{catalog: installer.DefaultCatalog(), facts: in.readThisMachine}
-	if piped := slices.DeleteFunc([]string{in.host, in.catalog, otherFile}, func(name string) bool { return name != "-" }); len(piped) > 1 {
+	piped := slices.DeleteFunc(append([]string{in.catalog, otherFile}, in.hosts...), func(name string) bool { return name != "-" })
+	if len(piped) > 1 {
 		return setup, errStdinTwice
 	}
 	if cmd.Flags().Changed("catalog") {
@@ -80,13 +98,18 @@ func (in *installerInput) setup(cmd *cobra.Command, out *output, otherFile strin
 		}
 		setup.catalog.AvailableModes = append(setup.catalog.AvailableModes, installer.Mode(mode))
 	}
-	if cmd.Flags().Changed("host") {
-		facts, err := readValidFile(cmd, out, in.host, installer.ParseFacts)
+	if !cmd.Flags().Changed("host") {
+		return setup, nil
+	}
+	var hosts []installer.Facts
+	for _, name := range in.hosts {
+		facts, err := readValidFile(cmd, out, name, installer.ParseFacts)
 		if err != nil {
 			return setup, err
 		}
-		setup.facts = func(context.Context) (installer.Facts, error) { return *facts, nil }
+		hosts = append(hosts, *facts)
 	}
+	setup.facts, setup.others = func(context.Context) (installer.Facts, error) { return hosts[0], nil }, hosts[1:]
 	return setup, nil
 }
 
@@ -115,6 +138,9 @@ func (s installerSetup) open(cmd *cobra.Command) (*installer.Installer, installe
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", terminal.Escape(note))
 	}
 	inst, err := installer.New(s.catalog, facts)
+	if err == nil {
+		inst, err = inst.Avoiding(s.others...)
+	}
 	if err != nil {
 		return nil, facts, failure{err}
 	}
@@ -148,10 +174,10 @@ func (a *app) newInstallerFactsCommand() *cobra.Command {
 
 func (a *app) newInstallerOptionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "options", Short: "Print the modes on offer, and the suggested answers with their reasons", Args: cobra.NoArgs,
+		Use: "options", Short: "Print the modes on offer, the disks, and the suggested answers with their reasons", Args: cobra.NoArgs,
 		Example: "  machinespec installer options --enable-mode hyperconverged-init",
 	}
-	in, out := addInstallerInput(cmd), a.addOutput(cmd, "text", "json", "yaml")
+	in, out := addInstallerInput(cmd, manyHosts), a.addOutput(cmd, "text", "json", "yaml")
 	file := cmd.Flags().String("draft", "", "fit the suggestions and router instructions to the draft in `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		inst, _, err := in.open(cmd, out, *file)
@@ -160,7 +186,7 @@ func (a *app) newInstallerOptionsCommand() *cobra.Command {
 		}
 		var draft *installer.Draft
 		if cmd.Flags().Changed("draft") {
-			if draft, err = readUnfinishedDraft(cmd, out, inst, *file); err != nil {
+			if draft, err = readUnfinishedDraft(cmd, out, *file, nil); err != nil {
 				return err
 			}
 		}
@@ -168,63 +194,4 @@ func (a *app) newInstallerOptionsCommand() *cobra.Command {
 		return out.print(cmd, options, func(p *printer) { printInstallerOptions(p, options) })
 	}
 	return cmd
-}
-
-// misreadingRules are the errors after which a draft does not hold what its text says.
-var misreadingRules = []string{rules.UnknownKey.ID, rules.Type.ID, "installer/leading-zero", "installer/colon-without-space"}
-
-// readUnfinishedDraft lets wrong answers pass, but not text that would be misread.
-func readUnfinishedDraft(cmd *cobra.Command, out *output, inst *installer.Installer, name string) (*installer.Draft, error) {
-	data, err := readFile(cmd, name)
-	if err != nil {
-		return nil, err
-	}
-	draft, findings := inst.Parse(data, nil)
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return draft != nil && !strings.HasPrefix(f.Rule, "input/") && !slices.Contains(misreadingRules, f.Rule)
-	})
-	if findings.HasErrors() {
-		return nil, cmp.Or(out.findings(cmd, machinespec.Locate(name, data, findings)), errReported)
-	}
-	return draft, nil
-}
-
-func (a *app) newInstallerDraftCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "draft", Short: "Print a draft to start from, with every default and suggestion filled in", Args: cobra.NoArgs,
-		Example: "  machinespec installer draft > draft.yaml",
-	}
-	in, out := addInstallerInput(cmd), a.addOutput(cmd, "yaml", "json")
-	mode := cmd.Flags().String("mode", "", "the `MODE` to draft (default: the install record's, else single-node)")
-	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(installerModes, cobra.ShellCompDirectiveNoFileComp)) // Fails only for an unknown flag.
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		inst, _, err := in.open(cmd, out, "")
-		if err != nil {
-			return err
-		}
-		draft, err := inst.NewDraft(installer.Mode(*mode))
-		if err != nil {
-			return fmt.Errorf("--mode takes %s, not %q", spelling.Or(installerModes), *mode)
-		}
-		if err := printInstallerDraft(cmd, out, draft); err != nil {
-			return err
-		}
-		for _, f := range inst.Validate(draft, nil).Only(finding.Error) {
-			fmt.Fprintln(cmd.ErrOrStderr(), "still to settle:", terminal.Escape(f.String()))
-		}
-		return nil
-	}
-	return cmd
-}
-
-// printInstallerDraft keeps the keys in the order in which they are asked.
-func printInstallerDraft(cmd *cobra.Command, out *output, draft *installer.Draft) error {
-	if out.format == "json" {
-		return out.print(cmd, draft, nil)
-	}
-	text, err := draft.YAML()
-	if err == nil {
-		_, err = cmd.OutOrStdout().Write(text)
-	}
-	return err
 }

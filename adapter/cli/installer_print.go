@@ -90,6 +90,28 @@ func printInstallerOptions(p *printer, options installer.Options) {
 			}
 		}
 	}
+	printInstallerDisks(p, options.Disks)
+}
+
+func printInstallerDisks(p *printer, disks []installer.DiskOption) {
+	if disks == nil {
+		p.blank()
+		p.linef("The machine's disks are not known.")
+	}
+	var rows [][]string
+	for _, disk := range disks {
+		kind, usable := "flash", "no"
+		if disk.Rotational {
+			kind = "hard disk"
+		}
+		if disk.Usable {
+			usable = "yes"
+		}
+		rows = append(rows, []string{
+			disk.Device, installerSize(disk.SizeBytes), kind, cmp.Or(disk.Transport, "-"), cmp.Or(disk.Model, "-"), usable, cmp.Or(disk.Reason, "-"),
+		})
+	}
+	printInstallerTable(p, []string{"DISK", "SIZE", "KIND", "TRANSPORT", "MODEL", "USABLE", "WHY"}, rows)
 }
 
 func installerSuggestions(mode installer.ModeOptions, time *installer.TimeOptions) [][]string {

@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/machinespec/machinespec/adapter/installerhttp"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
@@ -39,7 +41,7 @@ func (a *app) newInstallerServeCommand() *cobra.Command {
 		Long: "Serve the installer's API over TLS, until interrupted.\n\n" +
 			"The install code comes from --code-file, else from $" + installCodeVariable + ". Without either, one is made up and printed.",
 	}
-	s := &installerServer{in: addInstallerInput(cmd)}
+	s := &installerServer{in: addInstallerInput(cmd, oneHost)}
 	s.in.addProbe(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:9443", "the `ADDRESS` and port to listen on")
@@ -129,6 +131,9 @@ func serveInstaller(ctx context.Context, listener net.Listener, server *http.Ser
 func (s *installerServer) code(cmd *cobra.Command) (code string, madeUp bool, err error) {
 	if cmd.Flags().Changed("code-file") {
 		data, err := readFile(cmd, s.codeFile)
+		if err == nil {
+			data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		}
 		return strings.TrimSpace(string(data)), false, err
 	}
 	if code, given := os.LookupEnv(installCodeVariable); given {

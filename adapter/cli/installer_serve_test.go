@@ -97,7 +97,7 @@ func TestInstallerServeTakesItsCodeAndCertificateFromFiles(t *testing.T) {
 		return path
 	}
 	printed := startInstallerServer(t, []string{"MACHINESPEC_INSTALL_CODE=from-env"},
-		"--code-file", write([]byte("from-file\n")),
+		"--code-file", write([]byte("\uFEFFfrom-file\r\n")),
 		"--tls-cert", write(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})),
 		"--tls-key", write(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	assert.Equal(t, fmt.Sprintf("sha256:%x", sha256.Sum256(certificate.Certificate[0])), printed["Certificate"])

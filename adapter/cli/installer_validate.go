@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/adapter/linuxhost"
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/files"
 )
 
@@ -22,29 +26,71 @@ type installerVerdict struct {
 }
 
 type installerValidation struct {
-	in                       *installerInput
-	out                      *output
-	raw, strict, showSecrets bool
-	write                    string
+	*installerJudging
+	in    *installerInput
+	out   *output
+	raw   bool
+	write string
+}
+
+// installerJudging holds the flags that validate and site share.
+type installerJudging struct {
+	strict, showSecrets bool
+	ignore              []string
+}
+
+// addInstallerJudging also gives cmd its one argument.
+func (a *app) addInstallerJudging(cmd *cobra.Command) *installerJudging {
+	j, flags := &installerJudging{}, cmd.Flags()
+	flags.BoolVar(&j.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&j.showSecrets, "show-secrets", false, "leave the join token in the nodeYaml of -o json and -o yaml")
+	flags.StringSliceVar(&j.ignore, "ignore", nil,
+		"leave out the warnings and notes of `RULE`, which may be a pattern; errors stay (repeatable)")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New("give one FILE, or - for standard input")
+		}
+		if err := rules.CheckPatterns(j.ignore, a.Suite.Rules()); err != nil {
+			return fmt.Errorf("--ignore: %w", err)
+		}
+		return nil
+	}
+	return j
+}
+
+// locate reports the findings in one file. No error is ignored, since what follows erases disks.
+func (j *installerJudging) locate(name string, data []byte, findings finding.List) machinespec.Report {
+	kept := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		return f.Severity != finding.Error && slices.ContainsFunc(j.ignore, func(pattern string) bool { return rules.Matches(pattern, f.Rule) })
+	})
+	report := machinespec.Locate(name, data, kept)
+	report.Summary.Ignored += len(findings) - len(kept)
+	return report
+}
+
+func (j *installerJudging) passes(summary machinespec.Summary) bool {
+	return summary.Errors == 0 && (!j.strict || summary.Warnings == 0)
+}
+
+// printable returns the text of node.yaml for standard output.
+func (j *installerJudging) printable(node installer.NodeConfig) (string, error) {
+	if !j.showSecrets {
+		node = node.Masked()
+	}
+	text, err := node.YAML()
+	return string(text), err
 }
 
 func (a *app) newInstallerValidateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "validate FILE", Short: "Check a draft or a node.yaml, and show what installing it will do",
 		Example: "  machinespec installer validate draft.yaml --write node.yaml",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("give one FILE, or - for standard input")
-			}
-			return nil
-		},
 	}
-	v := &installerValidation{in: addInstallerInput(cmd), out: a.addOutput(cmd, "text", "json", "yaml")}
+	v := &installerValidation{installerJudging: a.addInstallerJudging(cmd), in: addInstallerInput(cmd, oneHost)}
+	v.out = a.addOutput(cmd, "text", "json", "yaml")
 	v.in.addProbe(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&v.raw, "raw", false, "read FILE as node.yaml")
-	flags.BoolVar(&v.strict, "strict", false, "fail on warnings too")
-	flags.BoolVar(&v.showSecrets, "show-secrets", false, "leave the join token in the nodeYaml of -o json and -o yaml")
 	flags.StringVar(&v.write, "write", "", "if the check passes, write node.yaml to `FILE`, join token included")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return v.run(cmd, args[0]) }
 	return cmd
@@ -54,14 +100,18 @@ func (v *installerValidation) run(cmd *cobra.Command, name string) error {
 	if cmd.Flags().Changed("write") && (v.write == "" || v.write == "-") {
 		return errors.New("--write takes the name of a file; -o json prints node.yaml, as nodeYaml")
 	}
-	if input, ok := v.overwrites(name); ok {
-		return fmt.Errorf("--write would replace %s, which is an input; name another file", input)
+	inputs := []string{v.in.hosts[0], v.in.catalog, v.in.record}
+	if !v.raw { // A node.yaml may be rewritten in place.
+		inputs = append(inputs, name)
+	}
+	if err := refuseToReplace(inputs, v.write); err != nil {
+		return err
 	}
 	verdict, err := v.judge(cmd, name)
 	if err != nil {
 		return err
 	}
-	passed := verdict.Summary.Errors == 0 && (!v.strict || verdict.Summary.Warnings == 0)
+	passed := v.passes(verdict.Summary)
 	if passed && v.write != "" {
 		if err := writeNodeYAML(v.write, verdict.Node); err != nil {
 			return fmt.Errorf("writing %s: %w", v.write, err)
@@ -73,22 +123,21 @@ func (v *installerValidation) run(cmd *cobra.Command, name string) error {
 	return errReported
 }
 
-// overwrites returns the input that --write names. A node.yaml may be rewritten in place.
-func (v *installerValidation) overwrites(name string) (input string, ok bool) {
-	target, err := os.Stat(v.write)
-	if err != nil {
-		return "", false
-	}
-	inputs := []string{v.in.host, v.in.catalog, v.in.record}
-	if !v.raw {
-		inputs = append(inputs, name)
-	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(target, info) {
-			return input, true
+// refuseToReplace fails if a file that --write would replace is one of the inputs, under any name.
+func refuseToReplace(inputs []string, targets ...string) error {
+	var existing []fs.FileInfo
+	for _, target := range targets {
+		if info, err := os.Stat(target); err == nil {
+			existing = append(existing, info)
 		}
 	}
-	return "", false
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if err == nil && slices.ContainsFunc(existing, func(target fs.FileInfo) bool { return os.SameFile(target, info) }) {
+			return fmt.Errorf("--write would replace %s, which is an input; write somewhere else", input)
+		}
+	}
+	return nil
 }
 
 func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict installerVerdict, err error) {
@@ -111,7 +160,8 @@ func (v *installerValidation) judge(cmd *cobra.Command, name string) (verdict in
 		probes = linuxhost.Probe(cmd.Context(), facts.OOBInterface, addrs)
 		draft, findings = parse(data, probes)
 	}
-	if verdict.Report = machinespec.Locate(name, data, findings); !findings.HasErrors() {
+	verdict.Report = v.locate(name, data, findings)
+	if !findings.HasErrors() {
 		verdict.Plan, err = inst.Plan(draft, probes)
 	}
 	return verdict, cmp.Or(cmd.Context().Err(), err)
@@ -123,15 +173,11 @@ func (v *installerValidation) print(cmd *cobra.Command, verdict installerVerdict
 			return err
 		}
 	} else if verdict.Plan != nil {
-		node := verdict.Node
-		if !v.showSecrets {
-			node = node.Masked()
-		}
-		text, err := node.YAML()
+		text, err := v.printable(verdict.Node)
 		if err != nil {
 			return err
 		}
-		verdict.NodeYAML = string(text)
+		verdict.NodeYAML = text
 	}
 	return v.out.print(cmd, verdict, func(p *printer) { printInstallerPlan(p, verdict.Plan) })
 }

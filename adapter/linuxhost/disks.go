@@ -14,31 +14,39 @@ import (
 
 var systemMounts = []string{"/", "/boot", "/boot/efi"}
 
+// disks returns nil if they could not be read, which is not the same as a machine with none.
 func (r *reader) disks(ctx context.Context) []installer.Disk {
 	devices, err := r.lsblk(ctx)
 	if err != nil {
 		r.note("disk signatures and transports", err)
-		devices = fact(r, "disks", r.sysBlock)
+		devices, err = r.sysBlock()
+	}
+	if err != nil {
+		r.note("disks", err)
+		return nil
 	}
 	r.shareBtrfsMounts(devices)
+	r.shareZFSMounts(ctx, devices)
 	ids := r.diskIDs()
 	disks := []installer.Disk{}
 	for _, device := range devices {
-		if device.Type != "disk" || device.Size <= 0 || strings.HasPrefix(device.Name, "zram") {
-			continue
-		}
+		dir := path.Join("sys/block", device.Name)
 		disk := installer.Disk{
 			Name:       device.Name,
 			SizeBytes:  int64(device.Size),
 			Model:      strings.TrimSpace(device.Model),
+			Serial:     cmp.Or(strings.TrimSpace(device.Serial), r.sysSerial(dir)),
+			WWN:        cmp.Or(r.sysWWN(dir), device.WWN), // lsblk may give only the half that all volumes of one controller share.
 			Transport:  device.Transport,
 			ByID:       ids[device.Name],
 			Rotational: bool(device.Rotational),
 			Removable:  bool(device.Removable),
 			ReadOnly:   bool(device.ReadOnly),
 		}
-		addUse(&disk, &device)
-		disks = append(disks, disk)
+		if device.Type == "disk" && device.Size > 0 && !disk.IsVirtual() {
+			addUse(&disk, &device)
+			disks = append(disks, disk)
+		}
 	}
 	return disks
 }
@@ -57,6 +65,10 @@ func addUse(disk *installer.Disk, root *blockDevice) {
 		}
 		disk.InUse = disk.InUse || device != root && device.Type != "part"
 	})
+	// Without udev or the right to read it, a disk that holds partitions would look blank.
+	if disk.Signatures == nil && slices.ContainsFunc(root.Children, func(child blockDevice) bool { return child.Type == "part" }) {
+		disk.Signatures = []string{"partitions"}
+	}
 }
 
 // shareBtrfsMounts gives every member of a Btrfs file system the mounts that

@@ -24,7 +24,7 @@ var (
 		{index: 4, name: "bond0", hardware: "ether", driver: "bond"},
 		{index: 5, name: "wlp3s0", hardware: "ether", addresses: prefixes("198.51.100.7/24")},
 		{index: 6, name: "wg0", hardware: "none", driver: "wireguard"},
-		{index: 7, name: "bond0.90", hardware: "ether", driver: "vlan"},
+		{index: 7, name: "bond0.90", hardware: "ether", driver: "vlan", parent: 4},
 		{index: 8, name: "veth9", hardware: "ether", driver: "veth"},
 	}
 	serverRoutes = []route{
@@ -61,7 +61,7 @@ func TestFactsOfAServer(t *testing.T) {
 			{Name: "bond0", Kind: "bond"},
 			{Name: "wlp3s0", Kind: "wireless", Addresses: prefixes("198.51.100.7/24")},
 			{Name: "wg0", Kind: "tunnel"},
-			{Name: "bond0.90", Kind: "vlan"},
+			{Name: "bond0.90", Kind: "vlan", Parent: "bond0"},
 			{Name: "veth9", Kind: "other"},
 		},
 		Routes: []installer.Route{
@@ -104,7 +104,7 @@ func TestWhatCannotBeReadIsAbsentAndNoted(t *testing.T) {
 		"install record", "interfaces", "routes", "management interface",
 	}, subjectsOf(facts.Notes))
 	facts.Notes = nil
-	assert.Equal(t, installer.Facts{Interfaces: []installer.Interface{}, Routes: []installer.Route{}, Disks: []installer.Disk{}}, facts)
+	assert.Equal(t, installer.Facts{Interfaces: []installer.Interface{}, Routes: []installer.Route{}}, facts)
 }
 
 func TestFactsStopWithTheContext(t *testing.T) {
@@ -174,6 +174,7 @@ func TestInstallRecord(t *testing.T) {
 }
 
 func TestDisks(t *testing.T) {
+	partitions := []string{"partitions"}
 	for name, test := range map[string]struct {
 		want  []installer.Disk
 		notes []string
@@ -184,15 +185,26 @@ func TestDisks(t *testing.T) {
 		},
 		"btrfs": {want: []installer.Disk{
 			{Name: "sda", SizeBytes: 1, OS: true, InUse: true},
-			{Name: "sdb", SizeBytes: 2, OS: true, InUse: true},
+			{Name: "sdb", SizeBytes: 2, Signatures: partitions, OS: true, InUse: true},
 			{Name: "sdc", SizeBytes: 3},
 		}},
+		"zfs-no-lsblk": {
+			want: []installer.Disk{
+				{Name: "sda", SizeBytes: 512, OS: true, InUse: true},
+				{Name: "sdb", SizeBytes: 512, InUse: true},
+				{Name: "sdc", SizeBytes: 512},
+			},
+			notes: []string{"disk signatures and transports", "members of the ZFS pool lost"},
+		},
 		"no-lsblk": {
 			want: []installer.Disk{
-				{Name: "sda", SizeBytes: 2000 * 512, Model: "ACME HD", Rotational: true, OS: true, InUse: true},
+				{
+					Name: "sda", SizeBytes: 2000 * 512, Model: "ACME HD", WWN: "0x5000000000000001", Signatures: partitions, Rotational: true, OS: true,
+					InUse: true,
+				},
 				{Name: "sdb", SizeBytes: 4 * 512, InUse: true},
-				{Name: "sdc", SizeBytes: 6 * 512, InUse: true},
-				{Name: "sdd", SizeBytes: 8 * 512, Removable: true, ReadOnly: true},
+				{Name: "sdc", SizeBytes: 6 * 512, Signatures: partitions, InUse: true},
+				{Name: "sdd", SizeBytes: 8 * 512, Signatures: partitions, Removable: true, ReadOnly: true},
 			},
 			notes: []string{"disk signatures and transports", "disk sde"},
 		},
@@ -205,12 +217,12 @@ func TestDisks(t *testing.T) {
 	}
 }
 
-func TestNoDiskIsOfferedWhenMountsAreUnknown(t *testing.T) {
+func TestDisksAreUnknownWhenMountsAre(t *testing.T) {
 	m := loadMachine(t, "no-lsblk")
 	m["proc/self/mountinfo"].Data = []byte("garbled")
-	assert.Empty(t, m.reader().disks(t.Context()))
+	assert.Nil(t, m.reader().disks(t.Context()))
 	delete(m, "proc/self/mountinfo")
-	assert.Empty(t, m.reader().disks(t.Context()))
+	assert.Nil(t, m.reader().disks(t.Context()))
 }
 
 func TestMalformedLsblkOutputIsRefused(t *testing.T) {

@@ -21,6 +21,10 @@ type blockDevice struct {
 	ReadOnly    lsblkFlag     `json:"ro"`
 	Transport   string        `json:"tran"`
 	Model       string        `json:"model"`
+	Serial      string        `json:"serial"`
+	WWN         string        `json:"wwn"`
+	Label       string        `json:"label"`
+	UUID        string        `json:"uuid"`
 	FSType      string        `json:"fstype"`
 	PTType      string        `json:"pttype"`
 	Mountpoint  string        `json:"mountpoint"`
@@ -44,7 +48,7 @@ func (d *blockDevice) mounts() []string {
 // lsblk tries ever older sets of columns, since an unknown one fails the whole
 // command. NAME is asked for only because it makes lsblk nest its output.
 func (r *reader) lsblk(ctx context.Context) (devices []blockDevice, err error) {
-	const common = "NAME,KNAME,TYPE,SIZE,ROTA,RM,RO,TRAN,MODEL,FSTYPE,"
+	const common = "NAME,KNAME,TYPE,SIZE,ROTA,RM,RO,TRAN,MODEL,SERIAL,WWN,LABEL,UUID,FSTYPE,"
 	for _, columns := range []string{"PTTYPE,MOUNTPOINTS", "PTTYPE,MOUNTPOINT", "MOUNTPOINT"} {
 		var out []byte
 		if out, err = r.run(ctx, "lsblk", "-J", "-b", "-o", common+columns); err == nil {

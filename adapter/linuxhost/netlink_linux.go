@@ -59,6 +59,10 @@ func decodeLink(message []byte) (link, error) {
 		mtu:      attrs.MTU,
 		master:   attrs.MasterIndex,
 	}
+	// The same attribute holds the other end of a pair, or an index in another namespace.
+	if attrs.NetNsID < 0 && !slices.Contains([]string{"veth", "netkit", "vxcan"}, nic.driver) {
+		nic.parent = attrs.ParentIndex
+	}
 	raw, err := nl.ParseRouteAttr(message[unix.SizeofIfInfomsg:])
 	for _, attr := range raw {
 		if attr.Attr.Type == unix.IFLA_MAX_MTU && len(attr.Value) == 4 {

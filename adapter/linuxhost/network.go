@@ -24,7 +24,9 @@ type link struct {
 	up, carrier, noARP bool
 	mtu, maxMTU        int
 	// master is the index of the bond, bridge or VRF that it belongs to, or 0.
-	master    int
+	master int
+	// parent is the index of the interface that a VLAN or macvlan runs on, or 0.
+	parent    int
 	addresses []netip.Prefix
 }
 
@@ -65,6 +67,7 @@ func (r *reader) interfaces(ctx context.Context, links []link) []installer.Inter
 			MTU:       nic.mtu,
 			MaxMTU:    max(nic.maxMTU, 0),
 			Master:    indexed[nic.master].name,
+			Parent:    indexed[nic.parent].name,
 			Addresses: nic.addresses,
 		}
 		if nic.hardware == "ether" {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/netip"
-	"slices"
 	"strings"
 )
 
@@ -25,7 +24,7 @@ type lease struct {
 func (r *reader) ntpServers(ctx context.Context, nic link) []string {
 	what := "DHCP lease of " + nic.name
 	for _, source := range []func(context.Context, link) (lease, error){
-		r.networkdFile, r.networkctl, r.networkManagerFile, r.nmcli, r.dhclientFiles,
+		r.networkdFile, r.networkctl, r.networkManagerFile, r.nmcli, r.leaseFiles,
 	} {
 		got, err := source(ctx, nic)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -150,23 +149,30 @@ func parseNmcli(out string) (got lease) {
 	return got
 }
 
-// dhclientFiles takes the most recently written file that has a lease for the
-// interface, since dhclient never removes an old one.
-func (r *reader) dhclientFiles(_ context.Context, nic link) (newest lease, err error) {
+// leaseFormats are the files of the clients that keep leases across boots.
+var leaseFormats = []struct {
+	patterns []string
+	parse    func(content string, nic link) lease
+}{
+	{[]string{"var/lib/dhcp/dhclient*.leases", "var/lib/dhclient/*.lease*", "var/lib/NetworkManager/dhclient-*.lease"}, parseDhclient},
+	{[]string{"var/lib/dhcpcd/*.lease", "var/lib/dhcpcd5/*.lease", "var/db/dhcpcd/*.lease"}, parseDhcpcd},
+}
+
+// leaseFiles takes the most recently written file that has a lease for the interface,
+// since old ones stay, even those of a client that was replaced.
+func (r *reader) leaseFiles(_ context.Context, nic link) (newest lease, err error) {
 	var written int64
-	for _, name := range slices.Concat(
-		r.glob("var/lib/dhcp/dhclient*.leases"),
-		r.glob("var/lib/dhclient/*.lease*"),
-		r.glob("var/lib/NetworkManager/dhclient-*.lease"),
-	) {
-		text, readErr := r.text(name)
-		info, statErr := fs.Stat(r.files, name)
-		if readErr != nil || statErr != nil {
-			err = cmp.Or(err, readErr, statErr)
-			continue
-		}
-		if got := parseDhclient(text, nic); got.found && (!newest.found || info.ModTime().Unix() > written) {
-			newest, written = got, info.ModTime().Unix()
+	for _, format := range leaseFormats {
+		for _, name := range r.glob(format.patterns...) {
+			content, readErr := readBounded(r.files.Open(name))
+			info, statErr := fs.Stat(r.files, name)
+			if readErr != nil || statErr != nil {
+				err = cmp.Or(err, fileError("/"+name, cmp.Or(readErr, statErr)))
+				continue
+			}
+			if got := format.parse(string(content), nic); got.found && (!newest.found || info.ModTime().Unix() > written) {
+				newest, written = got, info.ModTime().Unix()
+			}
 		}
 	}
 	return newest, err

@@ -63,9 +63,12 @@ func (r *reader) exists(name string) bool {
 	return err == nil
 }
 
-// glob returns the matches in lexical order. A malformed pattern has none.
-func (r *reader) glob(pattern string) []string {
-	names, _ := fs.Glob(r.files, pattern)
+// glob returns each pattern's matches in lexical order. A malformed pattern has none.
+func (r *reader) glob(patterns ...string) (names []string) {
+	for _, pattern := range patterns {
+		matches, _ := fs.Glob(r.files, pattern)
+		names = append(names, matches...)
+	}
 	return names
 }
 

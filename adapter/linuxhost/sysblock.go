@@ -1,6 +1,7 @@
 package linuxhost
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"math"
@@ -51,6 +52,22 @@ func (r *reader) sysBlock() ([]blockDevice, error) {
 	return disks, nil
 }
 
+func (r *reader) sysSerial(dir string) string {
+	return cmp.Or(r.attribute(dir, "device/serial"), r.attribute(dir, "serial"))
+}
+
+// sysWWN spells the WWN as lsblk does. An ID that the kernel made of the model and serial number is none.
+func (r *reader) sysWWN(dir string) string {
+	id := cmp.Or(r.attribute(dir, "wwid"), r.attribute(dir, "device/wwid"))
+	switch scheme, value, _ := strings.Cut(id, "."); scheme {
+	case "naa":
+		return "0x" + value
+	case "eui", "uuid":
+		return id
+	}
+	return ""
+}
+
 // isDisk leaves out virtual devices, the hidden paths of a multipath NVMe
 // namespace, and SCSI devices of other types, such as optical drives.
 func (r *reader) isDisk(dir string) bool {
@@ -79,6 +96,7 @@ func (r *reader) sysBlockTree(dir, kind string, mounts map[string][]string, dept
 
 // mountTable lists mount points under both the device's number and its path:
 // the path can be /dev/root, and the number of a Btrfs mount is made up.
+// Those of a ZFS pool are also under zfsPrefix and its name.
 func (r *reader) mountTable() (map[string][]string, error) {
 	text, err := r.text("proc/self/mountinfo")
 	if err != nil {
@@ -94,6 +112,9 @@ func (r *reader) mountTable() (map[string][]string, error) {
 		number, point, source := mount[2], mount[4], filesystem[1]
 		mounts[number] = append(mounts[number], point)
 		mounts[source] = append(mounts[source], point)
+		if pool, _, _ := strings.Cut(source, "/"); filesystem[0] == "zfs" {
+			mounts[zfsPrefix+pool] = append(mounts[zfsPrefix+pool], point)
+		}
 	}
 	// A kernel built without swap has no such file.
 	for line := range strings.Lines(r.attribute("proc", "swaps")) {

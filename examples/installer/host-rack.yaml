@@ -13,7 +13,7 @@ routes:
   - {destination: 0.0.0.0/0, gateway: 172.16.20.254, interface: eno1}
 disks:
   - {name: sda, sizeBytes: 240057409536, transport: sata, os: true, inUse: true}
-  - {name: nvme0n1, sizeBytes: 1920383410176, transport: nvme}
-  - {name: nvme1n1, sizeBytes: 1920383410176, transport: nvme}
-  - {name: sdb, sizeBytes: 12000138625024, transport: sas, rotational: true}
-  - {name: sdc, sizeBytes: 12000138625024, transport: sas, rotational: true}
+  - {name: nvme0n1, sizeBytes: 1920383410176, transport: nvme, byId: [/dev/disk/by-id/nvme-RACK-0]}
+  - {name: nvme1n1, sizeBytes: 1920383410176, transport: nvme, byId: [/dev/disk/by-id/nvme-RACK-1]}
+  - {name: sdb, sizeBytes: 12000138625024, transport: sas, rotational: true, byId: [/dev/disk/by-id/scsi-RACK-b]}
+  - {name: sdc, sizeBytes: 12000138625024, transport: sas, rotational: true, byId: [/dev/disk/by-id/scsi-RACK-c]}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,7 +53,7 @@ var builders = sync.Pool{New: func() any { return new(builder) }}
 func newBuilder(s *Source) *builder {
 	b, _ := builders.Get().(*builder)
 	b.source, b.limits = s, s.limits.OrDefault()
-	b.maxValues = b.limits.values()
+	b.maxValues = cmp.Or(s.maxValues, b.limits.values())
 	return b
 }
 
@@ -106,7 +107,7 @@ func (b *builder) count(n *Node) {
 	b.expanded.nodes++
 	b.expanded.bytes += len(n.Text)
 	if b.values > b.maxValues {
-		b.fail(n.Span, b.limits.tooManyValues())
+		b.fail(n.Span, b.tooManyValues())
 	}
 }
 
@@ -316,6 +317,8 @@ func (b *builder) alias(name string, at Span) Node {
 	switch {
 	case b.expanded.nodes > max(aliasFloor, b.limits.AliasExpansion*len(b.source.Text)): // No node takes less than a byte.
 		b.fail(at, b.limits.tooAliased())
+	case b.source.maxValues > 0 && (b.expanded.nodes > b.maxValues || b.expanded.bytes > len(b.source.Text)+bytesPerValue*b.maxValues):
+		b.fail(at, rules.Limit.At(nil, "aliases expand the document past the size that its kind may have"))
 	case b.expanded.bytes > b.limits.Bytes || b.expanded.nodes > b.maxValues:
 		b.fail(at, b.limits.exceeded("aliases expand the document past the limit of %s"))
 	}

@@ -31,7 +31,7 @@ func parseWithLibrary(s *Source) (Document, error) {
 	defer r.release()
 	// The library would build every node before one could be counted.
 	if mostValues(s.Text) > r.maxValues {
-		r.fail(s.Start().Span, r.limits.tooManyValues())
+		r.fail(s.Start().Span, r.tooManyValues())
 		return r.document(nil), nil
 	}
 	blanked := strings.Map(func(r rune) rune {

@@ -51,8 +51,11 @@ func (l Limits) exceeded(format string) finding.Finding {
 	return rules.Limit.At(nil, format, size).WithHint("raise the limit with --max-bytes")
 }
 
-func (l Limits) tooManyValues() finding.Finding {
-	return l.exceeded("the document has more than the " + strconv.Itoa(l.values()) + " values that the limit of %s allows")
+func (b *builder) tooManyValues() finding.Finding {
+	if b.source.maxValues > 0 {
+		return rules.Limit.At(nil, "the document has more than %d values", b.maxValues)
+	}
+	return b.limits.exceeded("the document has more than the " + strconv.Itoa(b.maxValues) + " values that the limit of %s allows")
 }
 
 func (l Limits) tooDeep() finding.Finding {

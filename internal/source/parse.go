@@ -100,7 +100,10 @@ func (s *Source) failed(offset int, f finding.Finding) Document {
 func JSON(raw []byte) *Source { return &Source{Text: string(raw), onlyJSON: true} }
 
 // ParseOne reads a file that must hold exactly one document.
-func ParseOne(data []byte) Document {
+func ParseOne(data []byte) Document { return ParseSmall(data, 0) }
+
+// ParseSmall is [ParseOne] for a format whose documents are small. It gives up after maxValues, unless that is 0.
+func ParseSmall(data []byte, maxValues int) Document {
 	switch chunks := First("", data, 2); {
 	case len(chunks) == 0:
 		return new(Source).failed(0, rules.Syntax.At(nil, "the input holds no document"))
@@ -108,7 +111,9 @@ func ParseOne(data []byte) Document {
 		second := chunks[1].Position(chunks[1].Start().Start)
 		return new(Source).failed(0, rules.Syntax.At(nil, "one document is expected, but a second starts on line %d", second.Line))
 	default:
-		return chunks[0].Whole().Parse()
+		whole := chunks[0].Whole()
+		whole.maxValues = maxValues
+		return whole.Parse()
 	}
 }
 

@@ -31,6 +31,8 @@ type Source struct {
 	// damaged is set if bytes that were not UTF-8 have become U+FFFD.
 	damaged bool
 	limits  Limits
+	// maxValues, if set, replaces the number of values that follows from limits.
+	maxValues int
 
 	lined      sync.Once
 	lineStarts []int32

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/installer"
+	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/spelling"
+	"github.com/machinespec/machinespec/internal/terminal"
+)
+
+type installerDrafting struct {
+	in                *installerInput
+	out               *output
+	mode, join, disks string
+}
+
+func (a *app) newInstallerDraftCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "draft", Short: "Print a draft to start from, with every default and suggestion filled in", Args: cobra.NoArgs,
+		Example: "  machinespec installer draft --disks auto > draft.yaml",
+	}
+	d := &installerDrafting{in: addInstallerInput(cmd, manyHosts), out: a.addOutput(cmd, "yaml", "json")}
+	flags := cmd.Flags()
+	flags.StringVar(&d.mode, "mode", "", "the `MODE` to draft (default: the install record's, else single-node)")
+	flags.StringVar(&d.join, "join", "", "draft a node that joins the founder whose draft is in `FILE`")
+	flags.StringVar(&d.disks, "disks", "", "with `auto`, propose a layout for the free disks, and say why on standard error")
+	// These fail only for an unknown flag.
+	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(installerModes, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("disks", cobra.FixedCompletions([]string{"auto"}, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return d.run(cmd) }
+	return cmd
+}
+
+func (d *installerDrafting) run(cmd *cobra.Command) error {
+	switch flags := cmd.Flags(); {
+	case flags.Changed("disks") && d.disks != "auto":
+		return fmt.Errorf("--disks takes auto, not %q", d.disks)
+	case flags.Changed("join") && d.mode != "" && d.mode != string(installer.HyperconvergedJoin):
+		return errors.New("--join drafts a joiner, so leave out --mode")
+	}
+	inst, _, err := d.in.open(cmd, d.out, d.join)
+	if err != nil {
+		return err
+	}
+	draft, err := d.newDraft(cmd, inst)
+	if err != nil {
+		return err
+	}
+	var reasons []string
+	if d.disks == "auto" {
+		draft.Storage, reasons = inst.ProposeStorage(draft.Mode)
+	}
+	if err := printInstallerDraft(cmd, d.out, draft); err != nil {
+		return err
+	}
+	for _, reason := range reasons {
+		fmt.Fprintln(cmd.ErrOrStderr(), "disks:", terminal.Escape(reason))
+	}
+	for _, f := range inst.Validate(draft, nil).Only(finding.Error) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "still to settle:", terminal.Escape(f.String()))
+	}
+	return nil
+}
+
+func (d *installerDrafting) newDraft(cmd *cobra.Command, inst *installer.Installer) (*installer.Draft, error) {
+	if cmd.Flags().Changed("join") {
+		return readUnfinishedDraft(cmd, d.out, d.join, inst.NewJoinerDraft)
+	}
+	draft, err := inst.NewDraft(installer.Mode(d.mode))
+	if err != nil {
+		return nil, fmt.Errorf("--mode takes %s, not %q", spelling.Or(installerModes), d.mode)
+	}
+	return draft, nil
+}
+
+// printInstallerDraft keeps the keys in the order in which they are asked.
+func printInstallerDraft(cmd *cobra.Command, out *output, draft *installer.Draft) error {
+	if out.format == "json" {
+		return out.print(cmd, draft, nil)
+	}
+	text, err := draft.YAML()
+	if err == nil {
+		_, err = cmd.OutOrStdout().Write(text)
+	}
+	return err
+}
+
+// misreadingRules are the errors after which a draft does not hold what its text says.
+var misreadingRules = []string{rules.UnknownKey.ID, rules.Type.ID, "installer/leading-zero", "installer/colon-without-space"}
+
+// parseUnfinishedDraft lets wrong answers pass, but not text that would be misread.
+func parseUnfinishedDraft(data []byte) (*installer.Draft, finding.List) {
+	draft, findings := installer.ForAnyHost().Parse(data, nil)
+	return draft, slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return draft != nil && !strings.HasPrefix(f.Rule, "input/") && !slices.Contains(misreadingRules, f.Rule)
+	})
+}
+
+type draftMaker func(from *installer.Draft) (*installer.Draft, error)
+
+// readUnfinishedDraft returns a file's draft, or what derive makes of it if that is set.
+func readUnfinishedDraft(cmd *cobra.Command, out *output, name string, derive draftMaker) (*installer.Draft, error) {
+	data, err := readFile(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	draft, findings := parseUnfinishedDraft(data)
+	if err = findings.Err(); err == nil && derive != nil {
+		draft, err = derive(draft)
+	}
+	if invalid, ok := errors.AsType[*finding.InvalidError](err); ok {
+		return nil, cmp.Or(out.findings(cmd, machinespec.Locate(name, data, invalid.Findings)), errReported)
+	}
+	return draft, err
+}

@@ -1,0 +1,4 @@
+nodes:
+  - host: hosts/east.yaml
+    draft: draft.yaml
+  - {host: ./hosts/west.yaml, draft: draft.yaml}

@@ -1,0 +1,1 @@
+availableModes: [hyperconverged-init, hyperconverged-join]

@@ -1,0 +1,186 @@
+package installer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+)
+
+var countAll = intstr.FromString("all")
+
+func (m DiskMatch) given() bool { return m != DiskMatch{} }
+
+// fits looks at the disk's properties alone. A size that is not known fits no bound.
+func (m DiskMatch) fits(disk *Disk) bool {
+	return (m.Transport == "" || strings.EqualFold(m.Transport, disk.Transport)) &&
+		(m.Rotational == nil || *m.Rotational == disk.Rotational) &&
+		(m.MinSize == nil || disk.SizeBytes > 0 && m.MinSize.CmpInt64(disk.SizeBytes) <= 0) &&
+		(m.MaxSize == nil || disk.SizeBytes > 0 && m.MaxSize.CmpInt64(disk.SizeBytes) >= 0) &&
+		fitsGlob(m.Model, disk.Model) && fitsGlob(m.Serial, disk.Serial) &&
+		(m.WWN == "" || disk.WWN != "" && canonicalWWN(m.WWN) == canonicalWWN(disk.WWN))
+}
+
+// fitsGlob takes a slash for an ordinary character, and no pattern for any text.
+func fitsGlob(pattern, text string) bool {
+	fits, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
+	return pattern == "" || fits
+}
+
+// selector is an array or an entry of disks that has a match.
+type selector struct {
+	path  *field.Path
+	match DiskMatch
+	count intstr.IntOrString
+	// namedIn is the field that names devices beside the match, or "".
+	namedIn string
+}
+
+// selectors returns them in the order in which they pick.
+func (s *Storage) selectors() []selector {
+	var all []selector
+	add := func(each selector, count *intstr.IntOrString, alsoNames bool) {
+		if count != nil {
+			each.count = *count
+		}
+		if !alsoNames {
+			each.namedIn = ""
+		}
+		if each.match.given() {
+			each.match = each.match.clone() // Comparing a quantity may change it.
+			all = append(all, each)
+		}
+	}
+	for i, array := range s.MDArrays {
+		add(selector{arraysPath.Index(i), array.Match, countAll, "members"}, array.Count, len(array.Members) > 0)
+	}
+	for i, disk := range s.Disks {
+		add(selector{disksPath.Index(i), disk.Match, intstr.FromInt32(1), "device"}, disk.Count, disk.Device != "")
+	}
+	return all
+}
+
+// mistakes returns what is wrong with the selector on any machine.
+func (s selector) mistakes() finding.List {
+	at, least, most := s.path.Child("match"), s.match.MinSize, s.match.MaxSize
+	findings := slices.Concat(checkGlob(at.Child("model"), s.match.Model), checkGlob(at.Child("serial"), s.match.Serial))
+	if s.namedIn != "" {
+		findings = append(findings, ruleMatch.At(at, "match stands in place of %s, and cannot be given with it", s.namedIn).
+			WithHint("keep one").WithRelated(s.path.Child(s.namedIn)))
+	}
+	if s.count != countAll && (s.count.Type != intstr.Int || s.count.IntVal < 1) {
+		findings = append(findings, ruleMatch.At(s.path.Child("count"), "count is %q, but must be all, or a number from 1 with no quotes",
+			s.count.String()))
+	}
+	switch {
+	case least != nil && least.Sign() < 0:
+		findings = append(findings, ruleMatch.At(at.Child("minSize"), "minSize is %v, but cannot be negative", least))
+	case most != nil && most.Sign() <= 0:
+		findings = append(findings, ruleMatch.At(at.Child("maxSize"), "maxSize is %v, but must be more than 0", most))
+	case least != nil && most != nil && most.Cmp(*least) < 0:
+		findings = append(findings, ruleMatch.At(at.Child("maxSize"), "maxSize is %v, which is less than minSize, %v", most, least).
+			WithRelated(at.Child("minSize")))
+	}
+	return findings
+}
+
+func checkGlob(at *field.Path, pattern string) finding.List {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return finding.List{ruleMatch.At(at, "%q is not a glob", pattern).WithHint(`close each [, or write \[ for the character itself`)}
+	}
+	return nil
+}
+
+// pick is what a selector finds on a machine.
+type pick struct {
+	selector
+	candidates []*Disk
+	outcome    outcome
+}
+
+type outcome int
+
+const (
+	// undecided is the outcome of a selector that has mistakes, or that competes with one that failed.
+	undecided outcome = iota
+	picked
+	wrongCount
+)
+
+// picks has each selector's pick, by the selector's path.
+type picks map[string]pick
+
+// pickDisks gives each selector its disks. Named devices are taken first.
+func (in *Installer) pickDisks(storage *Storage) picks {
+	all, taken, contested := picks{}, map[string]bool{}, map[string]bool{}
+	for _, path := range storage.namedDevices() {
+		if disk := in.host.disks[path]; disk != nil {
+			taken[disk.identity()] = true
+		}
+	}
+	for _, s := range storage.selectors() {
+		p, sound := pick{selector: s}, len(s.mistakes()) == 0
+		p.candidates = in.freeDisks(func(disk *Disk) bool {
+			return !taken[disk.identity()] && (!sound || s.match.fits(disk) && (s.match.Transport != "" || !disk.unpluggable()))
+		})
+		switch found := len(p.candidates); {
+		case !sound || slices.ContainsFunc(p.candidates, func(disk *Disk) bool { return contested[disk.identity()] }):
+		case found > 0 && (s.count == countAll || int(s.count.IntVal) == found):
+			p.outcome = picked
+		default:
+			p.outcome = wrongCount
+		}
+		for _, disk := range p.candidates {
+			taken[disk.identity()], contested[disk.identity()] = p.outcome == picked, p.outcome != picked
+		}
+		all[s.path.String()] = p
+	}
+	return all
+}
+
+// of returns the disks of the entry at path, or nil unless it has a match that picked them.
+func (all picks) of(path *field.Path) []*Disk {
+	if p := all[path.String()]; p.outcome == picked {
+		return p.candidates
+	}
+	return nil
+}
+
+// count returns how many disks the selector at path has or asks for, or 0 if that is not known.
+func (all picks) count(path *field.Path) int {
+	return max(len(all.of(path)), int(all[path.String()].count.IntVal))
+}
+
+// cephOSDs counts at least one for each entry, also for one with an error.
+func (all picks) cephOSDs(storage *Storage) int {
+	count := 0
+	for i, disk := range storage.Disks {
+		if disk.Use == UseCeph {
+			count += max(len(all.of(disksPath.Index(i))), 1)
+		}
+	}
+	return count
+}
+
+// nameDevices replaces each match of a valid storage section with the disks that it picked.
+func (all picks) nameDevices(storage *Storage) {
+	for i, array := range storage.MDArrays {
+		if disks := all.of(arraysPath.Index(i)); disks != nil {
+			storage.MDArrays[i] = MDArray{Name: array.Name, Level: array.Level, Members: mapped(disks, (*Disk).path)}
+		}
+	}
+	var named []DataDisk
+	for i, entry := range storage.Disks {
+		if !entry.Match.given() {
+			named = append(named, entry)
+		}
+		for _, disk := range all.of(disksPath.Index(i)) {
+			named = append(named, DataDisk{Device: disk.path(), Use: entry.Use, Class: entry.Class})
+		}
+	}
+	storage.Disks = named
+}

@@ -1,0 +1,95 @@
+package installer
+
+import (
+	"cmp"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/check"
+	"github.com/machinespec/machinespec/internal/spelling"
+)
+
+func (c *checker) checkSelectors() {
+	storage := &c.draft.Storage
+	for i, array := range storage.MDArrays {
+		c.checkCountHasMatch(arraysPath.Index(i), array.Count != nil, array.Match)
+	}
+	for i, disk := range storage.Disks {
+		path := disksPath.Index(i)
+		if disk.Device == "" && !disk.Match.given() && !c.unread(path.Child("match")) {
+			c.report(check.Required(path.Child("device")).WithHint("give device, or in a draft a match with at least one key"))
+			continue
+		}
+		c.checkCountHasMatch(path, disk.Count != nil, disk.Match)
+		if n := c.picks.count(path); n > 1 && disk.Class != "" && disk.Use == UseCompute {
+			c.report(ruleClass.At(path.Child("class"), "a class names one pool, but the match makes a pool of each of %d disks", n).
+				WithHint("remove it, or make an array of the disks"))
+		}
+	}
+	for _, s := range storage.selectors() {
+		c.checkSelector(c.picks[s.path.String()])
+	}
+}
+
+func (c *checker) checkCountHasMatch(entry *field.Path, hasCount bool, match DiskMatch) {
+	if hasCount && !match.given() {
+		c.report(ruleMatch.At(entry.Child("count"), "count is given, but there is no match to count").
+			WithHint("remove it").WithRelated(entry.Child("match")))
+	}
+}
+
+func (c *checker) checkSelector(p pick) {
+	if c.node != nil {
+		c.report(ruleMatch.At(p.path.Child("match"), "node.yaml must name its devices, since the node does not resolve a match").
+			WithHint("put the match in a draft, and write node.yaml from that"))
+		return
+	}
+	c.report(p.mistakes()...)
+	switch {
+	// A device or a key that could not be read would have changed what matches.
+	case p.outcome != wrongCount || c.host.isAny || c.unread(pathOf("storage")):
+	case c.host.disksUnknown:
+		c.report(noDisksToMatch(p.selector))
+	default:
+		c.report(c.countMismatch(p))
+	}
+}
+
+func noDisksToMatch(s selector) finding.Finding {
+	return ruleMatchCount.At(s.path.Child("match"), "the machine's disks are not known, so none can be matched").
+		WithHint("save the facts again, with machinespec installer facts")
+}
+
+func (c *checker) countMismatch(p pick) finding.Finding {
+	at, found := p.path.Child("match"), len(p.candidates)
+	f := ruleMatchCount.At(at, "no free disk matches")
+	if found > 0 {
+		f = ruleMatchCount.At(at, "count is %s, but the match finds %s%s",
+			p.count.String(), spelling.Count(found, "free disk"), listed(p.candidates))
+	}
+	if p.count != countAll && found > int(p.count.IntVal) {
+		return f.WithHint("add a key that tells them apart, or set count to %d or all", found)
+	}
+	if why := c.whyLeftOut(p); why != nil {
+		return f.WithHint("%s", check.Some(why))
+	}
+	free := c.freeDisks(func(disk *Disk) bool { return !disk.unpluggable() })
+	return f.WithHint("no other disk has these properties; the machine has %s%s", spelling.Count(len(free), "blank disk"), listed(free))
+}
+
+// whyLeftOut explains each disk that has the properties of a match, and is no candidate.
+func (c *checker) whyLeftOut(p pick) []string {
+	isCandidate := map[string]bool{}
+	for _, disk := range p.candidates {
+		isCandidate[disk.identity()] = true
+	}
+	var why []string
+	for _, disk := range c.host.diskList {
+		if p.match.fits(disk) && !isCandidate[disk.identity()] {
+			why = append(why, fmt.Sprintf("%s %s", disk.path(), cmp.Or(c.whyUnfit(disk), c.whyRisky(disk), "is taken by another entry")))
+		}
+	}
+	return why
+}
