@@ -49,7 +49,15 @@ type Config struct {
 type handler struct {
 	Config
 	guard *guard
+	// admitted has a token for each request that is being answered, and working for each that is parsing or validating.
+	admitted, working chan struct{}
 }
+
+// Memory follows these two: each admitted request holds a body, and parsing can take a hundred times its size.
+const (
+	mostAdmitted = 64
+	mostWorking  = 1
+)
 
 // New returns the API's handler, or says what is wrong with config. Clients are told
 // apart by [http.Request.RemoteAddr], so behind a proxy they share one lockout.
@@ -73,7 +81,10 @@ func New(config Config) (http.Handler, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	return &handler{Config: config, guard: newGuard(config.Code, config.Catalog.Lockout, config.Now)}, nil
+	return &handler{
+		Config: config, guard: newGuard(config.Code, config.Catalog.Lockout, config.Now),
+		admitted: make(chan struct{}, mostAdmitted), working: make(chan struct{}, mostWorking),
+	}, nil
 }
 
 // route is what answers at one path. It returns either a response or a problem.
@@ -121,5 +132,23 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request) (p *problem) {
 	if p := h.guard.admit(w.Header(), r); p != nil {
 		return p
 	}
-	return route.answer(h, w, r)
+	select {
+	case h.admitted <- struct{}{}:
+		defer func() { <-h.admitted }()
+		return route.answer(h, w, r)
+	default:
+		return busy(w)
+	}
+}
+
+// inTurn runs work once no other is running, unless the client gives up first.
+func (h *handler) inTurn(w http.ResponseWriter, r *http.Request, work func()) *problem {
+	select {
+	case h.working <- struct{}{}:
+		defer func() { <-h.working }()
+		work()
+		return nil
+	case <-r.Context().Done():
+		return busy(w)
+	}
 }

@@ -58,6 +58,11 @@ func internal(cause error) *problem {
 	return p
 }
 
+func busy(w http.ResponseWriter) *problem {
+	w.Header().Set("Retry-After", "1")
+	return newProblem(http.StatusServiceUnavailable, "BUSY", "The installer is answering too many requests. Try again.")
+}
+
 // refusal turns an error of package installer into a problem.
 func refusal(err error) *problem {
 	invalid, ok := errors.AsType[*finding.InvalidError](err)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 
@@ -63,6 +64,7 @@ func (h *handler) draft(w http.ResponseWriter, r *http.Request) *problem {
 type validation struct {
 	*installer.Plan
 	Warnings []fieldFinding `json:"warnings"`
+	Notes    []fieldFinding `json:"notes"`
 	NodeYAML string         `json:"nodeYaml"`
 }
 
@@ -81,11 +83,27 @@ func (h *handler) validate(w http.ResponseWriter, r *http.Request) *problem {
 	if p != nil {
 		return p
 	}
-	var probes installer.Probes
-	draft, findings := parse(m.Installer, body, nil)
-	if addrs := m.AddressesToProbe(draft); h.Probe != nil && len(addrs) > 0 {
-		probes = h.Probe(r.Context(), m.oobInterface, addrs)
+	var (
+		draft    *installer.Draft
+		findings finding.List
+		addrs    []netip.Addr
+		probes   installer.Probes
+	)
+	judge := func() {
 		draft, findings = parse(m.Installer, body, probes)
+		if h.Probe != nil {
+			addrs = m.AddressesToProbe(draft)
+		}
+	}
+	if p := h.inTurn(w, r, judge); p != nil {
+		return p
+	}
+	// A probe takes seconds, so others get their turn meanwhile.
+	if len(addrs) > 0 {
+		probes = h.Probe(r.Context(), m.oobInterface, addrs)
+		if p := h.inTurn(w, r, judge); p != nil {
+			return p
+		}
 	}
 	if err := findings.Err(); err != nil {
 		return refusal(err)
@@ -98,7 +116,10 @@ func (h *handler) validate(w http.ResponseWriter, r *http.Request) *problem {
 	if err != nil {
 		return internal(err)
 	}
-	return respond(w, validation{Plan: plan, Warnings: fieldFindings(findings.Only(finding.Warning)), NodeYAML: string(nodeYAML)})
+	return respond(w, validation{
+		Plan: plan, NodeYAML: string(nodeYAML),
+		Warnings: fieldFindings(findings.Only(finding.Warning)), Notes: fieldFindings(findings.Only(finding.Note)),
+	})
 }
 
 type parser func(*installer.Installer, []byte, installer.Probes) (*installer.Draft, finding.List)
@@ -120,9 +141,14 @@ func parserFor(header http.Header) parser {
 }
 
 func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
+	tooLarge := newProblem(http.StatusRequestEntityTooLarge, "BODY_TOO_LARGE", fmt.Sprintf("The body is over the limit of %d bytes.",
+		h.MaxBodyBytes))
+	if r.ContentLength > h.MaxBodyBytes {
+		return nil, tooLarge
+	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, cmp.Or[io.ReadCloser](r.Body, http.NoBody), h.MaxBodyBytes))
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, newProblem(http.StatusRequestEntityTooLarge, "BODY_TOO_LARGE", fmt.Sprintf("The body is over the limit of %d bytes.", tooLarge.Limit))
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return nil, tooLarge
 	}
 	if err != nil {
 		return nil, newProblem(http.StatusBadRequest, "BAD_REQUEST", "The body could not be read to its end.")

@@ -38,6 +38,7 @@ var planners = []struct{ line, formats string }{
 	{"installer options --host examples/installer/host-rack.yaml --catalog examples/installer/catalog.yaml", "text json yaml"},
 	{"installer draft --host examples/installer/host-rack.yaml --catalog examples/installer/catalog.yaml", "json yaml"},
 	{"installer validate examples/installer/single-node.yaml --host examples/installer/host-desk.yaml", "text json yaml"},
+	{"installer draft --host examples/site/hosts/a2.yaml --join examples/site/founder.yaml --disks auto", "json yaml"},
 	{"net suggest --size 24 --plan examples/netplan/site.yaml --host examples/installer/host-desk.yaml", "text json yaml"},
 	{"net overlaps examples/netplan/site.yaml vpn=10.100.0.0/16", "text json yaml github"},
 }
