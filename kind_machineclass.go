@@ -23,7 +23,11 @@ func machineClassKinds() []Kind {
 		Reads:    []Kind{readByName(namespaced[machineclass.Secret]("v1", "Secret"))},
 		Validate: func(c *class, cluster *Set) finding.List { return machineclass.Validate(c, relatedTo(c, cluster)) },
 		Plan: func(old, next *class, before, after *Set) finding.Impact {
-			return machineclass.PlanChange(old, next, relatedTo(old, before), relatedTo(next, after))
+			related := relatedTo(next, after)
+			if next == nil {
+				related.Deployments = cached(after, deploymentsByClass)[old.Name]
+			}
+			return machineclass.PlanChange(old, next, relatedTo(old, before), related)
 		},
 		extras: extras{
 			isForeign: isForOtherCloud, gather: machineClassRelated, normalize: defaulted(machineclass.Default),
@@ -38,7 +42,9 @@ func machineClassKinds() []Kind {
 }
 
 func machineClassRelated(s *Set) machineclass.Related {
-	return machineclass.Related{Secrets: all[machineclass.Secret](s), Classes: all[machineclass.MachineClass](s)}
+	return machineclass.Related{
+		Secrets: all[machineclass.Secret](s), Classes: all[machineclass.MachineClass](s), Deployments: all[machineclass.Deployment](s),
+	}
 }
 
 // relatedTo holds only the Secrets that a class may mean, so that it need not search all.
@@ -55,6 +61,15 @@ func classesOf(deployment *machineclass.Deployment, s *Set) (related machineclas
 		related.Classes = named[machineclass.MachineClass](s, finding.Object{Kind: "MachineClass", Namespace: namespace, Name: name})
 	}
 	return related
+}
+
+func deploymentsByClass(s *Set) map[string][]machineclass.Deployment {
+	byClass := map[string][]machineclass.Deployment{}
+	for _, deployment := range all[machineclass.Deployment](s) {
+		name := deployment.Spec.Template.Spec.Class.Name
+		byClass[name] = append(byClass[name], deployment)
+	}
+	return byClass
 }
 
 func secretsOf(class *machineclass.MachineClass) (secrets []finding.Object) {

@@ -105,6 +105,8 @@ func TestPlans(t *testing.T) {
 			"create MachineClass safe 0 0, plan/previous-unread",
 			"could not be read",
 		},
+		{class, []string{class, ""}, "delete MachineClass safe 0 0", ""},
+		{class + "\n---\n" + deployment, []string{class, ""}, "delete MachineClass disruptive 0 0", "still names it"},
 		{secretHead + "data: {a: YQ==}", []string{"YQ", "Yg"}, "", ""},
 		{deployment, []string{"a: b", "a: c", ": 4", ": 6"}, aPool + "disruptive 6 2", "labels or annotations"},
 		{deployment, []string{"batch", "big", "replicas", "paused: true\n  replicas"}, aPool + "safe 0 2", "no longer paused"},
@@ -127,13 +129,8 @@ func TestPlans(t *testing.T) {
 		{budgets + fleet, []string{"2}", "1}"}, "update MachineDisruptionBudget disruptive 0 1", "a can no longer get a turn"},
 	} {
 		t.Run(fmt.Sprintf("%.20s", c.edits[1]), func(t *testing.T) {
-			old, next := mustParse(
-				t,
-				c.old,
-			), mustParse(
-				t,
-				strings.Replace(strings.NewReplacer(c.edits[2:]...).Replace(c.old), c.edits[0], c.edits[1], 1),
-			)
+			edited := strings.Replace(strings.NewReplacer(c.edits[2:]...).Replace(c.old), c.edits[0], c.edits[1], 1)
+			old, next := mustParse(t, c.old), mustParse(t, edited)
 			plan := machinespec.PlanChange(old, next)
 			assert.Equal(t, c.want, outline(plan), c.edits)
 			text, err := json.Marshal(plan)

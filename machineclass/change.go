@@ -3,6 +3,7 @@ package machineclass
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -55,8 +56,11 @@ func (c *MachineClass) projectID(related Related) string {
 // PlanChange returns what it does to apply next in the place of old. Either is nil for a
 // class that is created or deleted. Each comes with the related objects of its own version.
 func PlanChange(old, next *MachineClass, before, after Related) (impact finding.Impact) {
-	if old == nil || next == nil {
+	if old == nil {
 		return impact
+	}
+	if next == nil {
+		return planDeletion(old, after)
 	}
 	for _, f := range ValidateUpdate(next, old, after, before) {
 		impact.Add(finding.Effect{Risk: finding.Dangerous, Message: f.Message})
@@ -70,6 +74,20 @@ func PlanChange(old, next *MachineClass, before, after Related) (impact finding.
 	}
 	if !reflect.DeepEqual(cmp.Or(old.NodeTemplate, &NodeTemplate{}).VirtualCapacity, cmp.Or(next.NodeTemplate, &NodeTemplate{}).VirtualCapacity) {
 		impact.Add(finding.Safe.Effect("the Nodes that exist get the new nodeTemplate.virtualCapacity too"))
+	}
+	return impact
+}
+
+func planDeletion(class *MachineClass, after Related) (impact finding.Impact) {
+	var users []string
+	for i := range after.Deployments {
+		if deployment := &after.Deployments[i]; deployment.class(Related{Classes: []MachineClass{*class}}) != nil {
+			users = append(users, deployment.Name)
+		}
+	}
+	if users != nil {
+		slices.Sort(users)
+		impact.Add(finding.Disruptive.Effect("MachineDeployment %s still names it, and so cannot add or replace a machine", check.Some(users)))
 	}
 	return impact
 }

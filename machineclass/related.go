@@ -22,6 +22,8 @@ type Related struct {
 	ImageSizes map[string]int
 	// Classes are read only by [PlanDeploymentChange], which compares the two that are named.
 	Classes []MachineClass
+	// Deployments are read only by [PlanChange], for a class that is deleted.
+	Deployments []Deployment
 }
 
 // LogValue keeps the Secrets' values out of structured logs.
