@@ -68,8 +68,8 @@ func samplesAreJudgedAlike(t *rapid.T, data []byte) {
 			Value: set, Related: sample.Related, Old: sample.Old,
 		}))
 		checkParsed(t, set, findings, sample.Related.Infrastructure)
-		old := cmp.Or(sample.Old, valid.Value)
-		require.Equal(t, cpms.PlanChange(old, sample.Value, sample.Related, sample.Related), cpms.PlanChange(old, set, sample.Related, sample.Related))
+		old, related := cmp.Or(sample.Old, valid.Value), sample.Related
+		require.Equal(t, cpms.PlanChange(old, sample.Value, related, related), cpms.PlanChange(old, set, related, related))
 	}
 }
 

@@ -47,6 +47,11 @@ func (c choices) between(name string, least, most int) int {
 	return least + int(mix(scope, answer)>>33)%(most-least+1)
 }
 
+// octet is between for a byte of an address.
+func (c choices) octet(name string, least, most byte) byte {
+	return byte(c.between(name, int(least), int(most))) //nolint:gosec // Both bounds are bytes.
+}
+
 // often is true two times in three, so that deeply nested fields still occur.
 func (c choices) often(name string) bool { return c.between(name, 0, 2) > 0 }
 

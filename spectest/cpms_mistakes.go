@@ -41,7 +41,9 @@ var templateMistakes = []mistake[*controlPlane]{
 
 var awsMistakes = []mistake[*controlPlane]{
 	{"cpms/union", "failureDomains.gcp", func(s *controlPlane) { s.domains().GCP = []cpms.GCPFailureDomain{} }},
-	{"cpms/union", "failureDomains.aws[1].subnet.id", func(s *controlPlane) { s.domains().AWS[1].Subnet = &cpms.AWSSubnet{Type: "ID"} }},
+	{"cpms/union", "failureDomains.aws[1].subnet.filters", func(s *controlPlane) {
+		s.domains().AWS[1].Subnet = &cpms.AWSSubnet{Type: "ID", ID: new("subnet-b"), Filters: []cpms.AWSFilter{{Name: "vpc-id"}}}
+	}},
 	{"cpms/empty-domain", "failureDomains.aws[1]", func(s *controlPlane) { s.domains().AWS[1] = cpms.AWSFailureDomain{} }},
 	{"cpms/default-size", valuePath + "instanceType", func(s *controlPlane) { s.aws().InstanceType = "" }},
 	{"cpms/worker-user-data", valuePath + "userDataSecret", func(s *controlPlane) { s.aws().UserDataSecret = nil }},

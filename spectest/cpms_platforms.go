@@ -24,7 +24,8 @@ func aws(c choices, domains int) cloud {
 	spec := &cpms.AWSProviderSpec{
 		AMI: cpms.AWSReference{ID: new("ami-0c1d2e3f")}, InstanceType: pick(c, "size", "m7i.xlarge", "m7i.2xlarge"),
 		IAMInstanceProfile: &cpms.AWSReference{ID: new("master-profile")},
-		Placement: cpms.AWSInstancePlacement{Region: "eu-west-1"}, UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudCredentials),
+		Placement:          cpms.AWSInstancePlacement{Region: "eu-west-1"},
+		UserDataSecret:     named(masterUserData), CredentialsSecret: named(cloudCredentials),
 	}
 	fill(c, spec)
 	spec.Placement.Host = nil
@@ -116,8 +117,8 @@ func settleAzureSecurity(spec *cpms.AzureProviderSpec) {
 	case profile == nil:
 		*disk = cpms.AzureDiskSecurity{}
 	case disk.SecurityEncryptionType != "":
-		firmware := cpms.AzureUEFISettings{SecureBoot: enabled, VirtualizedTrustedPlatformModule: enabled}
-		profile.Settings = cpms.AzureSecuritySettings{SecurityType: "ConfidentialVM", ConfidentialVM: &cpms.AzureFirmware{UEFISettings: firmware}}
+		firmware := &cpms.AzureFirmware{UEFISettings: cpms.AzureUEFISettings{SecureBoot: enabled, VirtualizedTrustedPlatformModule: enabled}}
+		profile.Settings = cpms.AzureSecuritySettings{SecurityType: "ConfidentialVM", ConfidentialVM: firmware}
 		if disk.SecurityEncryptionType == "DiskWithVMGuestState" {
 			profile.EncryptionAtHost = nil
 		}
@@ -152,7 +153,9 @@ func gcp(c choices, domains int) cloud {
 	if spec.ConfidentialCompute == "IntelTrustedDomainExtensions" {
 		spec.MachineType = "c3-standard-4"
 	}
-	return cloud{spec: spec, domains: lettered(domains, func(letter string) cpms.Domain { return cpms.Domain{Zone: "us-central1-" + letter} })}
+	return cloud{spec: spec, domains: lettered(domains, func(letter string) cpms.Domain {
+		return cpms.Domain{Zone: "us-central1-" + letter}
+	})}
 }
 
 func nutanix(c choices, domains int) cloud {

@@ -109,5 +109,8 @@ func newGenerator[Scene, T, R any](
 	return g
 }
 
+// deref finishes a scene that is no more than its sample.
+func deref[T any](scene *T) T { return *scene }
+
 // prepend puts items at the start of a list, where a mistake's path can name them.
 func prepend[T any](list *[]T, items ...T) { *list = slices.Insert(*list, 0, items...) }

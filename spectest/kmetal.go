@@ -132,7 +132,9 @@ func newNetworking(c choices) *kmetal.Networking {
 
 // newTrunk returns a provider network whose subnets each have a VLAN.
 func newTrunk(c choices, number int) kmetal.ProviderNetwork {
-	trunk := kmetal.ProviderNetwork{Name: fmt.Sprint("trunk-", number), Interface: fmt.Sprint("eno", number), ExcludeNodes: []string{controlPlaneNode}}
+	trunk := kmetal.ProviderNetwork{
+		Name: fmt.Sprint("trunk-", number), Interface: fmt.Sprint("eno", number), ExcludeNodes: []string{controlPlaneNode},
+	}
 	for i := range c.between("subnets", 1, 3) {
 		vlan := 100*number + i
 		start, bits := fmt.Sprintf("172.23.%d.", vlan), "/24"
@@ -242,11 +244,12 @@ func newUndercluster() kmetal.Related {
 	first.Spec.Taints = []kmetal.Taint{{Key: controlPlaneLabel, Effect: "NoSchedule"}}
 
 	for _, name := range []string{"platform", "tenant", "etcd", "spare"} {
-		related.StorageClasses = append(related.StorageClasses, kmetal.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Provisioner: cephDriver})
+		class := kmetal.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Provisioner: cephDriver}
+		related.StorageClasses = append(related.StorageClasses, class)
 	}
 	related.VolumeSnapshotClasses = []kmetal.VolumeSnapshotClass{{ObjectMeta: metav1.ObjectMeta{Name: "snapshots"}, Driver: cephDriver}}
-	owner := kmetal.Subject{Kind: kmetal.SubjectServiceAccount, Name: "system:serviceaccount:tenant-robots:research"}
-	related.Tenants = []kmetal.Tenant{{ObjectMeta: metav1.ObjectMeta{Name: "research"}, Spec: kmetal.TenantSpec{Owners: []kmetal.Subject{owner}}}}
+	owners := []kmetal.Subject{{Kind: kmetal.SubjectServiceAccount, Name: "system:serviceaccount:tenant-robots:research"}}
+	related.Tenants = []kmetal.Tenant{{ObjectMeta: metav1.ObjectMeta{Name: "research"}, Spec: kmetal.TenantSpec{Owners: owners}}}
 	related.Secrets = []kmetal.Secret{
 		pullSecret("images", "kubernetes.io/dockerconfigjson", ".dockerconfigjson"), pullSecret("charts", "Opaque", "OCI_ACCESS_TOKEN"),
 	}
@@ -255,6 +258,7 @@ func newUndercluster() kmetal.Related {
 
 func pullSecret(name, secretType, key string) kmetal.Secret {
 	return kmetal.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "kmetal-operator-system", Name: name}, Type: secretType, Data: map[string]kmetal.Withheld{key: {}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: "kmetal-operator-system", Name: name},
+		Type:       secretType, Data: map[string]kmetal.Withheld{key: {}},
 	}
 }

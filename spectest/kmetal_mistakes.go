@@ -78,7 +78,9 @@ var providerNetworkMistakes = []mistake[*platform]{
 	{"field/length", "name", func(s *platform) { s.network.Name = "thirteen-long" }},
 	{"kmetal/name-reserved", "name", func(s *platform) { s.network.Name = "int" }},
 	{"kmetal/interface-taken", "interface", func(s *platform) { s.network.Interface = s.ovn.TunnelInterface }},
-	{"kmetal/interface-is-parent", "interface", func(s *platform) { s.network.Interface, s.network.AutoCreateVLANSubinterface = "bond0", false }},
+	{"kmetal/interface-is-parent", "interface", func(s *platform) {
+		s.network.Interface, s.network.AutoCreateVLANSubinterface = "bond0", false
+	}},
 	{"kmetal/auto-create-without-tag", "autoCreateVLANSubinterface", func(s *platform) {
 		s.network.Interface, s.network.AutoCreateVLANSubinterface = "eno9", true
 	}},
@@ -116,7 +118,9 @@ const (
 var storageMistakes = []mistake[*platform]{
 	{"kmetal/storage-class-unknown", "storage.etcdClassName", func(s *platform) { s.spec.Storage.EtcdClassName = "fast" }},
 	{"kmetal/storage-class-shared", "storage.tenantClassName", func(s *platform) { s.spec.Storage.TenantClassName = "platform" }},
-	{"kmetal/storage-node-local", "storage.tenantClassName", func(s *platform) { s.related.StorageClasses[1].Provisioner = "openebs.io/local" }},
+	{"kmetal/storage-node-local", "storage.tenantClassName", func(s *platform) {
+		s.related.StorageClasses[1].Provisioner = "openebs.io/local"
+	}},
 	{"kmetal/storage-cannot-snapshot", "storage.underclusterClassName", func(s *platform) {
 		s.spec.Storage.EtcdClassName = "etcd"
 		s.related.StorageClasses[0].Provisioner, s.related.VolumeSnapshotClasses = "rancher.io/local-path", nil
@@ -154,8 +158,12 @@ var tenancyMistakes = []mistake[*platform]{
 		*s.owner() = kmetal.Subject{Kind: kmetal.SubjectUser, Name: "kim"}
 		s.addUser(kmetal.SubjectGroup, "staff")
 	}},
-	{"kmetal/administrator-owns-tenant", "administrators[0]", func(s *platform) { prepend(&s.spec.MultiTenancy.Administrators, *s.owner()) }},
-	{"kmetal/group-ignored", "ignoreUserWithGroups[0]", func(s *platform) { prepend(&s.spec.MultiTenancy.IgnoreUserWithGroups, tenantRobots) }},
+	{"kmetal/administrator-owns-tenant", "administrators[0]", func(s *platform) {
+		prepend(&s.spec.MultiTenancy.Administrators, *s.owner())
+	}},
+	{"kmetal/group-ignored", "ignoreUserWithGroups[0]", func(s *platform) {
+		prepend(&s.spec.MultiTenancy.IgnoreUserWithGroups, tenantRobots)
+	}},
 	{"kmetal/service-account-promotion", "allowServiceAccountPromotion", func(s *platform) {
 		s.spec.MultiTenancy.AllowServiceAccountPromotion = true
 	}},
@@ -173,7 +181,9 @@ var consoleMistakes = []mistake[*platform]{
 	{"kmetal/console-without-pool", "console", func(s *platform) { s.net.LoadBalancer.Management = nil }},
 	{"kmetal/console-address-outside-pool", "console.address", func(s *platform) { s.spec.Console.Address = "172.22.0.220" }},
 	{"kmetal/console-plain-http", "console.tls", func(s *platform) { s.spec.Console.TLS = nil }},
-	{"kmetal/certificate-name", "console.tls.dnsNames[0]", func(s *platform) { prepend(&s.spec.Console.TLS.DNSNames, "https://example.org") }},
+	{"kmetal/certificate-name", "console.tls.dnsNames[0]", func(s *platform) {
+		prepend(&s.spec.Console.TLS.DNSNames, "https://example.org")
+	}},
 	{"kmetal/issuer-kind", "console.tls.issuerRef.kind", func(s *platform) {
 		s.spec.Console.TLS.IssuerRef = kmetal.IssuerRef{Kind: kmetal.NamespacedIssuer}
 	}},

@@ -37,6 +37,7 @@ func TestAnotherModuleCanFetchAndUseIt(t *testing.T) {
 				with("GOMODCACHE="+t.TempDir(), "GOFLAGS=-trimpath -buildvcs=false -modcacherw", "GOSUMDB=off", "GOTOOLCHAIN=local").
 				with(source.publish(t, copyWorkingTree(t, root), dependencies)...)
 			assertProgramRuns(t, user, root.dir)
+			assertFuzzTestRuns(t, user)
 			assertCommandInstalls(t, user, root.dir)
 			sums[user.run(t, "go", "list", "-m", "-f", "{{.Sum}}", modulePath)] = true
 		})
@@ -54,6 +55,13 @@ func assertProgramRuns(t *testing.T, user shell, root string) {
 	output := user.run(t, "go", "run", ".", filepath.Join(root, "examples/mistakes/machineclass.yaml"))
 	assert.Contains(t, output, "class batch-workers")
 	assert.Contains(t, output, "9 field/format providerSpec.region")
+}
+
+// assertFuzzTestRuns runs the seeds, in the module that assertProgramRuns made.
+func assertFuzzTestRuns(t *testing.T, user shell) {
+	t.Helper()
+	write(t, filepath.Join(user.dir, "fuzz_test.go"), read(t, "testdata/program/fuzz_test.go"))
+	assert.Contains(t, user.run(t, "go", "test", "-v", "."), "--- PASS: FuzzRollout/seed#32")
 }
 
 func assertCommandInstalls(t *testing.T, user shell, root string) {

@@ -48,6 +48,12 @@ func TestTheInstallerLinksNoKubernetesMachinery(t *testing.T) {
 	assert.NotContains(t, linked, "net/http")
 }
 
+func TestGeneratorsLinkNoTestFramework(t *testing.T) {
+	linked := checkout(t).run(t, "go", "list", "-deps", modulePath+"/spectest")
+	assert.Contains(t, linked, modulePath+"/cpms")
+	assert.NotRegexp(t, `(?m)^testing(/|$)|testify|rapid|testkit`, linked)
+}
+
 func TestCrossCompiles(t *testing.T) {
 	for _, platform := range []string{"windows/amd64", "darwin/arm64", "linux/arm64"} {
 		t.Run(platform, func(t *testing.T) {
