@@ -15,20 +15,41 @@ import (
 	"github.com/machinespec/machinespec/disruption"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/testkit"
+	"github.com/machinespec/machinespec/spectest"
 )
 
 // secret is planted where these kinds can carry one: in the last-applied annotation.
 const secret = "PLANTED-SECRET"
 
-func FuzzBudget(f *testing.F)   { testkit.Fuzz(f, budgetHoldsUp) }
-func FuzzRequest(f *testing.F)  { testkit.Fuzz(f, requestHoldsUp) }
-func FuzzCluster(f *testing.F)  { testkit.Fuzz(f, clusterHoldsUp) }
 func FuzzSweep(f *testing.F)    { testkit.Fuzz(f, sweepsAgreeWithTheModel) }
 func FuzzForecast(f *testing.F) { testkit.Fuzz(f, forecastEqualsRepeatedSweeps) }
 
-func TestGeneratedBudgetsHoldUp(t *testing.T)  { testkit.Property(t, budgetHoldsUp) }
-func TestGeneratedRequestsHoldUp(t *testing.T) { testkit.Property(t, requestHoldsUp) }
-func TestGeneratedClustersHoldUp(t *testing.T) { testkit.Property(t, clusterHoldsUp) }
+func FuzzBudget(f *testing.F)  { fuzzSamples(f, spectest.MachineDisruptionBudget(), budgetHoldsUp) }
+func FuzzCluster(f *testing.F) { fuzzSamples(f, spectest.MachineDisruptionBudget(), clusterHoldsUp) }
+func FuzzRequest(f *testing.F) { fuzzSamples(f, spectest.Disruption(), requestHoldsUp) }
+func FuzzPolicy(f *testing.F)  { fuzzSamples(f, spectest.DisruptionPolicy(), policyHoldsUp) }
+
+// fuzzSamples checks a property of a valid sample, and of one with a mistake.
+func fuzzSamples[T any](f *testing.F, g spectest.Generator[T, disruption.Related], property func(*rapid.T, *T, disruption.Related)) {
+	f.Helper()
+	g.Seed(f)
+	f.Fuzz(testkit.WithDraws(func(t *rapid.T, data []byte) {
+		for _, sample := range []spectest.Sample[T, disruption.Related]{g.Valid(data), g.WithMistake(data)} {
+			for i := range sample.Related.Machines {
+				plantSecret(&sample.Related.Machines[i].ObjectMeta)
+			}
+			for i := range sample.Related.Disruptions {
+				plantSecret(&sample.Related.Disruptions[i].ObjectMeta)
+			}
+			require.NotContains(t, fmt.Sprint(g.Validate(sample)), secret)
+			property(t, sample.Value, sample.Related)
+		}
+	}))
+}
+
+func plantSecret(meta *metav1.ObjectMeta) {
+	meta.Annotations = map[string]string{"kubectl.kubernetes.io/last-applied-configuration": secret}
+}
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte("metadata: {name: a}\nspec: {maxUnavailable: 1, selector: {matchExpressions: [{key: a, operator: In, values: [b]}]}}"))
@@ -43,46 +64,6 @@ func FuzzParse(f *testing.F) {
 			require.NoError(t, err)
 		}
 	})
-}
-
-// mostly draws one of the likely values, and now and then any printable text.
-func mostly(t *rapid.T, label string, likely ...string) string {
-	if oneIn(t, 24, "odd "+label) {
-		return rapid.StringMatching(`[ -~é]{0,14}`).Draw(t, label)
-	}
-	return rapid.SampledFrom(likely).Draw(t, label)
-}
-
-func drawMeta(t *rapid.T, name string) metav1.ObjectMeta {
-	meta := metav1.ObjectMeta{Name: name, Annotations: map[string]string{"kubectl.kubernetes.io/last-applied-configuration": secret}}
-	if !oneIn(t, 4, "undated") {
-		meta.CreationTimestamp = metav1.NewTime(noon.Add(-time.Duration(rapid.IntRange(0, 3).Draw(t, "age")) * time.Minute))
-	}
-	return meta
-}
-
-func drawConditions(t *rapid.T, types ...string) []metav1.Condition {
-	var conditions []metav1.Condition
-	for oneIn(t, 4, "condition") {
-		conditions = append(conditions, metav1.Condition{
-			Type: mostly(t, "type", types...), Status: metav1.ConditionStatus(mostly(t, "status", "True", "False")),
-			Reason: mostly(t, "reason", "Downloading", "Other"), LastTransitionTime: metav1.NewTime(noon),
-		})
-	}
-	return conditions
-}
-
-func drawRequest(t *rapid.T, name string) *disruption.Disruption {
-	request := &disruption.Disruption{ObjectMeta: drawMeta(t, name), Spec: disruption.RequestSpec{
-		Machine: mostly(t, "machine", "m0", "m1", "m2", "m3"), Requester: mostly(t, "requester", operator, "kim"), Kind: disruption.Reboot,
-		Hash: mostly(t, "hash", bootID, "abcdefabcdef", ""), ApprovedHash: mostly(t, "approvedHash", "", bootID[:12], bootID[:11]),
-		Hold: oneIn(t, 8, "hold"), KeepBootNext: oneIn(t, 8, "keepBootNext"),
-	}}
-	if oneIn(t, 8, "other kind") {
-		request.Spec.Kind = disruption.RequestKind(mostly(t, "kind", "Restart"))
-	}
-	request.Status.Conditions = drawConditions(t, "Complete", "Granted")
-	return request
 }
 
 // requireRoundTrip checks that both text forms give the value and its findings back.
@@ -107,18 +88,8 @@ func requirePlans(t require.TestingT, fleet disruption.Fleet) *disruption.SweepR
 	return result
 }
 
-func budgetHoldsUp(t *rapid.T) {
-	b := &disruption.MachineDisruptionBudget{ObjectMeta: drawMeta(t, mostly(t, "name", "default", "db"))}
-	b.Spec.Selector, b.Status.Conditions = drawSelector(t), drawConditions(t, "DisruptionAllowed", "Other")
-	if !oneIn(t, 12, "no limit") {
-		b.Spec.MaxUnavailable = new(rapid.SampledFrom([]int64{1, 2, 0, 1<<63 - 1, -1}).Draw(t, "limit"))
-	}
-	if b.Spec.Selector != nil && oneIn(t, 3, "odd expression") {
-		b.Spec.Selector.MatchExpressions = append(b.Spec.Selector.MatchExpressions, metav1.LabelSelectorRequirement{
-			Key: mostly(t, "key", "rack", "a b", ""), Operator: metav1.LabelSelectorOperator(mostly(t, "operator", "In", "Exists", "in")),
-			Values: slices.Repeat([]string{mostly(t, "value", "no", "1e3", "a b")}, rapid.IntRange(0, 2).Draw(t, "values")),
-		})
-	}
+func budgetHoldsUp(t *rapid.T, b *disruption.MachineDisruptionBudget, related disruption.Related) {
+	plantSecret(&b.ObjectMeta)
 	findings := disruption.Validate(b)
 	requireRoundTrip(t, b, findings, disruption.Parse)
 
@@ -130,7 +101,8 @@ func budgetHoldsUp(t *rapid.T) {
 	require.Equal(t, defaulted, twice)
 
 	if !findings.HasErrors() {
-		fleet := disruption.Fleet{Budgets: budgets(*b), Members: members("a rack=a", "b pool=b leader", "c zone= down")}
+		fleet, err := disruption.NewFleet(budgets(*b), related)
+		require.NoError(t, err)
 		result := requirePlans(t, fleet)
 		b.Status = result.Budgets[0].BudgetStatus
 		require.Equal(t, findings, disruption.Validate(b), "a status that we write is valid")
@@ -139,54 +111,55 @@ func budgetHoldsUp(t *rapid.T) {
 	}
 }
 
-func requestHoldsUp(t *rapid.T) {
-	request, other := drawRequest(t, mostly(t, "name", "r")), drawRequest(t, "r")
+func requestHoldsUp(t *rapid.T, request *disruption.Disruption, related disruption.Related) {
+	plantSecret(&request.ObjectMeta)
+	other := new(rapid.SampledFrom(append(related.Disruptions, *request)).Draw(t, "other"))
 	findings := disruption.ValidateDisruption(request)
 	requireRoundTrip(t, request, findings, disruption.ParseDisruption)
 
 	same := request.Spec.Machine == other.Spec.Machine && request.Spec.Requester == other.Spec.Requester
 	require.Equal(t, same, !disruption.ValidateDisruptionUpdate(request, other).HasErrors())
 	if !findings.HasErrors() {
-		_, err := disruption.NewFleet(nil, disruption.Related{Disruptions: []disruption.Disruption{*request}})
+		related.Disruptions = append(related.Disruptions, *request)
+		fleet, err := disruption.NewFleet(nil, related)
 		require.NoError(t, err)
+		requirePlans(t, fleet)
 	}
 }
 
-func drawCluster(t *rapid.T) disruption.Related {
-	related := disruption.Related{Cluster: &disruption.Cluster{Spec: disruption.ClusterSpec{Leaders: []string{"m0", "m1", "gone"}}}}
-	booted, _ := time.Parse(time.RFC3339, bootTime)
-	for i := range 4 {
-		name := fmt.Sprint("m", i)
-		machine := disruption.Machine{ObjectMeta: drawMeta(t, name), Status: disruption.MachineStatus{
-			Phase: mostly(t, "phase", "Ready", "UpdatePending", "Lost"), Conditions: drawConditions(t, "RebootApproved", "VersionConverged"),
-		}}
-		machine.ResourceVersion, machine.Labels = "2", rapid.MapOfN(anyKey, anyValue, 0, 2).Draw(t, "labels")
-		machine.Spec.RebootPolicy = mostly(t, "policy", "Auto", "Manual", "")
-		if rapid.Bool().Draw(t, "booted") {
-			machine.Status.Boot.Time = new(metav1.NewTime(booted))
-		}
-		related.Machines = append(related.Machines, machine)
-		related.Disruptions = append(related.Disruptions, *drawRequest(t, fmt.Sprint("r", i)))
-		if oneIn(t, 4, "entry") {
-			related.Cluster.Status.RebootTurns = append(related.Cluster.Status.RebootTurns, disruption.RebootTurn{
-				Machine: mostly(t, "holder", name, name, "gone"), MachineResourceVersion: mostly(t, "version", "1", "2"),
-				Since: metav1.NewTime(noon), Disruptions: []string{mostly(t, "served", "r0", "r1", "r2")},
-			})
-		}
-	}
-	return related
-}
-
-func clusterHoldsUp(t *rapid.T) {
-	all, related := drawBudgets(t), drawCluster(t)
-	findings := disruption.ValidateFleet(all, related)
-	for i := range related.Disruptions {
-		findings = append(findings, disruption.ValidateDisruption(&related.Disruptions[i])...)
-	}
-	require.NotContains(t, fmt.Sprint(findings), secret)
-	if findings.HasErrors() {
+func policyHoldsUp(t *rapid.T, policy *disruption.Policy, related disruption.Related) {
+	findings := disruption.ValidatePolicy(policy, nil)
+	requireRoundTrip(t, policy, findings, disruption.ParsePolicy)
+	fleet, err := disruption.NewFleet(nil, related)
+	require.NoError(t, err)
+	rollout, err := disruption.Forecast(fleet, disruption.ForecastOptions{All: true, Start: noon, RebootTime: time.Hour})
+	require.Equal(t, findings.HasErrors(), err != nil, "%v", err)
+	if err != nil {
 		return
 	}
+	requirePlans(t, fleet)
+	for _, member := range fleet.Members {
+		ok, reasons, err := disruption.MayGo(fleet, member.Name, noon)
+		require.NoError(t, err)
+		require.True(t, ok || len(reasons) > 0, "%s may not go, and nothing says why", member.Name)
+	}
+	slices.Reverse(fleet.Members)
+	slices.Reverse(fleet.Pods)
+	again, err := disruption.Forecast(fleet, disruption.ForecastOptions{All: true, Start: noon, RebootTime: time.Hour})
+	require.NoError(t, err)
+	require.Equal(t, rollout, again)
+}
+
+func clusterHoldsUp(t *rapid.T, b *disruption.MachineDisruptionBudget, related disruption.Related) {
+	if disruption.Validate(b).HasErrors() {
+		return
+	}
+	all := budgets(*b)
+	if b.Name != disruption.DefaultBudgetName {
+		all = append(all, budget(disruption.DefaultBudgetName, rapid.Int64Range(1, 6).Draw(t, "default limit")))
+	}
+	require.Empty(t, disruption.PlanChange(all, all, related, related).Effects)
+	require.NotContains(t, fmt.Sprint(disruption.PlanChange(all[1:], all, related, related)), secret)
 	sweepNow := func() *disruption.SweepResult {
 		fleet, err := disruption.NewFleet(all, related)
 		require.NoError(t, err)

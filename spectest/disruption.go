@@ -91,7 +91,9 @@ func newRequest(c choices, name string, machine *disruption.Machine) *disruption
 	request := disruption.NewDisruption(name, disruption.RequestSpec{
 		Machine: machine.Name, Requester: pick(c, "requester", machineOperator, "kim"), Hash: machine.BootID(),
 	})
-	request.CreationTimestamp = metav1.NewTime(past.Add(time.Duration(c.between("age", 0, 3)) * time.Minute))
+	if c.often("dated") {
+		request.CreationTimestamp = metav1.NewTime(past.Add(time.Duration(c.between("age", 0, 3)) * time.Minute))
+	}
 	fill(c, request)
 	spec := &request.Spec
 	if spec.Kind == disruption.Restart {
