@@ -108,7 +108,7 @@ func newNetworking(c choices) *kmetal.Networking {
 			}},
 		}},
 		LoadBalancer: kmetal.LoadBalancer{TenantControlPlanes: &kmetal.Pool{
-			Addresses: pick(c, "tenantPool", []string{"172.22.8.0/25"}, []string{"172.22.8.1-172.22.8.99", "172.22.9.7/32"}),
+			Addresses: pick(c, "tenantPool", []string{"172.22.8.64/26"}, []string{"172.22.8.1-172.22.8.99", "172.22.9.7/32"}),
 		}},
 	}
 	for i := range c.between("trunks", 0, 2) {

@@ -62,7 +62,8 @@ var networkingMistakes = []mistake[*platform]{
 	{"field/format", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "172.22.7.1") }},
 	{"kmetal/range-ends", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "172.22.7.9-172.22.7.1") }},
 	{"kmetal/pool-overlap", managementPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "172.22.0.219-172.22.0.230") }},
-	{"kmetal/pool-in-cluster-range", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "10.96.9.0/24") }},
+	{"kmetal/pool-in-cluster-range", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "10.96.9.64/26") }},
+	{"kmetal/pool-edge-address", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "172.22.7.0/25") }},
 	{"kmetal/pool-contains-node", managementPoolPath + "[0]", func(s *platform) { s.nodeAddress().Address = "172.22.0.219" }},
 	{"kmetal/tenant-pool-on-provider", tenantPoolPath + "[0]", func(s *platform) { prepend(s.tenantPool(), "192.0.2.2-192.0.2.9") }},
 	{"kmetal/update-pool", tenantPoolPath, func(s *platform) { (*s.update().tenantPool())[0] = "172.22.8.2/31" }},
@@ -171,8 +172,8 @@ var tenancyMistakes = []mistake[*platform]{
 		s.addUser(kmetal.SubjectUser, "kim")
 		s.update().spec.MultiTenancy.Users[0].Name = "sam"
 	}},
-	{"kmetal/update-administrators", "administrators[0]", func(s *platform) {
-		s.update().related.Tenants = nil
+	{"kmetal/administrator-too-broad", "administrators[0]", func(s *platform) {
+		s.related.Tenants = nil
 		prepend(&s.spec.MultiTenancy.Administrators, kmetal.Subject{Kind: kmetal.SubjectGroup, Name: "system:authenticated"})
 	}},
 }

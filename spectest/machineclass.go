@@ -60,7 +60,7 @@ func newClass(c choices) *class {
 	s.addSecrets(c)
 
 	zone := fmt.Sprint(s.spec.Region, "-", c.between("zone", 1, 3))
-	if s.spec.AvailabilityZone != "" {
+	if s.spec.AvailabilityZone != "" || !c.mayWarn() {
 		s.spec.AvailabilityZone = zone
 	}
 	if template := s.Value.NodeTemplate; template != nil {

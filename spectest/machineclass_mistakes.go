@@ -42,6 +42,7 @@ var providerSpecMistakes = []mistake[*class]{
 	}},
 	{"machineclass/networking-one-of", "networking", func(s *class) { s.spec.Networking.NetworkID = "" }},
 	{"machineclass/uuid-case", "networking.networkId", func(s *class) { s.spec.Networking.NetworkID = strings.ToUpper(networkID) }},
+	{"machineclass/zone-omitted", "availabilityZone", func(s *class) { s.spec.AvailabilityZone = "" }},
 	{"machineclass/metro-zone", "availabilityZone", func(s *class) { s.moveTo(s.spec.Region, s.spec.Region+"-m") }},
 	{"machineclass/zone-outside-region", "availabilityZone", func(s *class) { s.moveTo(s.spec.Region, "eu09-1") }},
 	{"machineclass/security-group-name", "securityGroups[0]", func(s *class) { prepend(&s.spec.SecurityGroups, "web") }},
@@ -73,7 +74,7 @@ var secretMistakes = []mistake[*class]{
 }
 
 var classUpdateMistakes = []mistake[*class]{
-	{"machineclass/update-region", "providerSpec.region", func(s *class) { s.moveTo("eu09", "") }},
+	{"machineclass/update-region", "providerSpec.region", func(s *class) { s.moveTo("eu09", "eu09-1") }},
 	{"machineclass/update-project", "credentialsSecretRef", func(s *class) { s.addCredentials(networkID) }},
 }
 
@@ -90,7 +91,6 @@ func (s *class) moveTo(region, zone string) {
 // nodeTemplate adds a template if there is none.
 func (s *class) nodeTemplate() *machineclass.NodeTemplate {
 	if s.Value.NodeTemplate == nil {
-		s.spec.AvailabilityZone = s.spec.Region + "-1"
 		s.Value.NodeTemplate = &machineclass.NodeTemplate{
 			Capacity: capacity("cpu", "gpu", "memory"), InstanceType: s.spec.MachineType, Region: s.spec.Region, Zone: s.spec.AvailabilityZone,
 		}
