@@ -14,23 +14,52 @@ import (
 	"github.com/machinespec/machinespec/installer"
 	"github.com/machinespec/machinespec/internal/check"
 	"github.com/machinespec/machinespec/internal/testkit"
+	"github.com/machinespec/machinespec/spectest"
 )
 
-func TestSuggestionsOnRandomHosts(t *testing.T) { testkit.Property(t, suggestionsHold) }
+func FuzzHosts(f *testing.F) {
+	hosts := spectest.HostFacts()
+	hosts.Seed(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		valid, mistaken := hosts.Valid(data), hosts.WithMistake(data)
+		inst, err := installer.New(valid.Related, *valid.Value)
+		require.NoError(t, err)
+		requireSoundSuggestions(t, inst)
+		draftHolds(t, inst, spectest.Draft().Valid(data).Value)
 
-func TestRandomDrafts(t *testing.T) {
-	planned := map[installer.Mode]bool{}
-	testkit.Property(t, func(t *rapid.T) {
-		if plan := randomDraftHolds(t); plan != nil {
-			planned[plan.Config.Mode] = true
-		}
+		_, err = installer.New(mistaken.Related, *mistaken.Value)
+		require.ErrorContains(t, err, mistaken.Mistake.Rule)
 	})
-	require.Len(t, planned, 3, "the generator must reach a valid draft of each mode")
 }
 
-func FuzzHosts(f *testing.F) { testkit.Fuzz(f, suggestionsHold) }
+func FuzzDrafts(f *testing.F) {
+	drafts := spectest.Draft()
+	drafts.Seed(f)
+	f.Fuzz(testkit.WithDraws(func(t *rapid.T, data []byte) {
+		require.NotNil(t, sampleHolds(t, drafts.Valid(data)), "a valid draft has a plan")
+		sampleHolds(t, drafts.WithMistake(data))
+		spoiled := drafts.Valid(data)
+		spoil(t, spoiled.Value, spoiled.Related.Facts)
+		sampleHolds(t, spoiled)
+	}))
+}
 
-func FuzzDrafts(f *testing.F) { testkit.Fuzz(f, func(t *rapid.T) { randomDraftHolds(t) }) }
+func FuzzSites(f *testing.F) {
+	sites := spectest.Site()
+	sites.Seed(f)
+	f.Fuzz(testkit.WithDraws(func(t *rapid.T, data []byte) {
+		spoiled := sites.Valid(data)
+		node := pick(t, *spoiled.Value...)
+		spoil(t, node.Draft, node.Facts)
+		for _, sample := range []spectest.Sample[[]installer.SiteNode, installer.Catalog]{sites.Valid(data), sites.WithMistake(data), spoiled} {
+			plan, findings := installer.PlanSite(sample.Related, *sample.Value)
+			require.Equal(t, findings.HasErrors(), plan == nil)
+			require.NotContains(t, string(toJSON(t, findings))+string(toJSON(t, plan)), marker)
+			_, reordered := installer.PlanSite(sample.Related, rapid.Permutation(*sample.Value).Draw(t, "order"))
+			require.Equal(t, findings.HasErrors(), reordered.HasErrors(), "the order of the nodes changes the verdict")
+		}
+	}))
+}
 
 func FuzzParse(f *testing.F) {
 	for _, c := range draftCases {
@@ -92,11 +121,6 @@ func FuzzParseCatalog(f *testing.F) {
 	})
 }
 
-func suggestionsHold(t *rapid.T) {
-	inst, _ := genInstaller(t)
-	requireSoundSuggestions(t, inst)
-}
-
 // requireSoundSuggestions checks that no value which the installer chose is refused.
 func requireSoundSuggestions(t require.TestingT, inst *installer.Installer) {
 	options := inst.Options(nil)
@@ -123,10 +147,13 @@ func requireSoundSuggestions(t require.TestingT, inst *installer.Installer) {
 	}
 }
 
-func randomDraftHolds(t *rapid.T) *installer.Plan {
-	inst, facts := genInstaller(t)
-	draft := genDraft(t, inst, facts)
-	spoil(t, draft, facts)
+func sampleHolds(t *rapid.T, sample spectest.Sample[installer.Draft, spectest.Host]) *installer.Plan {
+	inst, err := installer.New(sample.Related.Catalog, sample.Related.Facts)
+	require.NoError(t, err)
+	draft := sample.Value
+	if draft.Cluster.JoinToken != "" {
+		draft.Cluster.JoinToken += marker
+	}
 	findings, plan := draftHolds(t, inst, draft)
 	for _, output := range [][]byte{toJSON(t, findings), toJSON(t, plan), toJSON(t, inst.Options(draft))} {
 		require.NotContains(t, string(output), marker)
