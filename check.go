@@ -59,6 +59,9 @@ type assigned struct {
 }
 
 func (s *Set) checkDocument(d *document, opts CheckOptions) (own finding.List, elsewhere []assigned) {
+	if d.isOnlyPlanned() && !opts.ForPlanning {
+		return nil, nil
+	}
 	own = slices.Clone(d.findings)
 	needsUnknown := false
 	for _, t := range d.values {
@@ -130,6 +133,9 @@ func (s *Set) Unread() Report {
 	s = s.orEmpty()
 	lost := make([]finding.List, len(s.documents))
 	for i, d := range s.documents {
+		if d.isOnlyPlanned() {
+			continue
+		}
 		reading := slices.Clone(d.findings)
 		for _, t := range d.values {
 			reading = append(reading, t.result.Findings...)

@@ -101,3 +101,8 @@ func (s *Set) isReadBy(r *row) func(*document) bool {
 func withoutNamespace(object finding.Object) finding.Object {
 	return finding.Object{Kind: object.Kind, Name: object.Name}
 }
+
+// isOnlyPlanned is true of a Pod, say, unless an importer's kind reads it too.
+func (d *document) isOnlyPlanned() bool {
+	return len(d.values) > 0 && !slices.ContainsFunc(d.values, func(t typed) bool { return !t.row.onlyPlanned })
+}

@@ -76,6 +76,8 @@ type extras struct {
 	normalize func(value any) any
 	// byName is set on a related kind of which rules read only the objects that are named.
 	byName bool
+	// onlyPlanned is set on a related kind that no rule reads, so that only a planner minds its faults.
+	onlyPlanned bool
 	// names, if set, returns the objects that a value names.
 	names func(value any) []finding.Object
 	// gather, if set, is a func(*Set) R that returns the Related struct of the kind's package.
@@ -132,5 +134,11 @@ func defaulted[T any, P interface {
 // readByName says that of a related kind, rules read only the objects that are named.
 func readByName(kind Kind) Kind {
 	kind.row.byName = true
+	return kind
+}
+
+// readByPlanners says that no rule reads a related kind.
+func readByPlanners(kind Kind) Kind {
+	kind.row.byName, kind.row.onlyPlanned = true, true
 	return kind
 }

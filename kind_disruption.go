@@ -20,8 +20,8 @@ func disruptionKinds() []Kind {
 		Reads: []Kind{
 			request, clusterScoped[disruption.Machine](liken, "Machine"), clusterScoped[disruption.Cluster](liken, "Cluster"),
 			clusterScoped[disruption.Node]("v1", "Node"),
-			readByName(namespaced[disruption.Pod]("v1", "Pod")),
-			readByName(namespaced[disruption.PodDisruptionBudget]("policy/v1", "PodDisruptionBudget")),
+			readByPlanners(namespaced[disruption.Pod]("v1", "Pod")),
+			readByPlanners(namespaced[disruption.PodDisruptionBudget]("policy/v1", "PodDisruptionBudget")),
 		},
 		Validate: func(budget *disruption.MachineDisruptionBudget, _ *Set) finding.List {
 			return disruption.Validate(budget)

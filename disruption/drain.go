@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
@@ -17,7 +19,7 @@ type drain struct {
 
 // addPodBudgets gives each budget that selects a pod a limit, and returns the drains by the name of their machine.
 func (l *layout) addPodBudgets(pods []Pod, budgets []PodDisruptionBudget) map[string]*drain {
-	if len(budgets) == 0 {
+	if len(pods) == 0 || len(budgets) == 0 {
 		return nil
 	}
 	type namespace struct {
@@ -44,7 +46,7 @@ func (l *layout) addPodBudgets(pods []Pod, budgets []PodDisruptionBudget) map[st
 		index, limitsOf := newLabelIndex(in.labels, in.selectors), make([][]*limit, len(in.pods))
 		for i, budget := range in.budgets {
 			selected := index.matching(in.selectors[i])
-			lim := l.add(&limit{kind: podBudget, name: qualifiedName(&budget.ObjectMeta), max: budget.allowance(len(selected))})
+			lim := l.add(&limit{kind: podBudget, name: qualifiedName(&budget.ObjectMeta), max: budget.allowance(len(selected)), pods: budget})
 			for _, pod := range selected {
 				limitsOf[pod] = append(limitsOf[pod], lim)
 			}
@@ -87,6 +89,8 @@ func (d *drain) add(pod *Pod, limits []*limit) {
 		}
 		slices.Sort(names)
 		hang(names[0], "is under the pod budgets "+listNames(names)+", and the API server evicts no pod that is under several")
+	case lim.pods.syncFailed():
+		hang(lim.name, fmt.Sprintf("is under pod budget %s, whose pods the controller manager cannot count: %q", lim.name, lim.pods.refusal().Message))
 	case lim.max == 0:
 		hang(lim.name, "is under pod budget "+lim.name+", which allows no eviction even with every pod healthy")
 	default:
@@ -111,8 +115,25 @@ func describePods(pods []Pod, budgets []PodDisruptionBudget, drains map[string]*
 	case len(drains) == 0:
 		return []string{"No pod budget selects a pod that a drain evicts."}
 	}
-	return []string{
+	notes := []string{
 		"Every pod is taken to be healthy when a wave starts, and an evicted pod to be back by the next.",
 		"Pods are counted on the machines that they are on now.",
 	}
+	if names := spentBudgets(drains); len(names) > 0 {
+		notes = append(notes, "No eviction is allowed under "+listNames(names)+" at present, so drains will wait until more pods are healthy.")
+	}
+	return notes
+}
+
+// spentBudgets returns the sorted names of the pod budgets that would allow an eviction, but for unhealthy pods.
+func spentBudgets(drains map[string]*drain) []string {
+	names := sets.New[string]()
+	for _, d := range drains {
+		for _, s := range d.shares {
+			if s.limit.pods.refusal() != nil {
+				names.Insert(s.limit.name)
+			}
+		}
+	}
+	return sets.List(names)
 }

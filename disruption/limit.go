@@ -18,6 +18,8 @@ type limit struct {
 	// selected counts the machines in groups, which holds the ids of groups in order.
 	selected int64
 	groups   []int
+	// pods is the object of a pod budget.
+	pods *PodDisruptionBudget
 }
 
 type limitKind int

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -55,6 +56,8 @@ type PodBudgetStatus struct {
 	// ExpectedPods is how many pods their controllers want. Without a status, the pods are counted.
 	ExpectedPods   int32 `json:"expectedPods,omitempty"`
 	CurrentHealthy int32 `json:"currentHealthy,omitempty"`
+	// Conditions may hold DisruptionAllowed, whose reason says why no eviction is allowed at present.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
 // canBeHealthy is false of a pod that has finished or is being deleted. No budget counts or protects such a pod.
@@ -69,9 +72,28 @@ func (p *Pod) isEvicted() bool {
 	return !isMirror && (controller == nil || controller.Kind != "DaemonSet")
 }
 
+// refusal returns the condition by which the budget allows no eviction at present, or nil.
+func (b *PodDisruptionBudget) refusal() *metav1.Condition {
+	condition := apimeta.FindStatusCondition(b.Status.Conditions, ConditionDisruptionAllowed)
+	if condition == nil || condition.Status != metav1.ConditionFalse {
+		return nil
+	}
+	return condition
+}
+
+// syncFailed reports whether the controller manager could not tell how many pods to expect, as
+// with those of a Job. It then allows no eviction, however healthy they are.
+func (b *PodDisruptionBudget) syncFailed() bool {
+	refusal := b.refusal()
+	return refusal != nil && refusal.Reason == "SyncFailed"
+}
+
 // allowance returns how many evictions the budget allows once all its pods are healthy,
 // given how many of them the input holds. It counts as the controller manager does.
 func (b *PodDisruptionBudget) allowance(pods int) int64 {
+	if b.syncFailed() {
+		return 0
+	}
 	least, most := b.Spec.MinAvailable, b.Spec.MaxUnavailable
 	if least != nil && least.Type == intstr.Int && most == nil {
 		return int64(max(max(pods, int(b.Status.CurrentHealthy))-least.IntValue(), 0))
@@ -91,9 +113,9 @@ func (b *PodDisruptionBudget) allowance(pods int) int64 {
 	return int64(max(expected, int(b.Status.CurrentHealthy)) - desired)
 }
 
-// validatePods checks what a planner relies on.
+// validatePods checks what a planner relies on. Pods and their budgets are read only together.
 func validatePods(pods []Pod, budgets []PodDisruptionBudget) finding.List {
-	if len(budgets) == 0 {
+	if len(pods) == 0 || len(budgets) == 0 {
 		return nil
 	}
 	var findings finding.List

@@ -11,6 +11,10 @@ import (
 	"github.com/machinespec/machinespec/disruption"
 )
 
+func refused(reason string) string {
+	return "conditions: [{type: DisruptionAllowed, status: 'False', reason: " + reason + ", message: no scale}]"
+}
+
 func TestPodBudgets(t *testing.T) {
 	pod := func(name, node, rest string) string {
 		return fmt.Sprintf("{metadata: {name: %s, labels: {app: x}, %s}, spec: {nodeName: '%s'}},", name, rest, node)
@@ -29,6 +33,8 @@ func TestPodBudgets(t *testing.T) {
 		{"so all may have to stay", spread, pdb("x", app+"minAvailable: 70%", ""), "[]", "a b c"},
 		{"a percentage is of the pods that are wanted", spread, pdb("x", app+"maxUnavailable: 30%", "expectedPods: 6"), "[[a b] [c]]", ""},
 		{"the server expects no pod", spread, pdb("x", app+"maxUnavailable: 1", "observedGeneration: 1"), "[]", "a b c"},
+		{"the server cannot count them", spread, pdb("x", app+"maxUnavailable: 1", refused("SyncFailed")), "[]", "a b c"},
+		{"too few are healthy for now", spread, pdb("x", app+"maxUnavailable: 1", refused("InsufficientPods")), "[[a] [b] [c]]", ""},
 		{"the server knows of more pods", spread, pdb("x", app+"minAvailable: 3", "currentHealthy: 4"), "[[a] [b] [c]]", ""},
 		{"a pod that waits for a Node will be healthy", spread + pod("s", "", ""), pdb("x", app+"minAvailable: 3", ""), "[[a] [b] [c]]", ""},
 		{"no limit allows none", pod("p", "a", ""), pdb("x", app, ""), "[[b c]]", "a"},
@@ -57,6 +63,36 @@ func TestPodBudgets(t *testing.T) {
 			assert.NotEmpty(t, result.Notes)
 		})
 	}
+}
+
+func TestAPodBudgetThatAllowsNoneAtPresentIsNamed(t *testing.T) {
+	fleet := fromYAML[disruption.Fleet](t, `
+pods:
+- {metadata: {name: p, namespace: batch}, spec: {nodeName: a}}
+- {metadata: {name: p, namespace: sick}, spec: {nodeName: b}}
+- {metadata: {name: p, namespace: well}, spec: {nodeName: b}}
+podBudgets:
+- {metadata: {name: x, namespace: batch}, spec: {selector: {}, maxUnavailable: 1}, status: {`+refused("SyncFailed")+`}}
+- {metadata: {name: x, namespace: sick}, spec: {selector: {}, maxUnavailable: 1}, status: {`+refused("InsufficientPods")+`}}
+- {metadata: {name: x, namespace: well}, spec: {selector: {}, maxUnavailable: 1}, status: {conditions: [{type: DisruptionAllowed, status: 'True'}]}}`)
+	fleet.Members = members("a", "b")
+	result, err := disruption.Sweep(fleet, noon)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"b"}, result.Granted)
+	assert.Contains(t, result.Waiting[0].Reasons[0].Message, `cannot count: "no scale"`)
+	assert.Contains(t, fmt.Sprint(result.Notes), "No eviction is allowed under sick/x at present")
+}
+
+func TestPodBudgetsAreNotReadWithoutPods(t *testing.T) {
+	fleet := fromYAML[disruption.Fleet](t, "podBudgets: [{metadata: {name: x}, spec: {selector: {}, minAvailable: '${LEAST}'}}]")
+	fleet.Members = members("a")
+	result, err := disruption.Sweep(fleet, noon)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"The input holds no Pod, so drains are not checked."}, result.Notes)
+
+	fleet.Pods = fromYAML[[]disruption.Pod](t, "[{metadata: {name: p}}]")
+	_, err = disruption.Sweep(fleet, noon)
+	assert.ErrorContains(t, err, "not a count or a percentage")
 }
 
 func TestPodsAreBackWhileTheirMachinePauses(t *testing.T) {

@@ -169,6 +169,7 @@ func TestAMachineUnderManyFullBudgetsNamesTenOfThem(t *testing.T) {
 
 func TestWithRequests(t *testing.T) {
 	fleet := disruption.Fleet{Members: members("asked -1h", "db idle pool=db", "new idle pool=web", "old idle pool=web", "unknown idle pool=web")}
+	fleet.Members[0].Kernel = "6.3"
 	fleet.Members[2].Kernel, fleet.Members[2].Kubelet = "6.2", "v1.33.0"
 	fleet.Members[3].Kernel, fleet.Members[3].Kubelet = "6.2.1", "v1.34.0"
 	web := k8slabels.Set{"pool": "web"}.AsSelector()
@@ -180,7 +181,8 @@ func TestWithRequests(t *testing.T) {
 		{disruption.Selection{Labels: web, NotKernel: "6.2"}, "[[asked] [old] [unknown]]", "version of 1 machine is not known"},
 		{disruption.Selection{Labels: web, NotKubelet: "1.34.0"}, "[[asked] [new] [unknown]]", "1 machine already on kubelet"},
 		{disruption.Selection{Labels: web, NotKernel: "6.2", NotKubelet: "v1.34.0"}, "[[asked] [unknown]]", "Left out"},
-		{disruption.Selection{Labels: web, NotKernel: "7"}, "[[asked] [new] [old] [unknown]]", "No machine is on exactly kernel 7"},
+		{disruption.Selection{Labels: web, NotKernel: "7"}, "[[asked] [new] [old] [unknown]]", "No machine is left out for running exactly kernel 7"},
+		{disruption.Selection{NotKernel: "6.3"}, "[[asked] [db] [new] [old] [unknown]]", "No machine is left out"},
 		{disruption.Selection{Labels: k8slabels.Set{"pool": "bew"}.AsSelector()}, "[[asked]]", "No machine has the labels pool=bew"},
 	} {
 		result, err := disruption.Forecast(fleet.WithRequests(c.selection), disruption.ForecastOptions{})

@@ -38,8 +38,11 @@ func (f Fleet) WithRequests(selection Selection) Fleet {
 			continue
 		}
 		matches++
+		if m.isOpen() {
+			continue // It goes whatever it runs.
+		}
 		hasKernel, hasKubelet := kernel.leavesOut(m.Kernel), kubelet.leavesOut(m.Kubelet)
-		if !hasKernel && !hasKubelet && !m.isOpen() {
+		if !hasKernel && !hasKubelet {
 			m.Requested, m.AwaitsApproval, m.Pauses, m.RequestedSince = true, false, false, latest.Add(time.Second)
 		}
 	}
@@ -73,7 +76,7 @@ func (v *versionFilter) notes() (notes []string) {
 	if v.leftOut > 0 {
 		notes = append(notes, fmt.Sprintf("Left out: %s already on %s %s.", spelling.Count(v.leftOut, "machine"), v.name, v.version))
 	} else if v.version != "" {
-		notes = append(notes, fmt.Sprintf("No machine is on exactly %s %s yet.", v.name, v.version))
+		notes = append(notes, fmt.Sprintf("No machine is left out for running exactly %s %s.", v.name, v.version))
 	}
 	if v.unknown > 0 {
 		notes = append(notes, fmt.Sprintf("The %s version of %s is not known, and is taken to be another.", v.name, spelling.Count(v.unknown, "machine")))

@@ -45,7 +45,7 @@ func newCalendar(windows []Window) calendar {
 	c := make(calendar, len(windows))
 	for i, window := range windows {
 		w := weeklyWindow{start: sinceMidnight(window.Start), end: sinceMidnight(window.End)}
-		if w.end <= w.start {
+		for w.end <= w.start {
 			w.end += day
 		}
 		for weekday := range w.startsOn {

@@ -38,6 +38,10 @@ func TestSchedule(t *testing.T) {
 			"equal times make a whole day, and days join", "{start: '06:00', end: '06:00', days: [Tue, Wed]}", "2026-05-04 12:00", 40 * time.Hour,
 			[]string{"2026-05-05 06:00", "2026-05-12 06:00"},
 		},
+		{
+			"from midnight to midnight", "{start: '24:00', end: '00:00', days: [Mon]}", "2026-05-04 12:00", 24 * time.Hour,
+			[]string{"2026-05-05 00:00", "2026-05-12 00:00"},
+		},
 		{"always open", "{start: '00:00', end: '24:00'}", "2026-05-04 12:00", 240 * time.Hour, []string{"2026-05-04 12:00", "2026-05-14 12:00"}},
 		{
 			"a skipped time moves forward", "{" + newYork + "start: '02:30', end: '04:00'}", "2026-03-07 00:00", 30 * time.Minute,

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -67,6 +70,19 @@ func TestUnreadableRelatedObjectIsAWarning(t *testing.T) {
 	assert.True(t, got.Allowed)
 	require.Len(t, got.Warnings, 1)
 	assert.Contains(t, got.Warnings[0], "could not be read: Machine a")
+}
+
+func TestATypedMachineKeepsItsBootID(t *testing.T) {
+	machine := disruption.Machine{}
+	machine.SetGroupVersionKind(disruption.GroupVersion.WithKind("Machine"))
+	machine.Name, machine.Status.Boot.Time = "a", new(metav1.Date(2026, 5, 1, 6, 0, 0, 123456789, time.UTC))
+	config := with(&disruption.MachineList{Items: []disruption.Machine{machine}})
+	reboot := func(hash string) call {
+		return create("{apiVersion: liken.sh/v1alpha1, kind: Disruption, metadata: {name: r}, " +
+			"spec: {machine: a, requester: me, kind: Reboot, hash: '" + hash + "'}}")
+	}
+	assert.Empty(t, ask(t, config, reboot(machine.BootID())).Warnings)
+	assert.Contains(t, strings.Join(ask(t, config, reboot("another")).Warnings, ""), machine.BootID()[:12])
 }
 
 func TestRelatedFailures(t *testing.T) {

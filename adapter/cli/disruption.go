@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	_ "time/tzdata" // A policy's windows must work on a host without a zone database.
@@ -11,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/adapter/gitops"
 	"github.com/machinespec/machinespec/disruption"
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/terminal"
@@ -64,6 +66,8 @@ func (f *fleetFlags) check(cmd *cobra.Command, paths []string) (err error) {
 type fleetInput struct {
 	related disruption.Related
 	fleet   disruption.Fleet
+	// selected says that --all or --select was given.
+	selected bool
 }
 
 // run returns a command's body: it loads the paths and hands them to plan.
@@ -72,12 +76,17 @@ func (f *fleetFlags) run(plan func(*cobra.Command, fleetInput) error) func(*cobr
 		if err := f.check(cmd, paths); err != nil {
 			return err
 		}
-		set, err := f.in.loadValid(cmd, paths, f.out)
+		repository, err := f.in.open(cmd, paths, f.out)
+		if err != nil {
+			return err
+		}
+		set, err := validSet(cmd, f.out, repository)
 		if err != nil {
 			return err
 		}
 		in, err := f.load(cmd, set)
 		if err == nil {
+			in.fleet.Notes = append(in.fleet.Notes, f.describeUnused(paths, repository.Files)...)
 			err = plan(cmd, in)
 		}
 		if _, invalid := errors.AsType[*finding.InvalidError](err); invalid {
@@ -109,7 +118,8 @@ func (f *fleetFlags) load(cmd *cobra.Command, set *machinespec.Set) (in fleetInp
 		})
 		in.related.Policy = in.fleet.Policy
 	}
-	if f.all || f.selection.Labels != nil {
+	in.selected = f.all || f.selection.Labels != nil
+	if in.selected {
 		in.fleet = in.fleet.WithRequests(f.selection)
 	}
 	if len(in.fleet.Members) == 0 {
@@ -118,10 +128,24 @@ func (f *fleetFlags) load(cmd *cobra.Command, set *machinespec.Set) (in fleetInp
 	return in, err
 }
 
+// describeUnused points out what may be a policy that was given as a path.
+func (f *fleetFlags) describeUnused(paths []string, files []gitops.File) (notes []string) {
+	if f.policy != "" {
+		return nil
+	}
+	for _, file := range files {
+		isNamed := func(path string) bool { return filepath.Clean(path) == filepath.Clean(file.Path) }
+		if file.Skipped != "" && slices.ContainsFunc(paths, isNamed) {
+			notes = append(notes, fmt.Sprintf("Nothing in %s is used. A policy applies only with --policy.", file.Path))
+		}
+	}
+	return notes
+}
+
 // printNotes says what an answer assumes, and what stood in for the objects that the input lacks.
 func (in fleetInput) printNotes(p *printer, defaultMissing bool, notes []string) {
 	if defaultMissing && in.fleet.Policy != nil {
-		p.linef("Of the machines that no budget selects, one goes at a time.")
+		p.linef("The machines that no budget selects go one at a time, under a stand-in named default.")
 	} else if defaultMissing {
 		p.linef("No budget is named default, so one with a limit of 1 stands in.")
 	}

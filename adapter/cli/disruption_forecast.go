@@ -96,6 +96,8 @@ func printForecast(p *printer, in fleetInput, result *disruption.ForecastResult)
 		p.colorf(terminal.Bold, "%s.", total)
 	case len(result.Blocked) > 0:
 		p.colorf(terminal.Bold, "No machine can go.")
+	case len(in.fleet.Members) > 0 && in.selected:
+		p.colorf(terminal.Bold, "No machine is left to reboot.")
 	case len(in.fleet.Members) > 0:
 		p.colorf(terminal.Bold, "No machine has a request; --all forecasts the whole fleet.")
 	}

@@ -56,6 +56,9 @@ func printSweep(cmd *cobra.Command, out *output, in fleetInput, result *disrupti
 		if len(result.Granted) == 0 {
 			p.colorf(terminal.Bold, "No turn is granted.")
 		}
+		if !in.selected && len(in.related.Machines) == 0 && len(in.related.Nodes) > 0 {
+			p.linef("A Node asks for no turn by itself; --all or --select asks for it.")
+		}
 		printMachines(p, terminal.Bold, "Kept", result.Kept)
 		printMachines(p, terminal.Bold, "Reissued", result.Reissued)
 		printMachines(p, terminal.Bold, "Released", result.Released)

@@ -77,6 +77,10 @@ func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output, igno
 	if err != nil {
 		return nil, err
 	}
+	return validSet(cmd, out, repository, ignore...)
+}
+
+func validSet(cmd *cobra.Command, out *output, repository *gitops.Repository, ignore ...string) (*machinespec.Set, error) {
 	set, err := repository.Set()
 	if err != nil {
 		return nil, explainOpening(cmd, out, err)

@@ -53,6 +53,7 @@ func TestAForecastsFirstWaveIsWhatTheEvictionAPIAllows(t *testing.T) {
 		{"two-budgets", "ReplicaSet", running, []string{all + "minAvailable: 0", all + "maxUnavailable: 5"}, 0},
 		{"bare-least", "", running, []string{all + "minAvailable: 4"}, 1},
 		{"bare-most", "", running, []string{all + "maxUnavailable: 2"}, 0},
+		{"owner-is-gone", "StatefulSet", running, []string{all + "maxUnavailable: 2"}, 0},
 		{"finished", "ReplicaSet", corev1.PodSucceeded, []string{all + "maxUnavailable: 0"}, 5},
 	}
 	s := start(t, &envtest.Environment{})
@@ -66,7 +67,7 @@ func TestAForecastsFirstWaveIsWhatTheEvictionAPIAllows(t *testing.T) {
 		budgets, err := client.PolicyV1().PodDisruptionBudgets("").List(t.Context(), metav1.ListOptions{})
 		require.NoError(c, err)
 		for _, budget := range budgets.Items {
-			assert.NotZero(c, budget.Status.ObservedGeneration, budget.Namespace)
+			assert.NotEmpty(c, budget.Status.Conditions, budget.Namespace)
 		}
 	})
 
@@ -95,7 +96,9 @@ func evictAll(t *testing.T, client *kubernetes.Clientset, w workload) (nodes []s
 	t.Helper()
 	for i := range podsOfAWorkload {
 		eviction := &policyv1.Eviction{ObjectMeta: metav1.ObjectMeta{Name: w.node(i), Namespace: w.namespace}}
-		err := client.PolicyV1().Evictions(w.namespace).Evict(t.Context(), eviction)
+		// Evict would go on trying while a budget's status is behind its spec.
+		err := client.CoreV1().RESTClient().Post().Namespace(w.namespace).Resource("pods").Name(eviction.Name).SubResource("eviction").
+			Body(eviction).MaxRetries(0).Do(t.Context()).Error()
 		if err == nil {
 			nodes = append(nodes, w.node(i))
 		} else {
