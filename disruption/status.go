@@ -55,7 +55,8 @@ func (s *state) status(l *limit, out []string, now time.Time) BudgetStatus {
 // stamp returns now as the API server stores it. It is never zero, which the API
 // server would refuse and apimachinery would replace with the clock's time.
 func stamp(now time.Time) metav1.Time {
-	if now = now.Truncate(time.Second); now.IsZero() {
+	now = now.Truncate(time.Second)
+	if now.IsZero() {
 		now = time.Unix(0, 0)
 	}
 	return metav1.NewTime(now.UTC())

@@ -153,7 +153,8 @@ func centralAddresses(names []string, nodes []Node, given map[string]netip.Addr,
 
 	addresses, holders := make([]netip.Addr, len(names)), map[netip.Addr]string{}
 	for i, name := range names {
-		switch addresses[i] = known[name]; {
+		addresses[i] = known[name]
+		switch {
 		case !addresses[i].IsValid():
 			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "the address of central node %q is not known", name).
 				WithHint("supply its Node, or its address as %s=ADDRESS", name))

@@ -79,7 +79,8 @@ func (m *merged) add(secret *Secret) {
 	for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
 		text, err := base64.StdEncoding.DecodeString(secret.Data[key])
 		value := secretValue{string(text), err == nil, secret.object(), field.NewPath("data").Key(key)}
-		if m.values[key] = value; err != nil {
+		m.values[key] = value
+		if err != nil {
 			m.findings = append(m.findings, value.in(ruleSecretBase64.At(value.path, "the value of %q is not base64, so the API server refuses the Secret", key).
 				WithHint("encode it, or move it to stringData"))...)
 		}

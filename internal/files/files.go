@@ -186,11 +186,13 @@ func (w *walker) found(file File, e entry) bool {
 		w.left[file.Real] = true
 		return w.Skip == nil || w.yield(file)
 	}
-	if file.regular = e.mode.IsRegular(); file.regular {
+	file.regular = e.mode.IsRegular()
+	if file.regular {
 		return w.yield(file)
 	}
 	info, err := w.System.Stat(file.Path)
-	switch file.Err = err; {
+	file.Err = err
+	switch {
 	case err == nil && info.IsDir():
 		return strings.HasPrefix(e.name, ".") || w.folder(file.Path, file.Below)
 	case err == nil && !info.Mode().IsRegular():

@@ -76,7 +76,8 @@ func parseGitIgnore(dir, text string) (patterns []ignorePattern) {
 		} else if strings.HasSuffix(line, "/**") {
 			line += "/*" // To git this is what is inside a folder, and not the folder.
 		}
-		if p.glob = braces.Replace(strings.TrimPrefix(line, "/")); doublestar.ValidatePattern(p.glob) {
+		p.glob = braces.Replace(strings.TrimPrefix(line, "/"))
+		if doublestar.ValidatePattern(p.glob) {
 			patterns = append(patterns, p)
 		}
 	}
