@@ -20,6 +20,8 @@ type CheckOptions struct {
 	// change their severities, and ignores one by setting that to "". [CheckEach] calls it for
 	// each file, from any goroutine.
 	Review func([]Finding)
+	// ListAll lists every finding of a document, and not only the first hundred.
+	ListAll bool
 	// ForPlanning checks the input of a planner, which does not guess: an object that
 	// is given twice is an error, as is an unknown value that is needed, and Review can only
 	// ignore warnings and notes.

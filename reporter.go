@@ -2,6 +2,7 @@ package machinespec
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/machinespec/machinespec/finding"
@@ -84,8 +85,12 @@ func (r *reporter) report(opts CheckOptions) Report {
 		r.mergeFindings()
 	}
 	r.review(opts)
+	most := maxFindings
+	if opts.ListAll {
+		most = math.MaxInt
+	}
 	lists := make([][]Finding, len(r.faulty))
-	parallel.For(len(r.faulty), func(i int) { lists[i], r.faulty[i].findings = r.faulty[i].list(r.keepOrder), nil })
+	parallel.For(len(r.faulty), func(i int) { lists[i], r.faulty[i].findings = r.faulty[i].list(most, r.keepOrder), nil })
 	findings := slices.Concat(lists...)
 	if findings == nil {
 		findings = []Finding{}
@@ -204,14 +209,14 @@ func (s *Summary) count(p placed) {
 	}
 }
 
-// list returns up to maxFindings, errors first if there are more, and then a count of the rest.
-func (d faulty) list(keepOrder bool) []Finding {
+// list returns up to most findings, errors first if there are more, and then a count of the rest.
+func (d faulty) list(most int, keepOrder bool) []Finding {
 	findings := d.findings
-	if rest := len(findings) - maxFindings; rest > 0 {
+	if rest := len(findings) - most; rest > 0 {
 		rank := map[finding.Severity]int{finding.Warning: 1, finding.Note: 2}
 		slices.SortStableFunc(findings, func(a, b placed) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
 		more := rules.TooManyFindings.At(nil, "%s not listed for this document", spelling.Count(rest, "more finding"))
-		findings = append(findings[:maxFindings], d.placeOne(more, &source.Finder{Root: d.nodes()}))
+		findings = append(findings[:most], d.placeOne(more, &source.Finder{Root: d.nodes()}))
 	}
 	var listed []Finding
 	editor, excerpts := editor{document: d.document}, d.newExcerpter()
@@ -222,7 +227,7 @@ func (d faulty) list(keepOrder bool) []Finding {
 		listed = append(listed, f)
 	}
 	if !keepOrder {
-		slices.SortStableFunc(listed[:min(len(listed), maxFindings)], byLine)
+		slices.SortStableFunc(listed[:min(len(listed), most)], byLine)
 	}
 	return listed
 }

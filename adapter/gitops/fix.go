@@ -9,8 +9,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/machinespec/machinespec"
+	"github.com/machinespec/machinespec/internal/check/rules"
 	"github.com/machinespec/machinespec/internal/files"
 	"github.com/machinespec/machinespec/internal/source"
 )
@@ -35,7 +37,7 @@ func (r *Repository) Fix(ctx context.Context, opts FixOptions) (*Fixes, error) {
 	}
 	f.now = f.check(r)
 	fixes := &Fixes{Before: f.now.report, system: r.system}
-	// A round lists a hundred findings of each document. The limit is for fixes that undo each other.
+	// The limit is for fixes that undo each other.
 	for range 200 {
 		round := f.candidates()
 		if len(round) == 0 {
@@ -82,6 +84,14 @@ func (f *fixer) check(r *Repository) (v checked) {
 		v.all = slices.Clone(findings)
 	}
 	v.report = r.Check(opts)
+	v.withEdits = sync.OnceValue(func() []machinespec.Finding {
+		if !slices.ContainsFunc(v.report.Findings, func(f machinespec.Finding) bool { return f.Rule == rules.TooManyFindings.ID }) {
+			return v.report.Findings
+		}
+		opts := f.opts.CheckOptions
+		opts.ListAll = true
+		return r.Check(opts).Findings
+	})
 	return v
 }
 
@@ -96,7 +106,7 @@ func (f *fixer) reread(ctx context.Context, edited map[string][]byte, whole bool
 
 // candidates returns the findings to fix next. Their edits do not touch.
 func (f *fixer) candidates() (chosen []machinespec.Finding) {
-	all := slices.DeleteFunc(slices.Clone(f.now.report.Findings), func(c machinespec.Finding) bool {
+	all := slices.DeleteFunc(slices.Clone(f.now.withEdits()), func(c machinespec.Finding) bool {
 		return c.Edits == nil || !c.Fix.Safe && !f.opts.Unsafe || !f.editable[c.File] || f.refused[faultOf(c)] != ""
 	})
 	start := func(c machinespec.Finding) source.Position {

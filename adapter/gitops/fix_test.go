@@ -2,6 +2,7 @@ package gitops_test
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -29,6 +30,18 @@ func (files tree) fixed(t require.TestingT, unsafe bool, paths ...string) (tree,
 		after[file.Path] = string(file.New)
 	}
 	return after, fixes
+}
+
+func TestFixingReachesPastTheFindingsThatAreListed(t *testing.T) {
+	var wrong, right strings.Builder
+	for i := range 250 {
+		fmt.Fprintf(&wrong, "    key%d: 1\n", i)
+		fmt.Fprintf(&right, "    key%d: \"1\"\n", i)
+	}
+	after, fixes := tree{"class.yaml": class + "  labels:\n" + wrong.String()}.fixed(t, false, "class.yaml")
+	assert.Equal(t, class+"  labels:\n"+right.String(), after["class.yaml"])
+	assert.Len(t, fixes.Before.Findings, 101)
+	assert.Equal(t, 250, fixes.After.Summary.Fixed)
 }
 
 // styles are one valid class, as people write it.

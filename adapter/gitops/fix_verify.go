@@ -17,6 +17,8 @@ import (
 type checked struct {
 	report machinespec.Report
 	all    []machinespec.Finding
+	// withEdits is all as a report lists them, which takes longer.
+	withEdits func() []machinespec.Finding
 }
 
 // fault is a finding without what moves when a file is edited.
