@@ -36,6 +36,7 @@ type project struct {
 	path, dir, name string
 	text            []byte
 	baseline        baseline
+	patterns        patternIndex
 }
 
 func findProject(system *files.System, opts Options) (*project, error) {

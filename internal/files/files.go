@@ -74,6 +74,14 @@ func (options Walker) Walk(paths []string) iter.Seq[File] {
 			}
 		}
 		w := walker{Walker: options, yield: yield, folders: map[string]bool{}, files: map[string]bool{}, left: map[string]bool{}}
+		for _, pattern := range options.Exclude {
+			index := &w.relative
+			if filepath.IsAbs(pattern) {
+				index = &w.absolute
+			}
+			pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+			index.Add(pattern, pattern)
+		}
 		for _, path := range paths {
 			w.root = path
 			if !w.given(path) {
@@ -85,6 +93,9 @@ func (options Walker) Walk(paths []string) iter.Seq[File] {
 
 type walker struct {
 	Walker
+	// relative and absolute hold the patterns of Exclude.
+	relative, absolute GlobIndex[string]
+
 	root  string
 	yield func(File) bool
 	// folders and files hold real paths. Of files it holds only those that were named or
@@ -134,16 +145,25 @@ func IsDocument(path string) bool {
 // excluded matches the path as it is printed, the path below the root, and the name.
 // An absolute pattern is tried on the absolute path.
 func (w *walker) excluded(path string) bool {
-	return slices.ContainsFunc(w.Exclude, func(pattern string) bool {
-		below, _ := filepath.Rel(w.root, path)
-		if filepath.IsAbs(pattern) {
-			below, _ = w.System.Abs(path)
+	if len(w.Exclude) == 0 {
+		return false
+	}
+	below, _ := filepath.Rel(w.root, path)
+	absolute, _ := w.System.Abs(path)
+	printed := filepath.Clean(path)
+	return anyFits(&w.relative, printed, below, filepath.Base(path)) || anyFits(&w.absolute, printed, absolute)
+}
+
+func anyFits(patterns *GlobIndex[string], names ...string) bool {
+	for _, name := range names {
+		name = filepath.ToSlash(name)
+		for pattern := range patterns.Candidates(name) {
+			if doublestar.MatchUnvalidated(pattern, name) {
+				return true
+			}
 		}
-		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
-		return slices.ContainsFunc([]string{filepath.Clean(path), below, filepath.Base(path)}, func(name string) bool {
-			return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(name))
-		})
-	})
+	}
+	return false
 }
 
 type entry struct {
