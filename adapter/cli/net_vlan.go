@@ -46,30 +46,29 @@ func (c *netVLANCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.count < 1 || c.count > netplan.MaxVLAN {
 		return fmt.Errorf("--count must be from 1 to %d, not %d", netplan.MaxVLAN, c.count)
 	}
-	used, err := c.inUse(cmd)
+	taken, err := c.inUse(cmd)
 	if err != nil {
 		return err
 	}
-	var found []netplan.Suggestion[int]
-	for len(found) < c.count {
-		next, err := netplan.FreeVLAN(c.from, c.to, used...)
-		switch {
-		case errors.Is(err, netplan.ErrNothingFree) && len(found) > 0:
-			return failf("%d VLANs were asked for, but %d to %d has only %d free", c.count, c.from, c.to, len(found))
-		case errors.Is(err, netplan.ErrNothingFree):
-			return failure{err}
-		case err != nil:
-			return err
-		case len(found) > 0:
-			// FreeVLAN would call the earlier suggestions "in use".
-			next.Reason = "the next free VLAN"
+	first, err := netplan.FreeVLAN(c.from, c.to, slices.Collect(maps.Keys(taken))...)
+	if errors.Is(err, netplan.ErrNothingFree) {
+		return failure{err}
+	} else if err != nil {
+		return err
+	}
+	found := []netplan.Suggestion[int]{first}
+	for id := first.Value + 1; id <= c.to && len(found) < c.count; id++ {
+		if !taken[id] {
+			found = append(found, netplan.Suggestion[int]{Value: id, Reason: "the next free VLAN"})
 		}
-		found, used = append(found, next), append(used, next.Value)
+	}
+	if len(found) < c.count {
+		return failf("%d VLANs were asked for, but %d to %d has only %d free", c.count, c.from, c.to, len(found))
 	}
 	return printNetSuggestions(cmd, c.out, "VLAN", found)
 }
 
-func (c *netVLANCommand) inUse(cmd *cobra.Command) ([]int, error) {
+func (c *netVLANCommand) inUse(cmd *cobra.Command) (map[int]bool, error) {
 	taken := map[int]bool{}
 	for _, text := range c.used {
 		first, last, err := parseVLANSpan(text)
@@ -87,7 +86,7 @@ func (c *netVLANCommand) inUse(cmd *cobra.Command) ([]int, error) {
 	if err == nil && c.plan != "" && !slices.ContainsFunc(uses, func(use addressplan.Use) bool { return use.VLAN != 0 }) {
 		cmd.PrintErrln("warning: the file of --plan names no VLAN")
 	}
-	return slices.Collect(maps.Keys(taken)), err
+	return taken, err
 }
 
 func parseVLANSpan(text string) (first, last int, err error) {
