@@ -11,12 +11,12 @@ import (
 	"github.com/machinespec/machinespec/internal/spelling"
 )
 
-// Selection picks the machines that are to reboot. A machine must pass each field that
-// is set, so the zero value picks them all.
+// Selection picks the machines that are to reboot. The zero value picks them all.
 type Selection struct {
 	// Labels picks machines by their labels.
 	Labels labels.Selector
 	// NotKernel and NotKubelet leave out the machines that run exactly that version.
+	// With both, a machine that lacks one of them still has to go.
 	NotKernel, NotKubelet string
 }
 
@@ -29,57 +29,55 @@ func (f Fleet) WithRequests(selection Selection) Fleet {
 			latest = m.RequestedSince
 		}
 	}
-	kernel, kubelet := versionFilter{name: "kernel", version: selection.NotKernel}, versionFilter{name: "kubelet", version: selection.NotKubelet}
 	f.Members, f.Notes = slices.Clone(f.Members), slices.Clone(f.Notes)
-	matches := 0
+	var matches, leftOut, unknown int
 	for i := range f.Members {
 		m := &f.Members[i]
 		if selection.Labels != nil && !selection.Labels.Matches(labels.Set(m.Labels)) {
 			continue
 		}
 		matches++
-		if m.isOpen() {
+		switch {
+		case m.isOpen():
 			continue // It goes whatever it runs.
+		case selection.leavesOut(m):
+			leftOut++
+			continue
+		case selection.NotKernel != "" && m.Kernel == "", selection.NotKubelet != "" && m.Kubelet == "":
+			unknown++
 		}
-		hasKernel, hasKubelet := kernel.leavesOut(m.Kernel), kubelet.leavesOut(m.Kubelet)
-		if !hasKernel && !hasKubelet {
-			m.Requested, m.AwaitsApproval, m.Pauses, m.RequestedSince = true, false, false, latest.Add(time.Second)
-		}
+		m.Requested, m.AwaitsApproval, m.Pauses, m.RequestedSince = true, false, false, latest.Add(time.Second)
 	}
-	if matches == 0 && len(f.Members) > 0 {
+	if matches > 0 {
+		f.Notes = append(f.Notes, selection.describe(leftOut, unknown)...)
+	} else if len(f.Members) > 0 {
 		f.Notes = append(f.Notes, fmt.Sprintf("No machine has the labels %s.", selection.Labels))
-	} else if matches > 0 {
-		f.Notes = slices.Concat(f.Notes, kernel.notes(), kubelet.notes())
 	}
 	return f
 }
 
-// versionFilter counts the machines that it is asked about.
-type versionFilter struct {
-	name, version    string
-	leftOut, unknown int
+func (s Selection) leavesOut(m *Member) bool {
+	runs := func(running, wanted string) bool {
+		return wanted == "" || running != "" && strings.TrimPrefix(running, "v") == strings.TrimPrefix(wanted, "v")
+	}
+	return (s.NotKernel != "" || s.NotKubelet != "") && runs(m.Kernel, s.NotKernel) && runs(m.Kubelet, s.NotKubelet)
 }
 
-func (v *versionFilter) leavesOut(running string) bool {
-	switch {
-	case v.version == "":
-	case running == "":
-		v.unknown++
-	case strings.TrimPrefix(running, "v") == strings.TrimPrefix(v.version, "v"):
-		v.leftOut++
-		return true
+func (s Selection) describe(leftOut, unknown int) (notes []string) {
+	var versions []string
+	if s.NotKernel != "" {
+		versions = append(versions, "kernel "+s.NotKernel)
 	}
-	return false
-}
-
-func (v *versionFilter) notes() (notes []string) {
-	if v.leftOut > 0 {
-		notes = append(notes, fmt.Sprintf("Left out: %s already on %s %s.", spelling.Count(v.leftOut, "machine"), v.name, v.version))
-	} else if v.version != "" {
-		notes = append(notes, fmt.Sprintf("No machine is left out for running exactly %s %s.", v.name, v.version))
+	if s.NotKubelet != "" {
+		versions = append(versions, "kubelet "+s.NotKubelet)
 	}
-	if v.unknown > 0 {
-		notes = append(notes, fmt.Sprintf("The %s version of %s is not known, and is taken to be another.", v.name, spelling.Count(v.unknown, "machine")))
+	if leftOut > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s already on %s.", spelling.Count(leftOut, "machine"), spelling.And(versions)))
+	} else if versions != nil {
+		notes = append(notes, fmt.Sprintf("No machine is left out for running exactly %s.", spelling.And(versions)))
+	}
+	if unknown > 0 {
+		notes = append(notes, fmt.Sprintf("The version of %s is not known, and is taken to be another.", spelling.Count(unknown, "machine")))
 	}
 	return notes
 }
