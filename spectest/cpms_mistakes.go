@@ -148,12 +148,26 @@ func (s *controlPlane) relabel(key, value string) {
 
 func (s *controlPlane) domains() *cpms.FailureDomains { return s.template.FailureDomains }
 
-func (s *controlPlane) aws() *cpms.AWSProviderSpec         { return s.spec.(*cpms.AWSProviderSpec) }
-func (s *controlPlane) azure() *cpms.AzureProviderSpec     { return s.spec.(*cpms.AzureProviderSpec) }
-func (s *controlPlane) gcp() *cpms.GCPProviderSpec         { return s.spec.(*cpms.GCPProviderSpec) }
-func (s *controlPlane) nutanix() *cpms.NutanixProviderSpec { return s.spec.(*cpms.NutanixProviderSpec) }
-func (s *controlPlane) vSphere() *cpms.VSphereProviderSpec { return s.spec.(*cpms.VSphereProviderSpec) }
+func (s *controlPlane) aws() *cpms.AWSProviderSpec {
+	return s.spec.(*cpms.AWSProviderSpec)
+}
+
+func (s *controlPlane) azure() *cpms.AzureProviderSpec {
+	return s.spec.(*cpms.AzureProviderSpec)
+}
+
+func (s *controlPlane) gcp() *cpms.GCPProviderSpec {
+	return s.spec.(*cpms.GCPProviderSpec)
+}
+
+func (s *controlPlane) nutanix() *cpms.NutanixProviderSpec {
+	return s.spec.(*cpms.NutanixProviderSpec)
+}
 
 func (s *controlPlane) openStack() *cpms.OpenStackProviderSpec {
 	return s.spec.(*cpms.OpenStackProviderSpec)
+}
+
+func (s *controlPlane) vSphere() *cpms.VSphereProviderSpec {
+	return s.spec.(*cpms.VSphereProviderSpec)
 }

@@ -12,10 +12,10 @@ import (
 // the tags, and then settles the fields that depend on each other.
 
 const (
-	masterUserData   = "master-user-data"
-	cloudCredentials = "cloud-credentials"
-	enabled          = "Enabled"
-	disabled         = "Disabled"
+	masterUserData = "master-user-data"
+	cloudAccount   = "cloud-account"
+	enabled        = "Enabled"
+	disabled       = "Disabled"
 )
 
 func named(name string) *cpms.NameReference { return &cpms.NameReference{Name: name} }
@@ -25,7 +25,7 @@ func aws(c choices, domains int) cloud {
 		AMI: cpms.AWSReference{ID: new("ami-0c1d2e3f")}, InstanceType: pick(c, "size", "m7i.xlarge", "m7i.2xlarge"),
 		IAMInstanceProfile: &cpms.AWSReference{ID: new("master-profile")},
 		Placement:          cpms.AWSInstancePlacement{Region: "eu-west-1"},
-		UserDataSecret:     named(masterUserData), CredentialsSecret: named(cloudCredentials),
+		UserDataSecret:     named(masterUserData), CredentialsSecret: named(cloudAccount),
 	}
 	fill(c, spec)
 	spec.Placement.Host = nil
@@ -94,7 +94,7 @@ func azure(c choices, domains int) cloud {
 		}
 	}
 	for i := range spec.DataDisks {
-		spec.DataDisks[i].LUN = int32(i) //nolint:gosec // There are two at most.
+		spec.DataDisks[i].LUN = int32(i)
 	}
 	if !c.mayWarn() {
 		spec.SpotVMOptions = nil
@@ -133,7 +133,7 @@ func gcp(c choices, domains int) cloud {
 	spec := &cpms.GCPProviderSpec{
 		MachineType: pick(c, "size", "n2d-standard-4", "n2d-standard-8"), Region: "us-central1", Zone: "us-central1-f",
 		TargetPools: []string{clusterName + "-api"}, ServiceAccounts: []cpms.GCPServiceAccount{{Email: "master@example.com"}},
-		UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudCredentials),
+		UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudAccount),
 	}
 	fill(c, spec)
 	if !c.mayWarn() {
@@ -162,7 +162,7 @@ func nutanix(c choices, domains int) cloud {
 	spec := &cpms.NutanixProviderSpec{
 		VCPUSockets: pick[int32](c, "size", 4, 8), VCPUsPerSocket: 1,
 		MemorySize: resource.MustParse("16Gi"), SystemDiskSize: resource.MustParse("120Gi"),
-		Subnets: make([]cpms.NutanixID, 1), UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudCredentials),
+		Subnets: make([]cpms.NutanixID, 1), UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudAccount),
 	}
 	fill(c, spec)
 	if spec.FailureDomain != nil {
@@ -195,7 +195,7 @@ func rack(letter string) cpms.Domain { return cpms.Domain{Name: "rack-" + letter
 func openStack(c choices, domains int) cloud {
 	spec := &cpms.OpenStackProviderSpec{
 		Flavor: pick(c, "size", "m1.xlarge", "m1.2xlarge"), Image: "rhcos",
-		CloudsSecret: &cpms.SecretReference{Name: cloudCredentials}, UserDataSecret: &cpms.SecretReference{Name: masterUserData},
+		CloudsSecret: &cpms.SecretReference{Name: cloudAccount}, UserDataSecret: &cpms.SecretReference{Name: masterUserData},
 	}
 	if c.includes("volume") {
 		spec.RootVolume = &cpms.RootVolume{DiskSize: 100}
@@ -232,7 +232,7 @@ func vSphere(c choices, domains int) cloud {
 		NumCPUs: pick[int32](c, "size", 4, 8), MemoryMiB: 16384, DiskGiB: 120, Template: pick(c, "template", "rhcos", "/hall/vm/rhcos"),
 		Workspace:      &cpms.VSphereWorkspace{Server: "vcenter.example.com", Datacenter: "hall"},
 		Network:        cpms.VSphereNetwork{Devices: []cpms.VSphereDevice{{NetworkName: "machines"}}},
-		UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudCredentials),
+		UserDataSecret: named(masterUserData), CredentialsSecret: named(cloudAccount),
 	}
 	fill(c, spec)
 	if spec.Workspace.Folder != "" {

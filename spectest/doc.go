@@ -12,7 +12,7 @@
 //
 // A sample is made from bytes: a fuzzer's, or those that [Bytes] draws from a source of
 // random numbers. Any bytes will do, and no bytes give the plainest sample. Each choice is
-// read from a fixed place in them, so changing one byte changes one or two choices.
+// read from a fixed place in them, so changing one byte changes only a few choices.
 //
 // The same bytes give the same sample within a release. A later release may give another,
 // as it covers more fields and rules.

@@ -63,7 +63,7 @@ func (g Generator[T, R]) Seed(f interface{ Add(args ...any) }) {
 	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // Seeded on purpose.
 	for i := range max(len(g.mistakes), fewestSeeds) {
 		data := Bytes(random)
-		binary.LittleEndian.PutUint16(data, uint16(i)) //nolint:gosec // There are a few hundred at most.
+		binary.LittleEndian.PutUint16(data, uint16(i))
 		f.Add(data)
 	}
 }
