@@ -16,8 +16,9 @@ var (
 	}
 	ruleRangeAndSize = finding.Rule{
 		ID: "netplan/range-and-size", Severity: finding.Error,
-		Summary:     "A network has a range, and also `size` or `within`.",
-		Explanation: "`size` and `within` ask for a range, and one that is given is never moved. Keep the range, or remove it to get a new one.",
+		Summary: "A network has a range, and also `size` or `within`.",
+		Explanation: "`size` and `within` ask for a range, and one that is given is never moved. " +
+			"Keep the range, or remove it to get a new one.",
 	}
 	ruleSize = finding.Rule{
 		ID: "netplan/size", Severity: finding.Error,
@@ -33,7 +34,8 @@ var (
 	}
 	ruleUnallocated = finding.Rule{
 		ID: "netplan/unallocated", Severity: finding.Note,
-		Summary:     "A network has no range yet.",
-		Explanation: "Until `machinespec net allocate --write` gives it one, it is compared with nothing, and suggestions keep no room for it.",
+		Summary: "A network has no range yet.",
+		Explanation: "Until `machinespec net allocate --write` gives it one, it is compared with nothing, and suggestions keep no " +
+			"room for it.",
 	}
 )

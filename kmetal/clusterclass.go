@@ -109,7 +109,8 @@ func (c *checker) clusterClass(spec *Spec, parent *field.Path) {
 
 	found := c.snapshotClass(settings.VolumeSnapshotClass, path.Child("dataVolume", "volumeSnapshotClass"), undercluster)
 	if settings.KubeadmEnabled && settings.ContainerDiskTag == "" {
-		found = append(found, ruleNoDiskTag.At(path.Child("kubeadm", "containerDisk", "tag"), "the kubeadm tier has no disk tag, so its machines will not boot").
+		found = append(found, ruleNoDiskTag.At(path.Child("kubeadm", "containerDisk", "tag"),
+			"the kubeadm tier has no disk tag, so its machines will not boot").
 			WithHint("set it to the Kubernetes version of tenant clusters, or set tiers.kubeadm.enabled to false").
 			WithRelated(path.Child("tiers", "kubeadm", "enabled")))
 	}
@@ -153,7 +154,8 @@ func overriddenClasses(class *ClusterClass, path *field.Path, undercluster claim
 			found = append(found, check.Format(at, text, "dns-subdomain")...)
 		default:
 			found = append(found, ruleClassOverridden.At(at,
-				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class", name, undercluster.owner).
+				"%s.storageClassName is no longer %q, but golden images and the disks cloned from them belong on that class",
+				name, undercluster.owner).
 				WithFix(finding.Remove(), "remove it, and kMetal fills it in").WithRelated(undercluster.path))
 		}
 	}

@@ -50,7 +50,12 @@ func readdress(t *rapid.T, net *kmetal.Networking) {
 // withMarker plants the marker in the Secrets, as a file would give it.
 func withMarker(t *rapid.T, related kmetal.Related) kmetal.Related {
 	key := rapid.SampledFrom([]string{"OCI_USERNAME", "OCI_PASSWORD", ".dockerconfigjson"}).Draw(t, "key")
-	planted := fmt.Sprintf(`{"stringData": {%[1]q: %[2]q}, "data": {%[1]q: %[3]q}}`, key, marker, base64.StdEncoding.EncodeToString([]byte(marker)))
+	planted := fmt.Sprintf(
+		`{"stringData": {%[1]q: %[2]q}, "data": {%[1]q: %[3]q}}`,
+		key,
+		marker,
+		base64.StdEncoding.EncodeToString([]byte(marker)),
+	)
 	for i := range related.Secrets {
 		require.NoError(t, json.Unmarshal([]byte(planted), &related.Secrets[i]))
 	}
@@ -200,7 +205,9 @@ func checkValues(t require.TestingT, values *kmetal.Values, related kmetal.Relat
 }
 
 func statusProperty(t *rapid.T) {
-	observation := rapid.SampledFrom([]kmetal.Observation{current, older, unwell, {}, {InstalledVersion: "2", Healthy: true, Failed: true}})
+	observation := rapid.SampledFrom(
+		[]kmetal.Observation{current, older, unwell, {}, {InstalledVersion: "2", Healthy: true, Failed: true}},
+	)
 	platform := &kmetal.KMetal{Status: kmetal.Status{Version: "v1"}}
 	for range rapid.IntRange(1, 4).Draw(t, "rounds") {
 		observed, halt := observations{}, len(release.Components)

@@ -72,7 +72,8 @@ func readLayout(networking *Networking, path *field.Path) layout {
 			orZero(net.LoadBalancer.TenantControlPlanes).Addresses, poolSpelling),
 		managementPool: readRanges(pools.Child("management", "addresses"), "the management pool",
 			orZero(net.LoadBalancer.Management).Addresses, poolSpelling),
-		blocked: readRanges(path.Child("extraBlockedEgressCIDRs"), "extraBlockedEgressCIDRs", net.ExtraBlockedEgressCIDRs, netplan.LooseCIDR),
+		blocked: readRanges(path.Child("extraBlockedEgressCIDRs"), "extraBlockedEgressCIDRs",
+			net.ExtraBlockedEgressCIDRs, netplan.LooseCIDR),
 	}
 	for i := range net.ProviderNetworks {
 		provider := &net.ProviderNetworks[i]

@@ -77,10 +77,20 @@ var clusterCases = []clusterCase{
 	{"second object", "", func(r *kmetal.Related) { r.KMetalNames = []string{"kmetal", "b"} }, "second-object metadata.name"},
 
 	{"primary CNI", "OVN.podCIDR = 10.244.0.0/16", nil, "primary-cni-overlap OVN.podCIDR"},
-	{"primary CNI in podCIDRs", "", func(r *kmetal.Related) { r.Nodes[3].Spec.PodCIDRs = []string{"10.48.7.0/24"} }, "primary-cni-overlap OVN.podCIDR"},
+	{
+		"primary CNI in podCIDRs",
+		"",
+		func(r *kmetal.Related) { r.Nodes[3].Spec.PodCIDRs = []string{"10.48.7.0/24"} },
+		"primary-cni-overlap OVN.podCIDR",
+	},
 	{"node in pod range", "", nodeIP("10.48.0.9"), "pod-range-contains-node OVN.podCIDR"},
 	{"unknown central node", "OVN.centralNodes[1] = rack1-x", nil, "central-node-unknown OVN.centralNodes[1]"},
-	{"no InternalIP", "", func(r *kmetal.Related) { r.Nodes[1].Status.Addresses[0].Type = "ExternalIP" }, "central-node-address OVN.centralNodes[0]"},
+	{
+		"no InternalIP",
+		"",
+		func(r *kmetal.Related) { r.Nodes[1].Status.Addresses[0].Type = "ExternalIP" },
+		"central-node-address OVN.centralNodes[0]",
+	},
 	{"control plane as central node", "OVN.centralNodes[0] = rack1-cp", nil, ""},
 	{"unknown excluded node", "NET0.excludeNodes[1] = gone", nil, "excluded-node-unknown NET0.excludeNodes[1]"},
 	{"control plane left in", "NET1.excludeNodes = null", nil, "control-plane-not-excluded NET1.excludeNodes"},
@@ -95,7 +105,12 @@ var clusterCases = []clusterCase{
 	{"node in a pool", "", nodeIP("172.22.0.219"), "pool-contains-node MGMT[0]"},
 
 	{"unknown class", "storage.etcdClassName = fast", nil, "storage-class-unknown storage.etcdClassName"},
-	{"unknown class is reported once", "storage.underclusterClassName = x; storage.etcdClassName = x", nil, "storage-class-unknown storage.underclusterClassName"},
+	{
+		"unknown class is reported once",
+		"storage.underclusterClassName = x; storage.etcdClassName = x",
+		nil,
+		"storage-class-unknown storage.underclusterClassName",
+	},
 	{
 		"local undercluster class", "", func(r *kmetal.Related) {
 			r.StorageClasses[0].Provisioner, r.VolumeSnapshotClasses = "rancher.io/local-path", nil
@@ -122,11 +137,36 @@ var clusterCases = []clusterCase{
 	{"person with no group of people", "", owner("User", "u"), "owner-not-in-users MT.users"},
 	{"person who may be in a group", "MT.users[1] = {kind: Group, name: staff}", owner("User", "u"), "owner-unconfirmed MT.users"},
 	{"account is in no group of people", "MT.users[0].name = staff", nil, "owner-not-in-users MT.users"},
-	{"administrator owns", "MT.users[0].name = platform-team", owner("Group", "platform-team"), "administrator-owns-tenant MT.administrators[0]"},
-	{"owner in an ignored group", "MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = ['system:serviceaccounts:tenant-robots']", nil, "group-ignored MT.ignoreUserWithGroups[0]"},
-	{"owner in kube-system", "MT.users[0].name = system:authenticated", owner("ServiceAccount", "system:serviceaccount:kube-system:a"), "kube-system-user MT.users"},
-	{"a mistyped group holds no people", "MT.users[0].name = system:serviceaccount:a", owner("User", "u"), "service-account-group MT.users[0].name; owner-not-in-users MT.users"},
-	{"ignored group owns", "MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = [g]", owner("Group", "g"), "group-ignored MT.ignoreUserWithGroups[0]"},
+	{
+		"administrator owns",
+		"MT.users[0].name = platform-team",
+		owner("Group", "platform-team"),
+		"administrator-owns-tenant MT.administrators[0]",
+	},
+	{
+		"owner in an ignored group",
+		"MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = ['system:serviceaccounts:tenant-robots']",
+		nil,
+		"group-ignored MT.ignoreUserWithGroups[0]",
+	},
+	{
+		"owner in kube-system",
+		"MT.users[0].name = system:authenticated",
+		owner("ServiceAccount", "system:serviceaccount:kube-system:a"),
+		"kube-system-user MT.users",
+	},
+	{
+		"a mistyped group holds no people",
+		"MT.users[0].name = system:serviceaccount:a",
+		owner("User", "u"),
+		"service-account-group MT.users[0].name; owner-not-in-users MT.users",
+	},
+	{
+		"ignored group owns",
+		"MT.users[0].name = system:authenticated; MT.ignoreUserWithGroups = [g]",
+		owner("Group", "g"),
+		"group-ignored MT.ignoreUserWithGroups[0]",
+	},
 
 	{"kubelet 1.30", "", versions("v1.30.14+k3s1", ""), "image-volumes-unsupported console"},
 	{"kubelet 1.31", "", versions("v1.31.0", "cri-o://1.31.0"), "image-volumes-uncertain console"},
@@ -138,21 +178,46 @@ var clusterCases = []clusterCase{
 	{"old nodes with no console", "console = null", versions("v1.28.0", "containerd://1.6.0"), ""},
 
 	{"opaque image Secret", "", func(r *kmetal.Related) { r.Secrets[0].Type = "" }, "image-secret-type registry.imagePullSecretName"},
-	{"typed chart Secret", "", func(r *kmetal.Related) { r.Secrets[1].Type = "kubernetes.io/basic-auth" }, "chart-secret-shape registry.chartPullSecretName"},
+	{
+		"typed chart Secret",
+		"",
+		func(r *kmetal.Related) { r.Secrets[1].Type = "kubernetes.io/basic-auth" },
+		"chart-secret-shape registry.chartPullSecretName",
+	},
 	{"user and password", "", chartKeys("OCI_USERNAME", "OCI_PASSWORD"), ""},
 	{"user alone", "", chartKeys("OCI_USERNAME"), "chart-secret-shape registry.chartPullSecretName"},
 	{"no namespace", "", func(r *kmetal.Related) { r.Secrets[1].Namespace = "" }, ""},
-	{"other namespace", "", func(r *kmetal.Related) { r.Secrets[1].Namespace = "default" }, "secret-in-other-namespace registry.chartPullSecretName"},
+	{
+		"other namespace",
+		"",
+		func(r *kmetal.Related) { r.Secrets[1].Namespace = "default" },
+		"secret-in-other-namespace registry.chartPullSecretName",
+	},
 	{"missing Secret", "registry.imagePullSecretName = x", nil, "secret-missing registry.imagePullSecretName"},
 
-	{"label is true", "", func(r *kmetal.Related) { r.Nodes[0].Labels["node-role.kubernetes.io/control-plane"] = "true" }, "no-node-fits placement.nodeSelector"},
+	{
+		"label is true",
+		"",
+		func(r *kmetal.Related) { r.Nodes[0].Labels["node-role.kubernetes.io/control-plane"] = "true" },
+		"no-node-fits placement.nodeSelector",
+	},
 	{"other taint", "", taint("NoExecute"), "no-node-fits placement.tolerations"},
 	{"soft taint", "", taint("PreferNoSchedule"), ""},
 	{"tolerated by value", onControlPlane + "; placement.tolerations = [{key: gpu, value: a}]", taint("NoSchedule"), ""},
-	{"wrong value", onControlPlane + "; placement.tolerations = [{key: gpu, value: b}]", taint("NoSchedule"), "no-node-fits placement.tolerations"},
+	{
+		"wrong value",
+		onControlPlane + "; placement.tolerations = [{key: gpu, value: b}]",
+		taint("NoSchedule"),
+		"no-node-fits placement.tolerations",
+	},
 	{"tolerations emptied", onControlPlane + "; placement.tolerations = []", nil, "no-node-fits placement.tolerations"},
 	{"tolerations left out", onControlPlane, nil, "placement-partial placement.tolerations"},
-	{"a bad toleration is reported once", onControlPlane + "; placement.tolerations = [{operator: exists}]", nil, "field/enum placement.tolerations[0].operator"},
+	{
+		"a bad toleration is reported once",
+		onControlPlane + "; placement.tolerations = [{operator: exists}]",
+		nil,
+		"field/enum placement.tolerations[0].operator",
+	},
 }
 
 func TestSpecInCluster(t *testing.T) {

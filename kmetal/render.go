@@ -159,7 +159,8 @@ func centralAddresses(names []string, nodes []Node, given map[string]netip.Addr,
 			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "the address of central node %q is not known", name).
 				WithHint("supply its Node, or its address as %s=ADDRESS", name))
 		case holders[addresses[i]] != "":
-			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "central nodes %q and %q both have the address %s", holders[addresses[i]], name, addresses[i]).
+			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "central nodes %q and %q both have the address %s",
+				holders[addresses[i]], name, addresses[i]).
 				WithHint("give each its own"))
 		}
 		holders[addresses[i]] = name

@@ -40,8 +40,14 @@ func TestRenderExample(t *testing.T) {
 		{"ProviderNetwork/private", "{defaultInterface: eno3, excludeNodes: [rack1-cp]}"},
 		{"Vlan/public-vlan0", "{id: 0, provider: public}"},
 		{"Vlan/private-vlan131", "{id: 131, provider: private}"},
-		{"Subnet/external", "{protocol: IPv4, cidrBlock: 192.0.2.0/26, gateway: 192.0.2.1, excludeIps: [192.0.2.1..192.0.2.9], vlan: public-vlan0}"},
-		{"Subnet/research", "{protocol: IPv4, cidrBlock: 172.22.131.0/24, gateway: 172.22.131.254, excludeIps: [172.22.131.254], vlan: private-vlan131}"},
+		{
+			"Subnet/external",
+			"{protocol: IPv4, cidrBlock: 192.0.2.0/26, gateway: 192.0.2.1, excludeIps: [192.0.2.1..192.0.2.9], vlan: public-vlan0}",
+		},
+		{
+			"Subnet/research",
+			"{protocol: IPv4, cidrBlock: 172.22.131.0/24, gateway: 172.22.131.254, excludeIps: [172.22.131.254], vlan: private-vlan131}",
+		},
 		{"Vpc/lab", `{enableExternal: true, extraExternalSubnets: [research], policyRoutes: [
 			{priority: 1000, action: drop, match: ip4.dst == 192.0.2.0/26},
 			{priority: 1000, action: drop, match: ip4.dst == 172.22.131.0/24},
@@ -59,8 +65,11 @@ func TestRenderExample(t *testing.T) {
 		{"Certificate/kmetal-cert-manager/kmetal-ca", `{isCA: true, commonName: kmetal-ca, secretName: kmetal-ca,
 			issuerRef: {name: kmetal-selfsigned, kind: ClusterIssuer, group: cert-manager.io}}`},
 		{"ClusterIssuer/kmetal-ca", "{ca: {secretName: kmetal-ca}}"},
-		{"Certificate/kmetal-console/kmetal-console", `{secretName: kmetal-console-tls, dnsNames: [console.example.org], ipAddresses: [172.22.0.200],
-			issuerRef: {name: kmetal-ca, kind: ClusterIssuer, group: cert-manager.io}}`},
+		{
+			"Certificate/kmetal-console/kmetal-console",
+			`{secretName: kmetal-console-tls, dnsNames: [console.example.org], ipAddresses: [172.22.0.200],
+			issuerRef: {name: kmetal-ca, kind: ClusterIssuer, group: cert-manager.io}}`,
+		},
 	}
 	require.Len(t, names, len(want))
 	for i, object := range want {
@@ -86,7 +95,11 @@ func TestRenderSharesVlansAndExcludesGateways(t *testing.T) {
 	_, names, specs := preview(t, `NET0.autoCreateVLANSubinterface = true;
 		NET0.subnets[1] = {name: both, cidrBlock: "fd00:1::/64,10.1.0.0/24", gateway: "fd00:1::9,10.1.0.9", excludeIPs: [10.1.0.9]}`, kmetal.VPC{Name: "a"})
 	assert.Equal(t, []string{"Vlan/public-vlan0", "Vlan/private-vlan131", "Subnet/external"}, names[2:5])
-	assertYAML(t, "{defaultInterface: bond0.120, excludeNodes: [rack1-cp], autoCreateVlanSubinterfaces: true}", specs["ProviderNetwork/public"])
+	assertYAML(
+		t,
+		"{defaultInterface: bond0.120, excludeNodes: [rack1-cp], autoCreateVlanSubinterfaces: true}",
+		specs["ProviderNetwork/public"],
+	)
 	assertYAML(t, `{protocol: Dual, cidrBlock: "10.1.0.0/24,fd00:1::/64", gateway: "10.1.0.9,fd00:1::9",
 		excludeIps: [10.1.0.9, "fd00:1::9"], vlan: public-vlan0}`, specs["Subnet/both"])
 	assert.Regexp(t, `\[external\].*ip6\.dst == fd00:1::/64`, specs["Vpc/a"])
@@ -96,23 +109,39 @@ func TestRenderStacks(t *testing.T) {
 	p, _, _ := preview(t, "OVN.podCIDR = fd00:48::9/64; networking.serviceCIDR = fd00:96::/112")
 	assertYAML(t, `{POD_CIDR: "fd00:48::/64", POD_GATEWAY: "fd00:48::1", SVC_CIDR: "fd00:96::/112"}`, p.KubeOVNValues["ipv6"])
 
-	p, _, _ = preview(t, "OVN.podCIDR = fd00:48::/64,10.48.0.0/16; OVN.podGateway = 10.48.0.9; networking.serviceCIDR = 10.96.0.0/16,fd00:96::/112")
+	p, _, _ = preview(
+		t,
+		"OVN.podCIDR = fd00:48::/64,10.48.0.0/16; OVN.podGateway = 10.48.0.9; networking.serviceCIDR = 10.96.0.0/16,fd00:96::/112",
+	)
 	assertYAML(t, "{IFACE: bond0.110, TUNNEL_TYPE: geneve, NET_STACK: dual_stack}", p.KubeOVNValues["networking"])
-	assertYAML(t, `{POD_CIDR: "10.48.0.0/16,fd00:48::/64", POD_GATEWAY: "10.48.0.9,fd00:48::1", SVC_CIDR: "10.96.0.0/16,fd00:96::/112"}`, p.KubeOVNValues["dual_stack"])
+	assertYAML(
+		t,
+		`{POD_CIDR: "10.48.0.0/16,fd00:48::/64", POD_GATEWAY: "10.48.0.9,fd00:48::1", SVC_CIDR: "10.96.0.0/16,fd00:96::/112"}`,
+		p.KubeOVNValues["dual_stack"],
+	)
 }
 
 func TestRenderDevicesAndNamelessConsole(t *testing.T) {
-	_, _, specs := preview(t, `console = {tls: {}}; kubevirt.permittedHostDevices = [{pciVendorSelector: "10de:20b5", resourceName: a.io/a}];
-		kubevirt.mediatedDevices = [{mdevNameSelector: GRID A, resourceName: a.io/b}, {mdevNameSelector: GRID_A, resourceName: a.io/c}]`)
-	assertYAML(t, `{configuration: {developerConfiguration: {featureGates: [HostDevices]}, mediatedDevicesConfiguration: {mediatedDeviceTypes: [GRID_A]},
+	_, _, specs := preview(
+		t,
+		`console = {tls: {}}; kubevirt.permittedHostDevices = [{pciVendorSelector: "10de:20b5", resourceName: a.io/a}];
+		kubevirt.mediatedDevices = [{mdevNameSelector: GRID A, resourceName: a.io/b}, {mdevNameSelector: GRID_A, resourceName: a.io/c}]`,
+	)
+	assertYAML(
+		t,
+		`{configuration: {developerConfiguration: {featureGates: [HostDevices]}, mediatedDevicesConfiguration: {mediatedDeviceTypes: [GRID_A]},
 		permittedHostDevices: {pciHostDevices: [{pciVendorSelector: "10de:20b5", resourceName: a.io/a}],
-		mediatedDevices: [{mdevNameSelector: GRID A, resourceName: a.io/b}, {mdevNameSelector: GRID_A, resourceName: a.io/c}]}}}`, specs["KubeVirt/system-kubevirt/kubevirt"])
+		mediatedDevices: [{mdevNameSelector: GRID A, resourceName: a.io/b}, {mdevNameSelector: GRID_A, resourceName: a.io/c}]}}}`,
+		specs["KubeVirt/system-kubevirt/kubevirt"],
+	)
 	assert.Contains(t, specs["Certificate/kmetal-console/kmetal-console"], "commonName")
 }
 
 func TestRenderLosesNoClusterClassValue(t *testing.T) {
 	platform := platformWith(t, "")
-	platform.Spec.ClusterClass.Values.Raw = []byte(`{"big":9007199254740993,"dataVolume":{"volumeSnapshotClass":"platform-snapshots"},"gone":null,"osArtifact":{"storageClassName":"own"}}`)
+	platform.Spec.ClusterClass.Values.Raw = []byte(
+		`{"big":9007199254740993,"dataVolume":{"volumeSnapshotClass":"platform-snapshots"},"gone":null,"osArtifact":{"storageClassName":"own"}}`,
+	)
 	p, err := kmetal.Render(platform, cluster(t), kmetal.RenderOptions{})
 	require.NoError(t, err)
 	assert.Equal(t, map[string]any{

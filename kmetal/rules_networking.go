@@ -26,8 +26,9 @@ var (
 	}
 	ruleCentralNodeAddress = finding.Rule{
 		ID: "kmetal/central-node-address", Severity: finding.Error,
-		Summary:     "A central node has no address of its own.",
-		Explanation: "Kube-OVN is given the InternalIP of each central node. A render takes it from the Node, or from `--node NAME=ADDRESS`.",
+		Summary: "A central node has no address of its own.",
+		Explanation: "Kube-OVN is given the InternalIP of each central node. " +
+			"A render takes it from the Node, or from `--node NAME=ADDRESS`.",
 	}
 	ruleTunnelSTT = finding.Rule{
 		ID: "kmetal/tunnel-stt", Severity: finding.Note, Fixes: finding.UnsafeFixes,
@@ -61,8 +62,9 @@ var (
 	}
 	ruleJoinOverlap = finding.Rule{
 		ID: "kmetal/join-overlap", Severity: finding.Error,
-		Summary:     "A network overlaps Kube-OVN's join subnet.",
-		Explanation: "100.64.0.0/16 and fd00:100:64::/112 are Kube-OVN's defaults for linking nodes to the overlay, and the spec has no field to move them.",
+		Summary: "A network overlaps Kube-OVN's join subnet.",
+		Explanation: "100.64.0.0/16 and fd00:100:64::/112 are Kube-OVN's defaults for linking nodes to the overlay, and the spec has " +
+			"no field to move them.",
 	}
 	rulePodServiceOverlap = finding.Rule{
 		ID: "kmetal/pod-service-overlap", Severity: finding.Error,
@@ -71,8 +73,9 @@ var (
 	}
 	rulePrimaryCNIOverlap = finding.Rule{
 		ID: "kmetal/primary-cni-overlap", Severity: finding.Error,
-		Summary:     "podCIDR overlaps the pod range of a Node.",
-		Explanation: "Despite its name, podCIDR is not the cluster's pod network. Kube-OVN runs beside the primary CNI and needs a range of its own.",
+		Summary: "podCIDR overlaps the pod range of a Node.",
+		Explanation: "Despite its name, podCIDR is not the cluster's pod network. " +
+			"Kube-OVN runs beside the primary CNI and needs a range of its own.",
 	}
 	rulePodsContainNode = finding.Rule{
 		ID: "kmetal/pod-range-contains-node", Severity: finding.Error,
@@ -91,8 +94,9 @@ var (
 	}
 	ruleGateway = finding.Rule{
 		ID: "kmetal/gateway-unusable", Severity: finding.Error,
-		Summary:     "A gateway is not a usable address of its range.",
-		Explanation: "It must lie inside, and be neither the first nor the last address, in IPv6 too. In a /31 or a /127 both are allowed.",
+		Summary: "A gateway is not a usable address of its range.",
+		Explanation: "It must lie inside, and be neither the first nor the last address, in IPv6 too. " +
+			"In a /31 or a /127 both are allowed.",
 	}
 	ruleRangeEnds = finding.Rule{
 		ID: "kmetal/range-ends", Severity: finding.Error,
@@ -115,13 +119,15 @@ var (
 	}
 	ruleNameReserved = finding.Rule{
 		ID: "kmetal/name-reserved", Severity: finding.Error,
-		Summary:     "Kube-OVN cannot use the name of a provider network or a subnet.",
-		Explanation: "A network named `int` would take the bridge br-int. A subnet cannot start with a digit, or be `ovn-default`, `join` or `ovn-cluster`.",
+		Summary: "Kube-OVN cannot use the name of a provider network or a subnet.",
+		Explanation: "A network named `int` would take the bridge br-int. " +
+			"A subnet cannot start with a digit, or be `ovn-default`, `join` or `ovn-cluster`.",
 	}
 	ruleInterfaceTaken = finding.Rule{
 		ID: "kmetal/interface-taken", Severity: finding.Error,
-		Summary:     "A provider network's interface carries the overlay or another provider network.",
-		Explanation: "The provider bridge takes the whole device. The overlay needs a node address on its interface, and a device can be in only one bridge.",
+		Summary: "A provider network's interface carries the overlay or another provider network.",
+		Explanation: "The provider bridge takes the whole device. " +
+			"The overlay needs a node address on its interface, and a device can be in only one bridge.",
 	}
 	ruleInterfaceIsParent = finding.Rule{
 		ID: "kmetal/interface-is-parent", Severity: finding.Warning,
@@ -135,8 +141,9 @@ var (
 	}
 	ruleDoubleTag = finding.Rule{
 		ID: "kmetal/vlan-double-tag", Severity: finding.Error, Fixes: finding.UnsafeFixes,
-		Summary:     "A subnet has a vlanID although its interface is a VLAN sub-interface.",
-		Explanation: "The kernel tags each frame that OVN has tagged, and the switch drops it. Nothing reports this. Set vlanID only on an untagged interface.",
+		Summary: "A subnet has a vlanID although its interface is a VLAN sub-interface.",
+		Explanation: "The kernel tags each frame that OVN has tagged, and the switch drops it. Nothing reports this. " +
+			"Set vlanID only on an untagged interface.",
 	}
 	ruleExcludedNodeUnknown = finding.Rule{
 		ID: "kmetal/excluded-node-unknown", Severity: finding.Warning,
@@ -150,8 +157,9 @@ var (
 	}
 	ruleControlPlaneIncluded = finding.Rule{
 		ID: "kmetal/control-plane-not-excluded", Severity: finding.Warning,
-		Summary:     "A provider network includes a control-plane node, in a cluster that has workers.",
-		Explanation: "Control planes usually lack the provider NIC, and a node without it gets a bridge with nothing behind it. If yours have it, silence this warning.",
+		Summary: "A provider network includes a control-plane node, in a cluster that has workers.",
+		Explanation: "Control planes usually lack the provider NIC, and a node without it gets a bridge with nothing behind it. " +
+			"If yours have it, silence this warning.",
 	}
 	ruleNoExternalSubnet = finding.Rule{
 		ID: "kmetal/no-external-subnet", Severity: finding.Error,
@@ -165,8 +173,9 @@ var (
 	}
 	ruleSubnetOverlap = finding.Rule{
 		ID: "kmetal/subnet-overlap", Severity: finding.Error,
-		Summary:     "A provider subnet overlaps another, podCIDR or serviceCIDR.",
-		Explanation: "Kube-OVN refuses an overlap on one VLAN of one network. It lets the others through, but kMetal's own validation playbooks fail on them.",
+		Summary: "A provider subnet overlaps another, podCIDR or serviceCIDR.",
+		Explanation: "Kube-OVN refuses an overlap on one VLAN of one network. " +
+			"It lets the others through, but kMetal's own validation playbooks fail on them.",
 	}
 	ruleGatewayFamily = finding.Rule{
 		ID: "kmetal/gateway-family-missing", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
@@ -175,8 +184,9 @@ var (
 	}
 	ruleGatewayNotExcluded = finding.Rule{
 		ID: "kmetal/gateway-not-excluded", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "excludeIPs does not cover the gateway.",
-		Explanation: "Kube-OVN adds the gateway itself, so nothing breaks yet. It adds nothing else, and gives any address that is not listed to a tenant.",
+		Summary: "excludeIPs does not cover the gateway.",
+		Explanation: "Kube-OVN adds the gateway itself, so nothing breaks yet. " +
+			"It adds nothing else, and gives any address that is not listed to a tenant.",
 	}
 	ruleExclusionOutside = finding.Rule{
 		ID: "kmetal/exclusion-outside", Severity: finding.Warning,

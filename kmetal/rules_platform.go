@@ -11,8 +11,9 @@ var (
 	}
 	ruleNoSnapshots = finding.Rule{
 		ID: "kmetal/storage-cannot-snapshot", Severity: finding.Error,
-		Summary:     "The undercluster class cannot take snapshots.",
-		Explanation: "Each machine's root disk is cloned from a snapshot of the golden image. The provisioner is one that has none, or no VolumeSnapshotClass has it as its driver.",
+		Summary: "The undercluster class cannot take snapshots.",
+		Explanation: "Each machine's root disk is cloned from a snapshot of the golden image. " +
+			"The provisioner is one that has none, or no VolumeSnapshotClass has it as its driver.",
 	}
 	ruleClassNodeLocal = finding.Rule{
 		ID: "kmetal/storage-node-local", Severity: finding.Warning,
@@ -21,13 +22,15 @@ var (
 	}
 	ruleClassShared = finding.Rule{
 		ID: "kmetal/storage-class-shared", Severity: finding.Warning,
-		Summary:     "The tenant class is the undercluster class.",
-		Explanation: "Quotas go by class name and root disks are in the tenant's namespace, so they use up its quota. Two classes on one backend are fine.",
+		Summary: "The tenant class is the undercluster class.",
+		Explanation: "Quotas go by class name and root disks are in the tenant's namespace, so they use up its quota. " +
+			"Two classes on one backend are fine.",
 	}
 	ruleBlockFirst = finding.Rule{
 		ID: "kmetal/claim-set-block-first", Severity: finding.Warning,
-		Summary:     "The first claim property set is Block.",
-		Explanation: "CDI takes the first set for a volume that asks for nothing, and its importer then fails with an error that names neither class nor mode.",
+		Summary: "The first claim property set is Block.",
+		Explanation: "CDI takes the first set for a volume that asks for nothing, and its importer then fails with an error that " +
+			"names neither class nor mode.",
 	}
 	ruleClaimSetsNeeded = finding.Rule{
 		ID: "kmetal/claim-sets-needed", Severity: finding.Warning,
@@ -47,8 +50,9 @@ var (
 	}
 	ruleChartValueType = finding.Rule{
 		ID: "kmetal/cluster-class-value-type", Severity: finding.Warning,
-		Summary:     "A well-known ClusterClass value has the wrong type.",
-		Explanation: "The API server stores it, and the chart misreads it: the tag 1.30 becomes 1.3, and the string \"false\" counts as true.",
+		Summary: "A well-known ClusterClass value has the wrong type.",
+		Explanation: "The API server stores it, and the chart misreads it: the tag 1.30 becomes 1.3, and the string \"false\" counts " +
+			"as true.",
 	}
 	ruleNoSnapshotClass = finding.Rule{
 		ID: "kmetal/snapshot-class-missing", Severity: finding.Error,
@@ -62,8 +66,9 @@ var (
 	}
 	ruleSnapshotDriver = finding.Rule{
 		ID: "kmetal/snapshot-class-driver", Severity: finding.Error,
-		Summary:     "The snapshot class is not for the driver of the undercluster class.",
-		Explanation: "The golden image is on the undercluster class. A comment in kMetal's own example points at the tenant class, which its text and its playbooks contradict.",
+		Summary: "The snapshot class is not for the driver of the undercluster class.",
+		Explanation: "The golden image is on the undercluster class. " +
+			"A comment in kMetal's own example points at the tenant class, which its text and its playbooks contradict.",
 	}
 	ruleNoDiskTag = finding.Rule{
 		ID: "kmetal/container-disk-tag-missing", Severity: finding.Warning,
@@ -72,8 +77,9 @@ var (
 	}
 	ruleClassOverridden = finding.Rule{
 		ID: "kmetal/computed-class-overridden", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "A ClusterClass value replaces the computed storage class.",
-		Explanation: "Your values win over kMetal's. Golden images and the disks cloned from them must stay together on the undercluster class.",
+		Summary: "A ClusterClass value replaces the computed storage class.",
+		Explanation: "Your values win over kMetal's. Golden images and the disks cloned from them must stay together on the " +
+			"undercluster class.",
 	}
 )
 
@@ -101,8 +107,9 @@ var (
 	}
 	ruleOwnerNotListed = finding.Rule{
 		ID: "kmetal/owner-not-in-users", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "users does not cover the owner of a Tenant.",
-		Explanation: "Capsule does not see that owner, whose namespaces are created outside every tenant. Nothing refuses the Tenant or reports the namespace.",
+		Summary: "users does not cover the owner of a Tenant.",
+		Explanation: "Capsule does not see that owner, whose namespaces are created outside every tenant. " +
+			"Nothing refuses the Tenant or reports the namespace.",
 	}
 	ruleOwnerUnconfirmed = finding.Rule{
 		ID: "kmetal/owner-unconfirmed", Severity: finding.Note,
@@ -170,13 +177,15 @@ var (
 	}
 	ruleNoImageVolumes = finding.Rule{
 		ID: "kmetal/image-volumes-unsupported", Severity: finding.Error,
-		Summary:     "A Node is too old for the console.",
-		Explanation: "Its plugin is an image volume, which needs at least kubelet 1.31, and containerd 2.0 or CRI-O 1.31. Nothing else in the platform does.",
+		Summary: "A Node is too old for the console.",
+		Explanation: "Its plugin is an image volume, which needs at least kubelet 1.31, and containerd 2.0 or CRI-O 1.31. " +
+			"Nothing else in the platform does.",
 	}
 	ruleImageVolumesUncertain = finding.Rule{
 		ID: "kmetal/image-volumes-uncertain", Severity: finding.Warning,
-		Summary:     "A Node may not mount the console's image volume.",
-		Explanation: "kMetal documents Kubernetes 1.33 and containerd 2.0 as enough. Upstream, the ImageVolume gate is off by default until 1.35, and containerd has the feature from 2.1.",
+		Summary: "A Node may not mount the console's image volume.",
+		Explanation: "kMetal documents Kubernetes 1.33 and containerd 2.0 as enough. " +
+			"Upstream, the ImageVolume gate is off by default until 1.35, and containerd has the feature from 2.1.",
 	}
 	ruleImageSecret = finding.Rule{
 		ID: "kmetal/image-secret-type", Severity: finding.Error,
@@ -195,8 +204,9 @@ var (
 	}
 	ruleSecretElsewhere = finding.Rule{
 		ID: "kmetal/secret-in-other-namespace", Severity: finding.Warning,
-		Summary:     "A registry Secret exists only outside kmetal-operator-system.",
-		Explanation: "The operator reads its own namespace, and does not treat a missing Secret as an error. If yours runs elsewhere, silence this warning.",
+		Summary: "A registry Secret exists only outside kmetal-operator-system.",
+		Explanation: "The operator reads its own namespace, and does not treat a missing Secret as an error. " +
+			"If yours runs elsewhere, silence this warning.",
 	}
 	ruleSecretMissing = finding.Rule{
 		ID: "kmetal/secret-missing", Severity: finding.Note,
@@ -215,8 +225,9 @@ var (
 	}
 	ruleUnschedulable = finding.Rule{
 		ID: "kmetal/no-node-fits", Severity: finding.Error, Fixes: finding.UnsafeFixes,
-		Summary:     "No Node fits the node selector and the tolerations.",
-		Explanation: "The pods stay Pending with no other symptom. By default they need the label node-role.kubernetes.io/control-plane with an empty value.",
+		Summary: "No Node fits the node selector and the tolerations.",
+		Explanation: "The pods stay Pending with no other symptom. " +
+			"By default they need the label node-role.kubernetes.io/control-plane with an empty value.",
 	}
 	rulePlacementPartial = finding.Rule{
 		ID: "kmetal/placement-partial", Severity: finding.Warning,
@@ -284,7 +295,8 @@ var (
 	}
 	ruleObjectDropped = finding.Rule{
 		ID: "kmetal/update-object-dropped", Severity: finding.Warning,
-		Summary:     "Chart values stop creating the KMetal object, or rename it.",
-		Explanation: "With keepOnUninstall the old object stays, outside the release. Without it Helm deletes the object, which removes the platform.",
+		Summary: "Chart values stop creating the KMetal object, or rename it.",
+		Explanation: "With keepOnUninstall the old object stays, outside the release. " +
+			"Without it Helm deletes the object, which removes the platform.",
 	}
 )

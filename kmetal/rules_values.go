@@ -26,8 +26,9 @@ var (
 	}
 	ruleRequestAboveLimit = finding.Rule{
 		ID: "kmetal/values-request-above-limit", Severity: finding.Error,
-		Summary:     "The operator requests more of a resource than its limit.",
-		Explanation: "Helm merges resources with the chart's own: requests of 100m and 128Mi, and a limit of 512Mi. Setting one side alone can cross the other.",
+		Summary: "The operator requests more of a resource than its limit.",
+		Explanation: "Helm merges resources with the chart's own: requests of 100m and 128Mi, and a limit of 512Mi. " +
+			"Setting one side alone can cross the other.",
 	}
 	ruleCPULimit = finding.Rule{
 		ID: "kmetal/values-cpu-limit", Severity: finding.Warning, Fixes: finding.UnsafeFixes,

@@ -16,7 +16,10 @@ import (
 type observations = map[string]kmetal.Observation
 
 var (
-	release = kmetal.Release{Version: "v2", Components: []kmetal.Component{{Name: "flux", Version: "2"}, {Name: "ovn", Version: "2"}, {Name: "cdi", Version: "2"}}}
+	release = kmetal.Release{
+		Version:    "v2",
+		Components: []kmetal.Component{{Name: "flux", Version: "2"}, {Name: "ovn", Version: "2"}, {Name: "cdi", Version: "2"}},
+	}
 	noon    = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	current = kmetal.Observation{InstalledVersion: "2", Healthy: true}
 	older   = kmetal.Observation{InstalledVersion: "1", Healthy: true}
@@ -28,8 +31,16 @@ func summary(status kmetal.Status) string {
 	for _, component := range status.Components {
 		phases = append(phases, component.Phase)
 	}
-	return fmt.Sprintf("%s %v flux=%t ready=%t", status.Version, phases,
-		meta.IsStatusConditionTrue(status.Conditions, kmetal.ConditionFluxReady), meta.IsStatusConditionTrue(status.Conditions, kmetal.ConditionReady))
+	return fmt.Sprintf(
+		"%s %v flux=%t ready=%t",
+		status.Version,
+		phases,
+		meta.IsStatusConditionTrue(
+			status.Conditions,
+			kmetal.ConditionFluxReady,
+		),
+		meta.IsStatusConditionTrue(status.Conditions, kmetal.ConditionReady),
+	)
 }
 
 func TestStatusThroughAnUpgrade(t *testing.T) {
@@ -57,7 +68,11 @@ func TestStatusThroughAnUpgrade(t *testing.T) {
 func TestStatusConditions(t *testing.T) {
 	morning := metav1.NewTime(noon.Add(-time.Hour))
 	platform := &kmetal.KMetal{ObjectMeta: metav1.ObjectMeta{Generation: 4}, Status: kmetal.Status{Conditions: []metav1.Condition{
-		{Type: "Other"}, {Type: "FluxReady", Status: "True", LastTransitionTime: morning}, {Type: "Ready", Status: "True", LastTransitionTime: morning},
+		{
+			Type: "Other",
+		},
+		{Type: "FluxReady", Status: "True", LastTransitionTime: morning},
+		{Type: "Ready", Status: "True", LastTransitionTime: morning},
 	}}}
 	before := platform.DeepCopy()
 	status, err := kmetal.NextStatus(platform, release, observations{"flux": current, "ovn": {Failed: true, Message: "no quorum"}}, noon)
@@ -68,7 +83,14 @@ func TestStatusConditions(t *testing.T) {
 	assert.Equal(t, []metav1.Condition{
 		{Type: "Other"},
 		{Type: "FluxReady", Status: "True", Reason: "Ready", Message: "flux is ready", ObservedGeneration: 4, LastTransitionTime: morning},
-		{Type: "Ready", Status: "False", Reason: "Failed", Message: "ovn: no quorum", ObservedGeneration: 4, LastTransitionTime: metav1.NewTime(noon)},
+		{
+			Type:               "Ready",
+			Status:             "False",
+			Reason:             "Failed",
+			Message:            "ovn: no quorum",
+			ObservedGeneration: 4,
+			LastTransitionTime: metav1.NewTime(noon),
+		},
 	}, status.Conditions)
 }
 

@@ -23,7 +23,8 @@ func (c *checker) console(spec *Spec, management rangeList, path *field.Path) {
 	}
 	address, err := netplan.Parse(console.Address, netplan.Address)
 	if err == nil && management.complete && len(management.spans) > 0 && !management.set.Overlaps(address) {
-		c.Add(ruleConsoleAddress.At(path.Child("address"), "%s is outside the management pool, so the console's Service stays Pending", console.Address).
+		c.Add(ruleConsoleAddress.At(path.Child("address"), "%s is outside the management pool, so the console's Service stays Pending",
+			console.Address).
 			WithHint("use an address of %s", short(management.spans[0].Range)).WithRelated(management.path))
 	}
 	if console.TLS == nil {
@@ -44,7 +45,8 @@ func (c *checker) certificate(console *Console, parent *field.Path) {
 		c.Add(ruleIssuerKind.At(kind, "%s is a ClusterIssuer, so as an Issuer it is never found and no certificate is issued", IssuerName).
 			WithHint("remove kind, or name your own issuer").WithRelated(path.Child("issuerRef", "name")))
 	default:
-		c.Add(ruleNamespacedIssuer.At(kind, "Issuer %q has to be in the console's namespace, which exists only once kMetal has created it", issuer.Name).
+		c.Add(ruleNamespacedIssuer.At(kind, "Issuer %q has to be in the console's namespace, which exists only once kMetal has created it",
+			issuer.Name).
 			WithHint("use a ClusterIssuer"))
 	}
 	if console.Address == "" && len(console.TLS.DNSNames) == 0 {
@@ -75,13 +77,15 @@ func (c *checker) imageVolumes(path *field.Path) (findings finding.List) {
 		problem, hint string
 	}{
 		{ruleNoImageVolumes, kubeletIn("0.0", "1.31"), "a kubelet before 1.31 cannot mount", "upgrade to 1.35, or remove console"},
-		{ruleNoImageVolumes, runtimeIn("containerd", "0.0", "2.0"), "containerd before 2.0 cannot mount", "upgrade to containerd 2.1, or remove console"},
+		{ruleNoImageVolumes, runtimeIn("containerd", "0.0", "2.0"),
+			"containerd before 2.0 cannot mount", "upgrade to containerd 2.1, or remove console"},
 		{ruleNoImageVolumes, runtimeIn("cri-o", "0.0", "1.31"), "CRI-O before 1.31 cannot mount", "upgrade CRI-O, or remove console"},
 		{
 			ruleImageVolumesUncertain, kubeletIn("1.31", "1.35"), "a kubelet before 1.35 mounts only with a feature gate",
 			"turn ImageVolume on for the API server and every kubelet",
 		},
-		{ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"), "containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1"},
+		{ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"),
+			"containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1"},
 	} {
 		if nodes := c.nodes.where(check.applies); len(nodes) > 0 {
 			findings = append(findings, check.rule.At(path, "the console needs image volumes, which %s; see %s",

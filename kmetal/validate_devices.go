@@ -14,7 +14,8 @@ func (d MediatedDevice) mdevType() string { return strings.ReplaceAll(d.MDEVName
 func (c *checker) devices(devices KubeVirt, path *field.Path) {
 	once := func(seen check.Seen, selector string, at *field.Path) {
 		if earlier := seen.Earlier(at, selector); earlier != nil {
-			c.Add(ruleDeviceRepeated.At(at, "device %q is listed twice, and KubeVirt offers it only under the last resourceName", selector).
+			c.Add(ruleDeviceRepeated.At(at, "device %q is listed twice, and KubeVirt offers it only under the last resourceName",
+				selector).
 				WithHint("keep one entry").WithRelated(earlier))
 		}
 	}

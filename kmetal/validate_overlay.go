@@ -21,7 +21,8 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	seen := check.Seen{}
 	for i, name := range ovn.CentralNodes {
 		if earlier := seen.Earlier(path.Index(i), name); earlier != nil {
-			c.Add(ruleCentralNodeRepeated.At(path.Index(i), "node %q is listed twice, but can be only one member of OVN's Raft cluster", name).
+			c.Add(ruleCentralNodeRepeated.At(path.Index(i), "node %q is listed twice, but can be only one member of OVN's Raft cluster",
+				name).
 				WithHint("name another node").WithRelated(earlier))
 		} else if isName(name) && !c.givenAddresses[name].IsValid() {
 			c.centralNode(name, path.Index(i))
@@ -32,7 +33,8 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 	case count == 1:
 		c.Add(ruleCentralNodeSingle.At(path, "with one central node, OVN's database is down whenever that node is").WithHint("list three"))
 	case count%2 == 0:
-		c.Add(ruleCentralNodesEven.At(path, "Raft needs a majority, so %d central nodes survive no more failures than %d would", count, count-1).
+		c.Add(ruleCentralNodesEven.At(path, "Raft needs a majority, so %d central nodes survive no more failures than %d would",
+			count, count-1).
 			WithHint("list %d", count+1))
 	}
 }
@@ -40,7 +42,8 @@ func (c *checker) overlay(ovn *KubeOVN, path *field.Path) {
 func (c *checker) centralNode(name string, path *field.Path) {
 	switch node := c.nodes.byName[name]; {
 	case c.nodes.lacks(name):
-		c.Add(check.Suggest(ruleCentralNodeUnknown.At(path, "there is no Node %q, so Kube-OVN cannot be installed", name), name, c.nodes.names))
+		c.Add(check.Suggest(ruleCentralNodeUnknown.At(path, "there is no Node %q, so Kube-OVN cannot be installed",
+			name), name, c.nodes.names))
 	case node != nil && !node.internalIP().IsValid():
 		c.Add(ruleCentralNodeAddress.At(path, "Node %q has no InternalIP, so Kube-OVN cannot be installed", name).
 			WithHint("check the --node-ip of its kubelet"))

@@ -33,7 +33,8 @@ func (c *checker) placement(given *Placement, path *field.Path) {
 		c.Add(asWritten...)
 		return
 	}
-	c.Add(rulePlacementPartial.At(path.Child(missing), "whether any Node fits depends on %s, which is left out; kMetal does not say if it gets its default", missing).
+	c.Add(rulePlacementPartial.At(path.Child(missing),
+		"whether any Node fits depends on %s, which is left out; kMetal does not say if it gets its default", missing).
 		WithHint("write out both nodeSelector and tolerations").WithRelated(path))
 }
 
@@ -45,7 +46,8 @@ func (c *checker) tolerations(tolerations []Toleration, path *field.Path) {
 				WithHint("name the taint's key, or use Exists to tolerate every taint").WithRelated(at.Child("key")))
 		}
 		if t.Operator == "Exists" && t.Value != "" {
-			c.Add(ruleToleration.At(at.Child("value"), "the operator Exists takes no value, but has %q", t.Value).WithHint("remove the value, or use Equal"))
+			c.Add(ruleToleration.At(at.Child("value"), "the operator Exists takes no value, but has %q", t.Value).
+				WithHint("remove the value, or use Equal"))
 		}
 		if t.TolerationSeconds != nil && t.Effect != "NoExecute" {
 			c.Add(ruleToleration.At(at.Child("tolerationSeconds"), "tolerationSeconds needs the effect NoExecute").
@@ -73,7 +75,8 @@ func (c *checker) unschedulable(placement Placement, path *field.Path, podsStay 
 	taint := placement.repelledBy(fit.first)
 	return finding.List{ruleUnschedulable.At(tolerations, "every selected Node has a taint that is not tolerated, such as %s:%s on %s, so %s Pending",
 		taint.Key, taint.Effect, fit.first.Name, podsStay).
-		WithFix(finding.Insert(Toleration{Key: taint.Key, Operator: "Exists", Effect: taint.Effect}).At(tolerations), "add VALUE").WithRelated(selector, tolerations)}
+		WithFix(finding.Insert(Toleration{Key: taint.Key, Operator: "Exists", Effect: taint.Effect}).At(tolerations), "add VALUE").
+		WithRelated(selector, tolerations)}
 }
 
 // fit is the first node that a placement selects, if any, and whether its pods can run on any.

@@ -92,7 +92,8 @@ func (c *checker) interfaces(net *Networking, path *field.Path) {
 			c.Add(ruleInterfaceTaken.At(at, "%s belongs to another provider network, and a device can be in only one bridge", device).
 				WithHint("list both networks' subnets under one, each with its vlanID").WithRelated(earlier))
 		case children[device].path != nil:
-			c.Add(ruleInterfaceIsParent.At(at, "%s is the parent of %s, which may lose its traffic when the bridge takes %[1]s", device, children[device].owner).
+			c.Add(ruleInterfaceIsParent.At(at, "%s is the parent of %s, which may lose its traffic when the bridge takes %[1]s",
+				device, children[device].owner).
 				WithHint("give OVN a sub-interface of %s, with vlanID 0", device).WithRelated(children[device].path))
 		}
 	}
@@ -106,7 +107,8 @@ func (c *checker) excludedNodes(provider *ProviderNetwork, path *field.Path) {
 	for k, name := range provider.ExcludeNodes {
 		switch node := c.nodes.byName[name]; {
 		case node == nil && isName(name):
-			c.Add(check.Suggest(ruleExcludedNodeUnknown.At(path.Index(k), "there is no Node %q, so this excludes nothing", name), name, c.nodes.names))
+			c.Add(check.Suggest(ruleExcludedNodeUnknown.At(path.Index(k), "there is no Node %q, so this excludes nothing",
+				name), name, c.nodes.names))
 		case node != nil && !excluded.Has(name):
 			excluded.Insert(name)
 			if node.isControlPlane() {

@@ -33,7 +33,8 @@ func (c *checker) network(n network) {
 	for _, prefix := range n.prefixes {
 		r := netipx.RangeOfPrefix(prefix)
 		if other, ok := notUnicast.FirstOverlap(r); ok {
-			c.Add(ruleReservedRange.At(n.path, "%s overlaps the %s range %s, which Kube-OVN refuses", prefix, other.Label, short(other.Range)).
+			c.Add(ruleReservedRange.At(n.path, "%s overlaps the %s range %s, which Kube-OVN refuses",
+				prefix, other.Label, short(other.Range)).
 				WithHint("choose a range of ordinary unicast addresses"))
 		}
 		if other, ok := joinRanges.FirstOverlap(r); ok {
@@ -63,7 +64,8 @@ func (c *checker) hostBits(text string, path *field.Path, rule finding.Rule) {
 		masked[i] = prefix.Masked()
 	}
 	if !slices.Equal(prefixes, masked) {
-		c.Add(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithFix(finding.Set(commaJoined(masked)), "write VALUE"))
+		c.Add(rule.At(path, "%s has host bits set; the range is %s", text, commaJoined(masked)).WithFix(finding.Set(commaJoined(masked)),
+			"write VALUE"))
 	}
 }
 
@@ -72,7 +74,8 @@ func (c *checker) lowerCase(text string, path *field.Path) {
 		return
 	}
 	if hasFormat(text, "kmetal-cidrs") || hasFormat(text, "kmetal-addresses") || hasFormat(text, "kmetal-exclusion") {
-		c.Add(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).WithFix(finding.Set(strings.ToLower(text)).SafeIf(true), "write VALUE"))
+		c.Add(ruleIPv6Capitals.At(path, "%s has capital letters, which Kube-OVN refuses in IPv6", text).
+			WithFix(finding.Set(strings.ToLower(text)).SafeIf(true), "write VALUE"))
 	}
 }
 
@@ -120,7 +123,8 @@ func (c *checker) ends(texts []string, list rangeList, format string, spelling n
 func (c *checker) overlaps(spans []span, others netplan.Set[claim], rule finding.Rule, consequence string) {
 	for _, own := range spans {
 		if other, ok := others.FirstOverlap(own.Range); ok && other.Label.path != own.Label.path {
-			c.Add(rule.At(own.Label.path, "%s overlaps %s of %s; %s", short(own.Range), short(other.Range), other.Label.owner, consequence).
+			c.Add(rule.At(own.Label.path, "%s overlaps %s of %s; %s",
+				short(own.Range), short(other.Range), other.Label.owner, consequence).
 				WithHint("move one of the two; machinespec net suggest finds a free range").WithRelated(other.Label.path))
 		}
 	}

@@ -14,18 +14,21 @@ const (
 func (c *checker) registry(registry Registry, path *field.Path) {
 	images, charts := path.Child("imagePullSecretName"), path.Child("chartPullSecretName")
 	if secret := c.secret(registry.ImagePullSecretName, images); secret != nil && secret.Type != dockerConfigType {
-		c.Add(ruleImageSecret.At(images, "Secret %q has the type %s, but the kubelet and Flux need %s", secret.Name, cmp.Or(secret.Type, opaqueType), dockerConfigType).
+		c.Add(ruleImageSecret.At(images, "Secret %q has the type %s, but the kubelet and Flux need %s",
+			secret.Name, cmp.Or(secret.Type, opaqueType), dockerConfigType).
 			WithHint("create it with kubectl create secret docker-registry"))
 	}
 	if registry.ChartPullSecretName != "" && registry.ChartPullSecretName == registry.ImagePullSecretName {
-		c.Add(ruleSecretShared.At(charts, "Secret %q is the image pull Secret too, and cannot be both %s and %s", registry.ChartPullSecretName, opaqueType, dockerConfigType).
+		c.Add(ruleSecretShared.At(charts, "Secret %q is the image pull Secret too, and cannot be both %s and %s",
+			registry.ChartPullSecretName, opaqueType, dockerConfigType).
 			WithHint("create a second Secret with OCI_ACCESS_TOKEN, or with OCI_USERNAME and OCI_PASSWORD").WithRelated(images))
 		return
 	}
 	switch secret := c.secret(registry.ChartPullSecretName, charts); {
 	case secret == nil:
 	case cmp.Or(secret.Type, opaqueType) != opaqueType:
-		c.Add(ruleChartSecret.At(charts, "Secret %q has the type %s, but the Cluster API operator needs %s", secret.Name, secret.Type, opaqueType).
+		c.Add(ruleChartSecret.At(charts, "Secret %q has the type %s, but the Cluster API operator needs %s",
+			secret.Name, secret.Type, opaqueType).
 			WithHint("create it with kubectl create secret generic"))
 	case !secret.has("OCI_ACCESS_TOKEN") && (!secret.has("OCI_USERNAME") || !secret.has("OCI_PASSWORD")):
 		c.Add(ruleChartSecret.At(charts, "Secret %q lacks the keys with which the Cluster API operator logs in", secret.Name).
@@ -42,7 +45,8 @@ func (c *checker) secret(name string, path *field.Path) *Secret {
 	switch {
 	case found.read != nil:
 	case found.elsewhere != "":
-		c.Add(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it", name, found.elsewhere).
+		c.Add(ruleSecretElsewhere.At(path, "Secret %q is in namespace %s, but the operator reads only its own and goes on without it",
+			name, found.elsewhere).
 			WithHint("create it in %s", OperatorNamespace))
 	default:
 		c.Add(ruleSecretMissing.At(path, "Secret %q is not among those given; without it only public images and charts are pulled", name).

@@ -50,7 +50,8 @@ func (c *checker) storage(storage Storage, path *field.Path) {
 
 func (c *checker) classExists(name string, path *field.Path) {
 	if isName(name) && c.classes.lacks(name) {
-		c.Add(check.Suggest(ruleClassUnknown.At(path, "there is no StorageClass %q, so its volumes stay Pending", name), name, c.classes.names))
+		c.Add(check.Suggest(ruleClassUnknown.At(path, "there is no StorageClass %q, so its volumes stay Pending",
+			name), name, c.classes.names))
 	}
 }
 
@@ -58,10 +59,12 @@ func (c *checker) snapshots(class string, path *field.Path) {
 	switch provisioner := c.provisioner(class); {
 	case provisioner == "":
 	case neverSnapshots(provisioner):
-		c.Add(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot", class, provisioner).
+		c.Add(ruleNoSnapshots.At(path, "class %q is on %s, which cannot snapshot, so tenant machines get no disk to boot",
+			class, provisioner).
 			WithHint("name a CSI class with snapshots here; a node-local one can still serve as etcdClassName"))
 	case c.snapshotClasses.given() && c.snapshotClassOf[provisioner] == "":
-		c.Add(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot", provisioner, class).
+		c.Add(ruleNoSnapshots.At(path, "no VolumeSnapshotClass has the driver %s of class %q, so tenant machines get no disk to boot",
+			provisioner, class).
 			WithHint("create one, or name a class that can snapshot"))
 	}
 }
@@ -81,7 +84,8 @@ func (c *checker) claimSets(storage Storage, parent *field.Path) {
 			WithHint("add a set with accessModes [ReadWriteOnce] and volumeMode Filesystem").WithRelated(parent.Child("tenantClassName")))
 	}
 	if len(sets) > 0 && sets[0].VolumeMode == VolumeBlock {
-		c.Add(ruleBlockFirst.At(path.Index(0).Child("volumeMode"), "the first set is CDI's default, and with Block its importer fails on a permission error").
+		c.Add(ruleBlockFirst.At(path.Index(0).Child("volumeMode"),
+			"the first set is CDI's default, and with Block its importer fails on a permission error").
 			WithHint("put a Filesystem set first"))
 	}
 	const alone = "ReadWriteOncePod"

@@ -19,7 +19,8 @@ func (c *checker) subnets(l layout) {
 		c.room(subnet.network)
 		c.gateway(subnet.Gateway, subnet.at.Child("gateway"), subnet.network)
 		if len(subnet.prefixes) > 1 && len(parseAddresses(subnet.Gateway)) == 1 {
-			c.Add(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families", subnet.Gateway).
+			c.Add(ruleGatewayFamily.At(subnet.at.Child("gateway"), "%s is the next hop of only one of the subnet's two IP families",
+				subnet.Gateway).
 				WithFix(finding.Set(commaJoined(subnet.gateways)), "give both, as in VALUE").WithRelated(subnet.path))
 		}
 		c.exclusions(subnet)
@@ -62,7 +63,8 @@ func (c *checker) gatewayExcluded(subnet providerSubnet) {
 		inside := slices.ContainsFunc(subnet.spans(), func(s span) bool { return s.Range.Contains(gateway) })
 		if inside && !subnet.excluded.set.Overlaps(single(gateway)) {
 			c.Add(ruleGatewayNotExcluded.At(subnet.excluded.path, "excludeIPs leaves out gateway %s, so it may miss other addresses that are in use", gateway).
-				WithFix(finding.Insert(gateway).At(subnet.at.Child("excludeIPs")), "add VALUE and all else that is assigned on the segment").WithRelated(subnet.at.Child("gateway")))
+				WithFix(finding.Insert(gateway).At(subnet.at.Child("excludeIPs")),
+					"add VALUE and all else that is assigned on the segment").WithRelated(subnet.at.Child("gateway")))
 		}
 	}
 }
@@ -80,19 +82,24 @@ func (c *checker) allocatable(subnet providerSubnet, management rangeList) {
 				WithHint("exclude only what is in use").WithRelated(subnet.path))
 		}
 		if shared, node, ok := firstShared(free, c.nodeIPs); ok {
-			c.Add(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it", shared.From(), node).
-				WithFix(finding.Insert(shared.From()).At(subnet.at.Child("excludeIPs")), "add VALUE, and any other node address in "+prefix.String()).WithRelated(subnet.path))
+			c.Add(ruleAddressNotExcluded.At(path, "%s is the address of node %s but is not excluded, so a tenant may be given it",
+				shared.From(), node).
+				WithFix(finding.Insert(shared.From()).At(subnet.at.Child("excludeIPs")),
+					"add VALUE, and any other node address in "+prefix.String()).WithRelated(subnet.path))
 		} else if node, ok := c.nodeIPs.FirstOverlap(whole); ok {
-			c.Add(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s", node.Label, short(node.Range), prefix).
+			c.Add(ruleSegmentShared.At(path, "node %s has its address %s on the provider segment %s",
+				node.Label, short(node.Range), prefix).
 				WithHint("make sure that it is not on the interface that the bridge takes").WithRelated(subnet.path))
 		}
 		if shared, pool, ok := firstShared(free, management.set); ok {
 			text := netplan.Format(shared, exclusionSpelling)
 			c.Add(ruleAddressNotExcluded.At(path, "%s is in the management pool but is not excluded, so a tenant may be given it", text).
-				WithFix(finding.Insert(text).At(subnet.at.Child("excludeIPs")), "add VALUE, or move the pool to a segment of its own").WithRelated(subnet.path, pool.path))
+				WithFix(finding.Insert(text).At(subnet.at.Child("excludeIPs")), "add VALUE, or move the pool to a segment of its own").
+				WithRelated(subnet.path, pool.path))
 		} else if pool, ok := management.set.FirstOverlap(whole); ok {
 			c.Add(ruleSegmentShared.At(path, "the management pool has %s on the provider segment %s", short(pool.Range), prefix).
-				WithHint("a segment of its own keeps operators' Services apart from tenant egress").WithRelated(subnet.path, pool.Label.path))
+				WithHint("a segment of its own keeps operators' Services apart from tenant egress").
+				WithRelated(subnet.path, pool.Label.path))
 		}
 	}
 }
@@ -120,7 +127,8 @@ func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
 		case name == "ovn-default" || name == "join" || name == "ovn-cluster":
 			c.Add(ruleNameReserved.At(at, "%q is the name of one of Kube-OVN's own objects", name).WithHint("rename the subnet"))
 		case isName(name) && name[0] <= '9':
-			c.Add(ruleNameReserved.At(at, "%q starts with a digit, which Kube-OVN's Subnet CRD refuses", name).WithHint("start it with a letter"))
+			c.Add(ruleNameReserved.At(at, "%q starts with a digit, which Kube-OVN's Subnet CRD refuses", name).
+				WithHint("start it with a letter"))
 		}
 		names = append(names, name)
 	}
@@ -128,7 +136,8 @@ func (c *checker) subnetNames(net *Networking, l layout, path *field.Path) {
 		return
 	}
 	if seen[ExternalSubnetName] == nil {
-		c.Add(ruleNoExternalSubnet.At(path.Child("providerNetworks"), "no subnet is named %q, so tenant VPCs get no outside access", ExternalSubnetName).
+		c.Add(ruleNoExternalSubnet.At(path.Child("providerNetworks"),
+			"no subnet is named %q, so tenant VPCs get no outside access", ExternalSubnetName).
 			WithHint("give one subnet that name; it need not be the default"))
 	}
 	if net.DefaultProviderSubnet != "" && seen[net.DefaultProviderSubnet] == nil {

@@ -114,11 +114,13 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 	for i, user := range tenancy.Users {
 		c.subjectName(user, users.Index(i).Child("name"))
 		if user.accountNamespace() == kubeSystem {
-			c.Add(ruleKubeSystemUser.At(users.Index(i).Child("name"), "%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
+			c.Add(ruleKubeSystemUser.At(users.Index(i).Child("name"),
+				"%s has no effect, as Capsule never takes kube-system's ServiceAccounts as users", user.describe()).
 				WithHint(leaveKubeSystem))
 		}
 	}
-	c.Add(c.ownerFaults.get(fmt.Sprintf("%s %q", users, tenancy.Users), func() finding.List { return c.owners.check(tenancy.Users, users) })...)
+	c.Add(c.ownerFaults.get(fmt.Sprintf("%s %q",
+		users, tenancy.Users), func() finding.List { return c.owners.check(tenancy.Users, users) })...)
 	for i, administrator := range tenancy.Administrators {
 		at := path.Child("administrators").Index(i)
 		c.subjectName(administrator, at.Child("name"))
@@ -126,13 +128,15 @@ func (c *checker) tenancy(given *MultiTenancy, path *field.Path) {
 			c.Add(ruleAdministratorTooBroad.At(at, "%s is an administrator, so %s owns every Tenant", administrator.describe(), everyone).
 				WithHint("name a group that holds only the platform's operators"))
 		} else if tenant, ok := c.owners.tenant[administrator]; ok {
-			c.Add(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too", administrator.describe(), tenant).
+			c.Add(ruleAdministratorOwns.At(at, "%s owns Tenant %s, and as an administrator would own every other too",
+				administrator.describe(), tenant).
 				WithHint("keep administrators for platform operators and GitOps accounts"))
 		}
 	}
 	c.ignoredGroups(tenancy, path.Child("ignoreUserWithGroups"))
 	if tenancy.AllowServiceAccountPromotion {
-		c.Add(rulePromotion.At(path.Child("allowServiceAccountPromotion"), "Tenant owners can make ServiceAccounts owners that this spec never names"))
+		c.Add(rulePromotion.At(path.Child("allowServiceAccountPromotion"),
+			"Tenant owners can make ServiceAccounts owners that this spec never names"))
 	}
 }
 

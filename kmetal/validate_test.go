@@ -26,11 +26,19 @@ var specCases = []specCase{
 	{"pinned setting", "MT.forceTenantPrefix = true", "field/unknown MT.forceTenantPrefix"},
 	{"no provider networks", "networking.providerNetworks = []", "field/required networking.providerNetworks"},
 	{"no subnets hides the rules on names", "NET0.subnets = []", "field/required NET0.subnets"},
-	{"one bad type hides nothing else", "SUB1.vlanID = x; networking.defaultProviderSubnet = wan", "field/type SUB1.vlanID; default-subnet-unknown networking.defaultProviderSubnet"},
+	{
+		"one bad type hides nothing else",
+		"SUB1.vlanID = x; networking.defaultProviderSubnet = wan",
+		"field/type SUB1.vlanID; default-subnet-unknown networking.defaultProviderSubnet",
+	},
 	{"32 exclusions", "SUB0.excludeIPs = " + copies(32, "192.0.2.#"), ""},
 	{"33 exclusions", "SUB0.excludeIPs = " + copies(33, "192.0.2.#"), "field/length SUB0.excludeIPs"},
 	{"65 users", "MT.users = " + copies(65, "{kind: User, name: u#}"), "field/length MT.users"},
-	{"65 blocked ranges", "networking.extraBlockedEgressCIDRs = " + copies(65, "10.9.#.0/24"), "field/length networking.extraBlockedEgressCIDRs"},
+	{
+		"65 blocked ranges",
+		"networking.extraBlockedEgressCIDRs = " + copies(65, "10.9.#.0/24"),
+		"field/length networking.extraBlockedEgressCIDRs",
+	},
 	{"tunnel type in capitals", "OVN.tunnelType = Geneve", "field/enum OVN.tunnelType"},
 	{"stt", "OVN.tunnelType = stt", "tunnel-stt OVN.tunnelType"},
 
@@ -59,9 +67,17 @@ var specCases = []specCase{
 	},
 	{"dual pods only", "OVN.podCIDR = fd00:48::/64,10.48.0.0/16", "dual-stack OVN.podCIDR; families-differ networking.serviceCIDR"},
 	{"two of one family", "OVN.podCIDR = 10.48.0.0/16,10.49.0.0/16", "field/format OVN.podCIDR"},
-	{"each half is checked", "SUB0.cidrBlock = 192.0.2.0/26,fe80::/64", "reserved-range SUB0.cidrBlock; dual-stack SUB0.cidrBlock; gateway-family-missing SUB0.gateway"},
+	{
+		"each half is checked",
+		"SUB0.cidrBlock = 192.0.2.0/26,fe80::/64",
+		"reserved-range SUB0.cidrBlock; dual-stack SUB0.cidrBlock; gateway-family-missing SUB0.gateway",
+	},
 	{"blocked address", "networking.extraBlockedEgressCIDRs = [10.1.1.1]", "field/format networking.extraBlockedEgressCIDRs[0]"},
-	{"blocked twice", "networking.extraBlockedEgressCIDRs = [192.0.2.0/27, 192.0.2.0/24]", "blocked-already networking.extraBlockedEgressCIDRs[0]"},
+	{
+		"blocked twice",
+		"networking.extraBlockedEgressCIDRs = [192.0.2.0/27, 192.0.2.0/24]",
+		"blocked-already networking.extraBlockedEgressCIDRs[0]",
+	},
 
 	{"network name of 12", "NET0.name = abcdefghijkl", ""},
 	{"network name of 13", "NET0.name = abcdefghijklm", "field/length NET0.name"},
@@ -74,7 +90,11 @@ var specCases = []specCase{
 	{"grandparent of a network", "NET0.interface = eno3.7.8", "interface-is-parent NET1.interface"},
 	{"a prefix is no parent", "NET1.interface = bond", ""},
 	{"auto-create", "NET0.autoCreateVLANSubinterface = true", ""},
-	{"auto-create with tag 4095", "NET0.autoCreateVLANSubinterface = true; NET0.interface = bond0.4095", "auto-create-without-tag NET0.autoCreateVLANSubinterface"},
+	{
+		"auto-create with tag 4095",
+		"NET0.autoCreateVLANSubinterface = true; NET0.interface = bond0.4095",
+		"auto-create-without-tag NET0.autoCreateVLANSubinterface",
+	},
 	{"double tag", "SUB0.vlanID = 120", "vlan-double-tag SUB0.vlanID"},
 	{"VLAN 4094", "SUB1.vlanID = 4094", ""},
 	{"VLAN 4095 is reported once", "SUB0.vlanID = 4095", "field/range SUB0.vlanID"},
@@ -87,7 +107,11 @@ var specCases = []specCase{
 	{"subnet name of 64", "SUB1.name = " + strings.Repeat("a", 64), "field/length SUB1.name"},
 	{"no external", "SUB0.name = wan; networking.defaultProviderSubnet = wan", "no-external-subnet networking.providerNetworks"},
 	{"default is a network", "networking.defaultProviderSubnet = public", "default-subnet-unknown networking.defaultProviderSubnet"},
-	{"subnets overlap", "SUB1.cidrBlock = 192.0.2.0/24; SUB1.gateway = 192.0.2.254; SUB1.excludeIPs = [192.0.2.254]", "subnet-overlap SUB1.cidrBlock"},
+	{
+		"subnets overlap",
+		"SUB1.cidrBlock = 192.0.2.0/24; SUB1.gateway = 192.0.2.254; SUB1.excludeIPs = [192.0.2.254]",
+		"subnet-overlap SUB1.cidrBlock",
+	},
 	{"subnet in pod range", "OVN.podCIDR = 172.22.128.0/17", "subnet-overlap SUB1.cidrBlock"},
 	{"exclusion with a hyphen", "SUB0.excludeIPs = [192.0.2.1-192.0.2.9]", "field/format SUB0.excludeIPs[0]"},
 	{"exclusion reversed", "SUB0.excludeIPs = [192.0.2.9..192.0.2.1]", "range-ends SUB0.excludeIPs[0]"},
@@ -112,12 +136,28 @@ var specCases = []specCase{
 
 	{"one class for both", "storage.tenantClassName = platform", "storage-class-shared storage.tenantClassName"},
 	{"a name is no provisioner", "storage.etcdClassName = local-path", ""},
-	{"block first", "storage.tenantClaimPropertySets[0].volumeMode = Block", "claim-set-block-first storage.tenantClaimPropertySets[0].volumeMode"},
+	{
+		"block first",
+		"storage.tenantClaimPropertySets[0].volumeMode = Block",
+		"claim-set-block-first storage.tenantClaimPropertySets[0].volumeMode",
+	},
 	{"block second", "storage.tenantClaimPropertySets[1] = {accessModes: [ReadWriteMany], volumeMode: Block}", ""},
-	{"nine sets", "storage.tenantClaimPropertySets = " + copies(9, "{accessModes: [ReadWriteOnce]}"), "field/length storage.tenantClaimPropertySets"},
-	{"modes conflict", "storage.tenantClaimPropertySets[0].accessModes[1] = ReadWriteOncePod", "access-modes-conflict storage.tenantClaimPropertySets[0].accessModes"},
+	{
+		"nine sets",
+		"storage.tenantClaimPropertySets = " + copies(9, "{accessModes: [ReadWriteOnce]}"),
+		"field/length storage.tenantClaimPropertySets",
+	},
+	{
+		"modes conflict",
+		"storage.tenantClaimPropertySets[0].accessModes[1] = ReadWriteOncePod",
+		"access-modes-conflict storage.tenantClaimPropertySets[0].accessModes",
+	},
 	{"no cluster class", "clusterClass = null", "cluster-class-missing clusterClass"},
-	{"empty cluster class", "clusterClass = {}", "snapshot-class-missing CC.dataVolume.volumeSnapshotClass; container-disk-tag-missing CC.kubeadm.containerDisk.tag"},
+	{
+		"empty cluster class",
+		"clusterClass = {}",
+		"snapshot-class-missing CC.dataVolume.volumeSnapshotClass; container-disk-tag-missing CC.kubeadm.containerDisk.tag",
+	},
 	{"values are a list", "clusterClass.values = [a]", "field/type clusterClass.values"},
 	{"tier off", "CC.kubeadm = null; CC.tiers.kubeadm.enabled = false; CC.anything = [1]", ""},
 	{"tag is a number", "CC.kubeadm.containerDisk.tag = 1.35", "cluster-class-value-type CC.kubeadm.containerDisk.tag"},
@@ -138,14 +178,30 @@ var specCases = []specCase{
 	{"pools clear of both", "TENANTS = [172.22.8.64/26, 172.22.9.1-172.22.9.254, 'fd00:8::/120']", ""},
 	{"bare account", "MT.administrators[0] = {kind: ServiceAccount, name: flux}", "service-account-name MT.administrators[0].name"},
 	{"singular group", "MT.users[0].name = system:serviceaccount:robots", "service-account-group MT.users[0].name"},
-	{"kube-system account", "MT.users[1] = {kind: ServiceAccount, name: 'system:serviceaccount:kube-system:x'}", "kube-system-user MT.users[1].name"},
+	{
+		"kube-system account",
+		"MT.users[1] = {kind: ServiceAccount, name: 'system:serviceaccount:kube-system:x'}",
+		"kube-system-user MT.users[1].name",
+	},
 	{"kube-system group", "MT.users[0].name = system:serviceaccounts:kube-system", "kube-system-user MT.users[0].name"},
 	{"one account as a group", "MT.users[0].name = system:serviceaccounts:robots:a", "service-account-group MT.users[0].name"},
-	{"accounts of no namespace", "MT.administrators[0].name = 'system:serviceaccounts:'", "service-account-group MT.administrators[0].name"},
+	{
+		"accounts of no namespace",
+		"MT.administrators[0].name = 'system:serviceaccounts:'",
+		"service-account-group MT.administrators[0].name",
+	},
 	{"ignored through a wider group", "MT.ignoreUserWithGroups = ['system:serviceaccounts']", "group-ignored MT.ignoreUserWithGroups[0]"},
 	{"everybody ignored", "MT.ignoreUserWithGroups = ['system:authenticated']", "group-ignored MT.ignoreUserWithGroups[0]"},
-	{"a narrower group ignored", "MT.users[0].name = system:serviceaccounts; MT.ignoreUserWithGroups = ['system:serviceaccounts:ops']", ""},
-	{"listed and ignored", "MT.ignoreUserWithGroups = [a, 'system:serviceaccounts:tenant-robots']", "group-ignored MT.ignoreUserWithGroups[1]"},
+	{
+		"a narrower group ignored",
+		"MT.users[0].name = system:serviceaccounts; MT.ignoreUserWithGroups = ['system:serviceaccounts:ops']",
+		"",
+	},
+	{
+		"listed and ignored",
+		"MT.ignoreUserWithGroups = [a, 'system:serviceaccounts:tenant-robots']",
+		"group-ignored MT.ignoreUserWithGroups[1]",
+	},
 	{"promotion", "MT.allowServiceAccountPromotion = true", "service-account-promotion MT.allowServiceAccountPromotion"},
 
 	{"console on the last address", "console.address = 172.22.0.219", ""},
@@ -155,7 +211,11 @@ var specCases = []specCase{
 	{"a broken pool is no missing pool", "networking.loadBalancer.management = x", "field/type networking.loadBalancer.management"},
 	{"empty console", "console = {}", "console-plain-http console.tls"},
 	{"no name at all", "console = {tls: {}}", "certificate-name console.tls"},
-	{"host names", "console.tls.dnsNames = ['*.Example.org', 'https://a.org', 10.0.0.1]", "certificate-name console.tls.dnsNames[1]; certificate-name console.tls.dnsNames[2]"},
+	{
+		"host names",
+		"console.tls.dnsNames = ['*.Example.org', 'https://a.org', 10.0.0.1]",
+		"certificate-name console.tls.dnsNames[1]; certificate-name console.tls.dnsNames[2]",
+	},
 	{"kmetal-ca as Issuer", "console.tls.issuerRef.kind = Issuer", "issuer-kind console.tls.issuerRef.kind"},
 	{"own Issuer", "console.tls.issuerRef = {kind: Issuer, name: own}", "issuer-namespaced console.tls.issuerRef.kind"},
 	{"one Secret", "registry.chartPullSecretName = registry-images", "secret-shared registry.chartPullSecretName"},
@@ -165,16 +225,19 @@ var specCases = []specCase{
 		"field/format kubevirt.permittedHostDevices[0].pciVendorSelector; field/format kubevirt.permittedHostDevices[0].resourceName",
 	},
 	{
-		"PCI device twice", "kubevirt.permittedHostDevices = [{pciVendorSelector: '10de:20b5', resourceName: a.io/a}, {pciVendorSelector: '10DE:20B5', resourceName: a.io/b}]",
+		"PCI device twice",
+		"kubevirt.permittedHostDevices = [{pciVendorSelector: '10de:20b5', resourceName: a.io/a}, {pciVendorSelector: '10DE:20B5', resourceName: a.io/b}]",
 		"device-repeated kubevirt.permittedHostDevices[1].pciVendorSelector",
 	},
 	{
-		"mediated device twice", "kubevirt.mediatedDevices = [{mdevNameSelector: GRID A, resourceName: a.io/a}, {mdevNameSelector: GRID_A, resourceName: a.io/b}]",
+		"mediated device twice",
+		"kubevirt.mediatedDevices = [{mdevNameSelector: GRID A, resourceName: a.io/a}, {mdevNameSelector: GRID_A, resourceName: a.io/b}]",
 		"device-repeated kubevirt.mediatedDevices[1].mdevNameSelector",
 	},
 	{"bad label", "placement.nodeSelector = {a: b c}", "field/format placement.nodeSelector[a]"},
 	{
-		"tolerations", "placement.tolerations = [{value: a}, {key: a, operator: Exists, value: b}, {key: a, tolerationSeconds: 0}, {operator: Exists}]",
+		"tolerations",
+		"placement.tolerations = [{value: a}, {key: a, operator: Exists, value: b}, {key: a, tolerationSeconds: 0}, {operator: Exists}]",
 		"toleration-invalid placement.tolerations[0].operator; toleration-invalid placement.tolerations[1].value; toleration-invalid placement.tolerations[2].tolerationSeconds",
 	},
 }
@@ -239,7 +302,11 @@ func TestNilIsAFinding(t *testing.T) {
 	} {
 		assert.Equal(t, "field/required ", places(findings))
 	}
-	assert.Equal(t, "field/required metadata.name; field/required networking; field/required storage", places(kmetal.Validate(&kmetal.KMetal{}, cluster(t))))
+	assert.Equal(
+		t,
+		"field/required metadata.name; field/required networking; field/required storage",
+		places(kmetal.Validate(&kmetal.KMetal{}, cluster(t))),
+	)
 }
 
 func TestDefault(t *testing.T) {
@@ -273,7 +340,11 @@ func TestConvertAndScheme(t *testing.T) {
 
 func TestClusterClassSettings(t *testing.T) {
 	settings, findings := platformWith(t, "CC.tiers.kubeadm.enabled = 'false'").Spec.ClusterClass.Settings()
-	assert.Equal(t, kmetal.ClusterClassSettings{VolumeSnapshotClass: "platform-snapshots", KubeadmEnabled: true, ContainerDiskTag: "v1.35.2"}, settings)
+	assert.Equal(
+		t,
+		kmetal.ClusterClassSettings{VolumeSnapshotClass: "platform-snapshots", KubeadmEnabled: true, ContainerDiskTag: "v1.35.2"},
+		settings,
+	)
 	assert.Equal(t, "cluster-class-value-type values.tiers.kubeadm.enabled", places(findings))
 
 	platform := platformWith(t, "")

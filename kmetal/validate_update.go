@@ -42,9 +42,11 @@ func ValidateValuesUpdate(values, old *Values) finding.List {
 	case was == nil:
 		return nil
 	case spec == nil:
-		return finding.List{ruleObjectDropped.At(path, "the chart no longer creates KMetal %q, so %s", old.KMetal.name(), fate).WithHint("restore the spec")}
+		return finding.List{ruleObjectDropped.At(path, "the chart no longer creates KMetal %q, so %s", old.KMetal.name(), fate).
+			WithHint("restore the spec")}
 	case values.KMetal.name() != old.KMetal.name():
-		return finding.List{ruleObjectDropped.At(field.NewPath("kmetal", "name"), "the chart creates a new object in place of KMetal %q, so %s", old.KMetal.name(), fate).
+		return finding.List{ruleObjectDropped.At(field.NewPath("kmetal", "name"),
+			"the chart creates a new object in place of KMetal %q, so %s", old.KMetal.name(), fate).
 			WithHint("keep the name")}
 	}
 	return specChanges(spec, was, path).findings
@@ -100,7 +102,8 @@ func specChanges(spec, old *Spec, path *field.Path) changes {
 	for i, administrator := range orZero(spec.MultiTenancy).Administrators {
 		if everyone, ok := everyoneIn[administrator]; ok && !were.Has(administrator) {
 			c.report(finding.Dangerous, ruleEveryoneAdministers.At(path.Child("multiTenancy", "administrators").Index(i),
-				"%s becomes an administrator, so %s owns every Tenant", administrator.Name, everyone).WithHint("name a group of administrators"))
+				"%s becomes an administrator, so %s owns every Tenant", administrator.Name, everyone).
+				WithHint("name a group of administrators"))
 		}
 	}
 	return c
@@ -142,7 +145,8 @@ func (c *changes) blocked(now, was layout) {
 func (c *changes) clusterRanges(now, was layout, path *field.Path) {
 	if !c.compare(ruleRangeChanged, now.pods.path, "podCIDR", commaJoined(now.pods.prefixes), commaJoined(was.pods.prefixes),
 		"what runs on the overlay keeps its old addresses") {
-		c.compare(ruleRangeChanged, path.Child("kubeOVN", "podGateway"), "podGateway", commaJoined(now.pods.gateways), commaJoined(was.pods.gateways),
+		c.compare(ruleRangeChanged, path.Child("kubeOVN", "podGateway"), "podGateway",
+			commaJoined(now.pods.gateways), commaJoined(was.pods.gateways),
 			"what runs on the overlay keeps its old route")
 	}
 	c.compare(ruleRangeChanged, now.services.path, "serviceCIDR", commaJoined(now.services.prefixes), commaJoined(was.services.prefixes),
@@ -151,7 +155,8 @@ func (c *changes) clusterRanges(now, was layout, path *field.Path) {
 
 func (c *changes) links(net, old *Networking, path *field.Path) {
 	const tunnels = "tenant traffic stops until every node has switched"
-	c.compare(ruleLinkChanged, path.Child("kubeOVN", "tunnelInterface"), "tunnelInterface", net.KubeOVN.TunnelInterface, old.KubeOVN.TunnelInterface, tunnels)
+	c.compare(ruleLinkChanged, path.Child("kubeOVN", "tunnelInterface"), "tunnelInterface",
+		net.KubeOVN.TunnelInterface, old.KubeOVN.TunnelInterface, tunnels)
 	c.compare(ruleLinkChanged, path.Child("kubeOVN", "tunnelType"), "tunnelType",
 		string(cmp.Or(net.KubeOVN.TunnelType, TunnelGeneve)), string(cmp.Or(old.KubeOVN.TunnelType, TunnelGeneve)), tunnels)
 
@@ -185,7 +190,8 @@ func (c *changes) subnets(subnets, old []providerSubnet, path *field.Path) {
 		}
 		const harm = "tenants that hold an address there may be cut off"
 		c.compare(ruleSubnetChanged, now.path, "cidrBlock", commaJoined(now.prefixes), commaJoined(was.prefixes), harm)
-		c.compare(ruleSubnetChanged, now.at.Child("gateway"), "gateway", commaJoined(parseAddresses(now.Gateway)), commaJoined(parseAddresses(was.Gateway)), harm)
+		c.compare(ruleSubnetChanged, now.at.Child("gateway"), "gateway",
+			commaJoined(parseAddresses(now.Gateway)), commaJoined(parseAddresses(was.Gateway)), harm)
 		c.compare(ruleSubnetChanged, now.at.Child("vlanID"), "vlanID", strconv.Itoa(int(now.VLANID)), strconv.Itoa(int(was.VLANID)), harm)
 		c.compare(ruleSubnetChanged, now.at.Child("name"), "the subnet's provider network", now.provider.Name, was.provider.Name, harm)
 	}
@@ -201,7 +207,8 @@ func (c *changes) pool(now, was rangeList) {
 			for i, r := range lost {
 				texts[i] = short(r)
 			}
-			c.report(finding.Disruptive, rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it", before.Label.owner, check.Some(texts)).
+			c.report(finding.Disruptive, rulePoolShrunk.At(now.path, "%s loses %s; a Service with an address there loses it",
+				before.Label.owner, check.Some(texts)).
 				WithHint("check first that no Service has one"))
 		}
 	}
@@ -209,10 +216,12 @@ func (c *changes) pool(now, was rangeList) {
 
 func (c *changes) storage(now, was Storage, path *field.Path) {
 	const harm = "existing volumes stay on the old class"
-	c.compare(ruleClassChanged, path.Child("underclusterClassName"), "the undercluster class", now.UnderclusterClassName, was.UnderclusterClassName,
+	c.compare(ruleClassChanged, path.Child("underclusterClassName"), "the undercluster class",
+		now.UnderclusterClassName, was.UnderclusterClassName,
 		"golden images and root disks stay on the old class")
 	c.compare(ruleClassChanged, path.Child("etcdClassName"), "the etcd class", now.etcdClass(), was.etcdClass(), harm)
-	c.compare(ruleClassChanged, path.Child("tenantClassName"), "the tenant class", now.TenantClassName, was.TenantClassName, harm+", and quotas go by class name")
+	c.compare(ruleClassChanged, path.Child("tenantClassName"), "the tenant class",
+		now.TenantClassName, was.TenantClassName, harm+", and quotas go by class name")
 }
 
 func (c *changes) users(users, old []Subject, path *field.Path) {

@@ -27,14 +27,30 @@ var updateCases = []specCase{
 	{"pool shrunk", "TENANTS = [172.22.8.65-172.22.8.127]", "update-pool TENANTS"},
 	{"pool removed", "networking.loadBalancer.management = null", "update-pool MGMT"},
 	{"tenant class", "storage.tenantClassName = b", "update-storage-class storage.tenantClassName"},
-	{"etcd follows", "storage.underclusterClassName = b", "update-storage-class storage.underclusterClassName; update-storage-class storage.etcdClassName"},
+	{
+		"etcd follows",
+		"storage.underclusterClassName = b",
+		"update-storage-class storage.underclusterClassName; update-storage-class storage.etcdClassName",
+	},
 	{"user dropped", "multiTenancy = null", "update-user-dropped MT.users"},
 	{"one central node of three", "OVN.centralNodes = [rack1-a, rack1-b, new]", ""},
 	{"two central nodes of three", "OVN.centralNodes = [rack1-a, new, newer]", "update-central-nodes OVN.centralNodes"},
 	{"a block narrowed", "networking.extraBlockedEgressCIDRs = [172.22.0.0/25]", "update-unblocked networking.extraBlockedEgressCIDRs"},
-	{"a block that a subnet takes over", "networking.extraBlockedEgressCIDRs = []; NET1.subnets[1] = {name: lab, cidrBlock: 172.22.0.0/24}", ""},
-	{"all pods administer", "MT.administrators[1] = {kind: Group, name: 'system:serviceaccounts'}", "update-administrators MT.administrators[1]"},
-	{"everyone administers", "MT.administrators[1] = {kind: Group, name: 'system:authenticated'}", "update-administrators MT.administrators[1]"},
+	{
+		"a block that a subnet takes over",
+		"networking.extraBlockedEgressCIDRs = []; NET1.subnets[1] = {name: lab, cidrBlock: 172.22.0.0/24}",
+		"",
+	},
+	{
+		"all pods administer",
+		"MT.administrators[1] = {kind: Group, name: 'system:serviceaccounts'}",
+		"update-administrators MT.administrators[1]",
+	},
+	{
+		"everyone administers",
+		"MT.administrators[1] = {kind: Group, name: 'system:authenticated'}",
+		"update-administrators MT.administrators[1]",
+	},
 	{"user widened", "MT.users[0].name = system:serviceaccounts", ""},
 }
 

@@ -63,28 +63,34 @@ func (c *checker) replicas(v *Values) {
 	path := field.NewPath("replicaCount")
 	switch count := orElse(v.ReplicaCount, 1); {
 	case count == 0:
-		c.Add(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithFix(finding.Set(1), "use VALUE"))
+		c.Add(ruleNoReplicas.At(path, "with 0 replicas no operator runs, so nothing is installed or repaired").WithFix(finding.Set(1),
+			"use VALUE"))
 	case count > 1 && !orElse(v.LeaderElection.Enabled, true):
 		c.Add(ruleNoLeaderElection.At(path, "%d replicas without leader election would all reconcile at once", count).
-			WithFix(finding.Set(true).At(field.NewPath("leaderElection", "enabled")), "set leaderElection.enabled to VALUE").WithRelated(field.NewPath("leaderElection", "enabled")))
+			WithFix(finding.Set(true).At(field.NewPath("leaderElection", "enabled")), "set leaderElection.enabled to VALUE").
+			WithRelated(field.NewPath("leaderElection", "enabled")))
 	}
 }
 
 func (c *checker) valueTraps(v *Values) {
 	if !orElse(v.KMetal.KeepOnUninstall, true) {
-		c.Add(ruleNotKept.At(field.NewPath("kmetal", "keepOnUninstall"), "helm uninstall would delete the KMetal object, and with it the whole platform").
+		c.Add(ruleNotKept.At(field.NewPath("kmetal", "keepOnUninstall"),
+			"helm uninstall would delete the KMetal object, and with it the whole platform").
 			WithFix(finding.Remove(), "remove this key"))
 	}
 	if v.Image.Tag != "" {
-		c.Add(ruleImageTag.At(field.NewPath("image", "tag"), "tag %q chooses the version of every component, and not just of the operator", v.Image.Tag).
+		c.Add(ruleImageTag.At(field.NewPath("image", "tag"), "tag %q chooses the version of every component, and not just of the operator",
+			v.Image.Tag).
 			WithFix(finding.Remove(), "remove it, and choose a release with the chart's version"))
 	}
 	if v.Resources.Limits["cpu"] != nil {
-		c.Add(ruleCPULimit.At(field.NewPath("resources", "limits", "cpu"), "a CPU limit throttles the operator, which looks like a stalled install").
+		c.Add(ruleCPULimit.At(field.NewPath("resources", "limits", "cpu"),
+			"a CPU limit throttles the operator, which looks like a stalled install").
 			WithFix(finding.Remove(), "remove it, and raise requests.cpu if need be"))
 	}
 	if v.LogLevel != nil && !slices.Contains([]string{"info", "1", "2"}, v.LogLevel.String()) {
-		c.Add(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).WithHint("use info, 1 or 2"))
+		c.Add(ruleLogLevel.At(field.NewPath("logLevel"), "logLevel %q is not documented", v.LogLevel.String()).
+			WithHint("use info, 1 or 2"))
 	}
 }
 
@@ -135,7 +141,8 @@ func (c *checker) operatorPlacement(v *Values) {
 	selector, tolerations := field.NewPath("nodeSelector"), field.NewPath("tolerations")
 	c.tolerations(v.Tolerations, tolerations)
 	if v.NodeSelector != nil && len(v.NodeSelector) == 0 {
-		c.Add(ruleSelectorNotCleared.At(selector, "Helm merges {} with the default, so the operator still needs the label %s", controlPlaneLabel).
+		c.Add(ruleSelectorNotCleared.At(selector, "Helm merges {} with the default, so the operator still needs the label %s",
+			controlPlaneLabel).
 			WithFix(finding.Set[*int](nil), "write nodeSelector: null to clear it"))
 	}
 	placement := v.placement()
@@ -167,7 +174,8 @@ func (v *Values) placement() Placement {
 func (c *checker) selfManaged(v *Values) {
 	check := func(enabled *bool, block, key, what string) {
 		if !orElse(enabled, true) {
-			c.Add(ruleSelfManaged.At(field.NewPath(block, key), "the chart leaves out %s, which you must supply and keep up with each release", what))
+			c.Add(ruleSelfManaged.At(field.NewPath(block, key),
+				"the chart leaves out %s, which you must supply and keep up with each release", what))
 		}
 	}
 	check(v.CRDs.Install, "crds", "install", "the CustomResourceDefinitions")
@@ -178,7 +186,8 @@ func (c *checker) selfManaged(v *Values) {
 func (c *checker) security(s SecurityValues, path *field.Path) {
 	check := func(loosened bool, at *field.Path, effect string) {
 		if loosened {
-			c.Add(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithFix(finding.Remove(), "remove this key"))
+			c.Add(ruleSecurityLoosened.At(at, "the operator %s, which the chart's defaults do not need", effect).WithFix(finding.Remove(),
+				"remove this key"))
 		}
 	}
 	check(!orElse(s.RunAsNonRoot, true), path.Child("runAsNonRoot"), "may run as root")
@@ -187,5 +196,6 @@ func (c *checker) security(s SecurityValues, path *field.Path) {
 	check(orZero(s.Privileged), path.Child("privileged"), "is privileged")
 	check(orZero(s.AllowPrivilegeEscalation), path.Child("allowPrivilegeEscalation"), "can gain privileges")
 	check(len(s.Capabilities.Add) > 0, path.Child("capabilities", "add"), "gains capabilities")
-	check(s.Capabilities.Drop != nil && !slices.Contains(s.Capabilities.Drop, "ALL"), path.Child("capabilities", "drop"), "keeps capabilities")
+	check(s.Capabilities.Drop != nil && !slices.Contains(s.Capabilities.Drop, "ALL"), path.Child("capabilities", "drop"),
+		"keeps capabilities")
 }

@@ -70,7 +70,8 @@ func PlanChange(old, next *MachineClass, before, after Related) (impact finding.
 		impact.Add(finding.Safe.Effect("the input does not show whether the Secret's %s changes, which would be dangerous", KeyProjectID))
 	}
 	if changes := requestChanges(old, next); changes != nil {
-		impact.Add(finding.Safe.Effect("no machine is replaced, and only new ones are created from the edited class").WithDetails(changes...))
+		impact.Add(finding.Safe.Effect("no machine is replaced, and only new ones are created from the edited class").
+			WithDetails(changes...))
 	}
 	if !reflect.DeepEqual(cmp.Or(old.NodeTemplate, &NodeTemplate{}).VirtualCapacity, cmp.Or(next.NodeTemplate, &NodeTemplate{}).VirtualCapacity) {
 		impact.Add(finding.Safe.Effect("the Nodes that exist get the new nodeTemplate.virtualCapacity too"))
@@ -87,7 +88,8 @@ func planDeletion(class *MachineClass, after Related) (impact finding.Impact) {
 	}
 	if users != nil {
 		slices.Sort(users)
-		impact.Add(finding.Disruptive.Effect("MachineDeployment %s still names it, and so cannot add or replace a machine", check.Some(users)))
+		impact.Add(finding.Disruptive.Effect("MachineDeployment %s still names it, and so cannot add or replace a machine",
+			check.Some(users)))
 	}
 	return impact
 }

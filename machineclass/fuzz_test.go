@@ -62,7 +62,11 @@ func retype(t *rapid.T, spec *machineclass.ProviderSpec, secret *machineclass.Se
 // FuzzParse reads any bytes.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(manifest))
-	f.Add([]byte(manifest + "  bootVolume: {size: 0x10, source: {type: image}}\n  metadata: {a: [1, {b: ~}]}\nnodeTemplate: {capacity: {cpu: 500m}}"))
+	f.Add(
+		[]byte(
+			manifest + "  bootVolume: {size: 0x10, source: {type: image}}\n  metadata: {a: [1, {b: ~}]}\nnodeTemplate: {capacity: {cpu: 500m}}",
+		),
+	)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		class, findings := machineclass.Parse(data)
 		if class == nil {
@@ -93,7 +97,10 @@ func assertStable(t require.TestingT, class *machineclass.MachineClass) {
 	assert.JSONEq(t, string(asJSON), string(again))
 
 	// The converter refuses some control characters, and writes the key "<<" unquoted.
-	if asYAML, err := yaml.JSONToYAML(asJSON); err == nil && !strings.ContainsAny(string(asYAML), "<") && !strings.Contains(string(asJSON), "\u0085") {
+	if asYAML, err := yaml.JSONToYAML(
+		asJSON,
+	); err == nil && !strings.ContainsAny(string(asYAML), "<") &&
+		!strings.Contains(string(asJSON), "\u0085") {
 		_, findings = machineclass.Parse(asYAML)
 		assert.Equal(t, want, testkit.Places(findings), "%s", asYAML)
 	}

@@ -133,7 +133,8 @@ func (c *MachineClass) checkRequestInput(related Related, m merged) finding.List
 	}
 	for _, ref := range c.references() {
 		if found := ref.matches(c, related.Secrets); len(found) > 1 {
-			findings = append(findings, rules.AmbiguousObject.At(ref.path, "%s is given %d times", found[0], len(found)).WithHint("keep one"))
+			findings = append(findings, rules.AmbiguousObject.At(ref.path, "%s is given %d times", found[0], len(found)).
+				WithHint("keep one"))
 		}
 	}
 	return findings

@@ -62,8 +62,9 @@ var (
 	}
 	ruleVolumeTooSmall = finding.Rule{
 		ID: "machineclass/boot-volume-too-small", Severity: finding.Error, Fixes: finding.UnsafeFixes,
-		Summary:     "The boot volume is smaller than its image.",
-		Explanation: "This is checked only when the image's size is given, through Related.ImageSizes or `machineclass request --image-size`.",
+		Summary: "The boot volume is smaller than its image.",
+		Explanation: "This is checked only when the image's size is given, through Related.ImageSizes or `machineclass request " +
+			"--image-size`.",
 	}
 	ruleSnapshotSource = finding.Rule{
 		ID: "machineclass/snapshot-source", Severity: finding.Warning,
@@ -72,8 +73,9 @@ var (
 	}
 	rulePerformanceClass = finding.Rule{
 		ID: "machineclass/performance-class", Severity: finding.Warning,
-		Summary:     "The performance class is not named like a real one.",
-		Explanation: "The provider's document suggests `standard` and `premium`, but STACKIT's classes are named like `storage_premium_perf6`. Nothing checks the name before the server is created.",
+		Summary: "The performance class is not named like a real one.",
+		Explanation: "The provider's document suggests `standard` and `premium`, but STACKIT's classes are named like " +
+			"`storage_premium_perf6`. Nothing checks the name before the server is created.",
 	}
 	ruleNetworking = finding.Rule{
 		ID: "machineclass/networking-one-of", Severity: finding.Error,
@@ -82,13 +84,15 @@ var (
 	}
 	ruleMetroZone = finding.Rule{
 		ID: "machineclass/metro-zone", Severity: finding.Warning,
-		Summary:     "The zone is a metro zone, such as eu01-m.",
-		Explanation: "It is a real zone and the provider takes it, but the provider's document allows only digits after the dash, so other tools may refuse it.",
+		Summary: "The zone is a metro zone, such as eu01-m.",
+		Explanation: "It is a real zone and the provider takes it, but the provider's document allows only digits after the dash, so " +
+			"other tools may refuse it.",
 	}
 	ruleZoneOmitted = finding.Rule{
 		ID: "machineclass/zone-omitted", Severity: finding.Note,
-		Summary:     "There is no availabilityZone.",
-		Explanation: "The server then goes to the region's metro zone, such as eu01-m, unless it boots from an existing volume, whose zone it takes.",
+		Summary: "There is no availabilityZone.",
+		Explanation: "The server then goes to the region's metro zone, such as eu01-m, unless it boots from an existing volume, whose " +
+			"zone it takes.",
 	}
 	ruleZoneOutsideRegion = finding.Rule{
 		ID: "machineclass/zone-outside-region", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
@@ -102,23 +106,27 @@ var (
 	}
 	ruleLabelKeySyntax = finding.Rule{
 		ID: "machineclass/label-key-syntax", Severity: finding.Warning,
-		Summary:     "A label key is not a Kubernetes label key.",
-		Explanation: "The provider takes any mix of letters, digits and `-_./`, but its document asks for at most one slash, after a lower-case DNS subdomain.",
+		Summary: "A label key is not a Kubernetes label key.",
+		Explanation: "The provider takes any mix of letters, digits and `-_./`, but its document asks for at most one slash, after a " +
+			"lower-case DNS subdomain.",
 	}
 	ruleLabelOverwritten = finding.Rule{
 		ID: "machineclass/label-overwritten", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "A label is one that the provider sets itself.",
-		Explanation: "kubernetes.io/machine and kubernetes.io/machineclass are always overwritten with the names of the machine and the class.",
+		Summary: "A label is one that the provider sets itself.",
+		Explanation: "kubernetes.io/machine and kubernetes.io/machineclass are always overwritten with the names of the machine and " +
+			"the class.",
 	}
 	ruleMailDisputed = finding.Rule{
 		ID: "machineclass/mail-disputed", Severity: finding.Warning,
-		Summary:     "The provider and its document disagree on a service account's address.",
-		Explanation: "The document asks for a valid address, read here as a bare RFC 5322 one. The provider's pattern refuses some of those and passes some that are not.",
+		Summary: "The provider and its document disagree on a service account's address.",
+		Explanation: "The document asks for a valid address, read here as a bare RFC 5322 one. " +
+			"The provider's pattern refuses some of those and passes some that are not.",
 	}
 	ruleUserDataOverride = finding.Rule{
 		ID: "machineclass/user-data-override", Severity: finding.Warning,
-		Summary:     "providerSpec.userData is set.",
-		Explanation: "It replaces the Secret's script, which is what joins the node to the cluster, and <<BOOTSTRAP_TOKEN>> and <<MACHINE_NAME>> are filled only in the Secret's.",
+		Summary: "providerSpec.userData is set.",
+		Explanation: "It replaces the Secret's script, which is what joins the node to the cluster, and <<BOOTSTRAP_TOKEN>> and " +
+			"<<MACHINE_NAME>> are filled only in the Secret's.",
 	}
 	ruleCloudConfigHeader = finding.Rule{
 		ID: "machineclass/cloud-config-header", Severity: finding.Warning,
@@ -132,13 +140,15 @@ var (
 	}
 	ruleUUIDCase = finding.Rule{
 		ID: "machineclass/uuid-case", Severity: finding.Warning, Fixes: finding.SafeFixes,
-		Summary:     "A UUID has capital letters.",
-		Explanation: "The provider takes it, but STACKIT's API schema is lower case only. Such a networkId also matches no NIC, so allowedAddresses is never applied.",
+		Summary: "A UUID has capital letters.",
+		Explanation: "The provider takes it, but STACKIT's API schema is lower case only. " +
+			"Such a networkId also matches no NIC, so allowedAddresses is never applied.",
 	}
 	ruleAPILimit = finding.Rule{
 		ID: "machineclass/api-limit", Severity: finding.Warning, Fixes: finding.UnsafeFixes,
-		Summary:     "A value is outside the published schema of STACKIT's API.",
-		Explanation: "The provider does not check this, so the API may refuse the request. A slash in a label key is not reported: the schema forbids it, but the provider and Gardener put such keys on every server.",
+		Summary: "A value is outside the published schema of STACKIT's API.",
+		Explanation: "The provider does not check this, so the API may refuse the request. " +
+			"A slash in a label key is not reported: the schema forbids it, but the provider and Gardener put such keys on every server.",
 	}
 	ruleSecretBase64 = finding.Rule{
 		ID: "machineclass/secret-base64", Severity: finding.Error,
@@ -147,8 +157,9 @@ var (
 	}
 	ruleSecretKeyMissing = finding.Rule{
 		ID: "machineclass/secret-key-missing", Severity: finding.Error,
-		Summary:     "The Secret's project-id or serviceaccount.json is missing or empty.",
-		Explanation: "Two Secrets are merged first, and that of credentialsSecretRef wins. A missing key is reported only when every Secret that the class names is in the input.",
+		Summary: "The Secret's project-id or serviceaccount.json is missing or empty.",
+		Explanation: "Two Secrets are merged first, and that of credentialsSecretRef wins. " +
+			"A missing key is reported only when every Secret that the class names is in the input.",
 	}
 	ruleSecretNoUserData = finding.Rule{
 		ID: "machineclass/secret-no-user-data", Severity: finding.Warning,
@@ -172,7 +183,8 @@ var (
 	}
 	ruleRequestInput = finding.Rule{
 		ID: "machineclass/request-input", Severity: finding.Error,
-		Summary:     "The input lacks something that a create-server request is made from.",
-		Explanation: "A request needs every Secret that the class names, decrypted, and a class name that fits a label. Only the planner reports this.",
+		Summary: "The input lacks something that a create-server request is made from.",
+		Explanation: "A request needs every Secret that the class names, decrypted, and a class name that fits a label. " +
+			"Only the planner reports this.",
 	}
 )

@@ -77,7 +77,8 @@ func (c *MachineClass) checkNodeTemplate() finding.List {
 	var findings finding.List
 	for _, name := range []string{"cpu", "gpu", "memory"} {
 		if _, ok := template.Capacity[name]; !ok && template.Capacity != nil {
-			findings = append(findings, ruleCapacity.At(path.Child("capacity").Key(name), "capacity lacks %s, so machine-controller-manager refuses the class", name).
+			findings = append(findings, ruleCapacity.At(path.Child("capacity").Key(name),
+				"capacity lacks %s, so machine-controller-manager refuses the class", name).
 				WithHint(`give cpu, gpu and memory; write "gpu: 0" for none`))
 		}
 	}
@@ -92,7 +93,8 @@ func (c *MachineClass) checkNodeTemplate() finding.List {
 	} {
 		if pair.value != "" && pair.specValue != "" && pair.value != pair.specValue {
 			findings = append(findings, ruleTemplateMismatch.At(path.Child(pair.name),
-				"%s %q is not providerSpec.%s %q, so the autoscaler plans with a node that it will not get", pair.name, pair.value, pair.specName, pair.specValue).
+				"%s %q is not providerSpec.%s %q, so the autoscaler plans with a node that it will not get",
+				pair.name, pair.value, pair.specName, pair.specValue).
 				WithHint("make the two equal").WithRelated(field.NewPath("providerSpec", pair.specName)))
 		}
 	}

@@ -43,7 +43,8 @@ func (v *BootVolume) checkRisks(path *field.Path) finding.List {
 	class := path.Child("performanceClass")
 	findings := checkAPIName(v.PerformanceClass, class)
 	if findings == nil && v.PerformanceClass != "" && !strings.HasPrefix(v.PerformanceClass, "storage_") {
-		findings = append(findings, rulePerformanceClass.At(class, "%q does not look like one of STACKIT's performance classes", v.PerformanceClass).
+		findings = append(findings, rulePerformanceClass.At(class, "%q does not look like one of STACKIT's performance classes",
+			v.PerformanceClass).
 			WithHint("they are named like storage_premium_perf6"))
 	}
 	if v.Source == nil {
@@ -52,7 +53,8 @@ func (v *BootVolume) checkRisks(path *field.Path) finding.List {
 	source := path.Child("source")
 	switch v.Source.Type {
 	case SourceSnapshot:
-		findings = append(findings, ruleSnapshotSource.At(source.Child("type"), "the provider takes a snapshot, but STACKIT's API lists only image and volume").
+		findings = append(findings, ruleSnapshotSource.At(source.Child("type"),
+			"the provider takes a snapshot, but STACKIT's API lists only image and volume").
 			WithHint("make an image from the snapshot"))
 	case SourceVolume:
 		findings = append(findings, singleResource("volume", source))
@@ -78,7 +80,8 @@ func singleResource(noun string, path *field.Path) finding.Finding {
 
 func checkUUIDCase(id string, path *field.Path) finding.List {
 	if lower := strings.ToLower(id); id != lower && check.Is("uuid", id) {
-		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).WithFix(finding.Set(lower).SafeIf(true), "write VALUE")}
+		return finding.List{ruleUUIDCase.At(path, "UUID %s has capitals, which STACKIT's API schema does not allow", id).
+			WithFix(finding.Set(lower).SafeIf(true), "write VALUE")}
 	}
 	return nil
 }
@@ -113,7 +116,8 @@ func checkMetadata(metadata map[string]json.RawMessage, path *field.Path) findin
 		case raw != nil && !json.Valid(raw):
 			findings = append(findings, rules.Type.At(path.Key(key), "the value of %q is not JSON", key))
 		case json.Unmarshal(raw, &text) == nil && (utf8.RuneCountInString(text) > 255 || strings.ContainsAny(text, "\r\n")):
-			findings = append(findings, ruleAPILimit.At(path.Key(key), "STACKIT's API schema wants the value of %q on one line of at most 255 characters", key))
+			findings = append(findings, ruleAPILimit.At(path.Key(key),
+				"STACKIT's API schema wants the value of %q on one line of at most 255 characters", key))
 		}
 	}
 	return findings

@@ -73,7 +73,8 @@ func (s *ProviderSpec) checkBootSize(path *field.Path, imageSizes map[string]int
 	if s.BootVolume.Size >= needed {
 		return nil
 	}
-	return finding.List{ruleVolumeTooSmall.At(path.Child("bootVolume", "size"), "size %d GB cannot hold image %s, which has %d GB", s.BootVolume.Size, image, needed).
+	return finding.List{ruleVolumeTooSmall.At(path.Child("bootVolume", "size"), "size %d GB cannot hold image %s, which has %d GB",
+		s.BootVolume.Size, image, needed).
 		WithFix(finding.Set(needed), "set size to VALUE or more").WithRelated(imagePath)}
 }
 
@@ -86,7 +87,8 @@ func (n *Networking) check(path *field.Path) finding.List {
 		sets = "neither networkId nor nicIds"
 	}
 	return finding.List{ruleNetworking.At(path, "networking sets %s, but the provider needs exactly one", sets).
-		WithHint("set networkId alone, unless the class is for a single machine").WithRelated(path.Child("networkId"), path.Child("nicIds"))}
+		WithHint("set networkId alone, unless the class is for a single machine").
+		WithRelated(path.Child("networkId"), path.Child("nicIds"))}
 }
 
 func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
@@ -105,7 +107,8 @@ func (s *ProviderSpec) checkZone(path *field.Path) finding.List {
 		findings = append(findings, ruleMetroZone.At(at, "the provider takes the metro zone %q, but its document allows only numbered zones", s.AvailabilityZone))
 	}
 	if region != s.Region && check.Is("stackit-region", s.Region) {
-		findings = append(findings, ruleZoneOutsideRegion.At(at, "zone %q is not in region %q, so STACKIT will not find it", s.AvailabilityZone, s.Region).
+		findings = append(findings, ruleZoneOutsideRegion.At(at, "zone %q is not in region %q, so STACKIT will not find it",
+			s.AvailabilityZone, s.Region).
 			WithFix(finding.Set(s.Region+"-"+zone), "use VALUE, or change the region").WithRelated(path.Child("region")))
 	}
 	return findings
@@ -117,7 +120,8 @@ func (s *ProviderSpec) checkLabels(path *field.Path) finding.List {
 		switch at := path.Key(key); {
 		case !check.Is("stackit-label-key", key):
 		case key == LabelMachine || key == LabelMachineClass:
-			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).WithFix(finding.Remove(), "remove it"))
+			findings = append(findings, ruleLabelOverwritten.At(at, "the provider sets the label %q itself, so this value is lost", key).
+				WithFix(finding.Remove(), "remove it"))
 		case !check.Is("label-key", key):
 			findings = append(findings, ruleLabelKeySyntax.At(at, "the provider takes the key %q, but its document asks for a Kubernetes label key", key).
 				WithHint("%s", formats.Get("label-key").Hint))
@@ -132,7 +136,8 @@ func (s *ProviderSpec) checkSecurityGroups(path *field.Path) finding.List {
 	var findings finding.List
 	for i, group := range s.SecurityGroups {
 		if group != "" && !check.Is("uuid", group) {
-			findings = append(findings, ruleSecurityGroupName.At(path.Index(i), "the provider takes the security group %q by name, but its document asks for a UUID", group).
+			findings = append(findings, ruleSecurityGroupName.At(path.Index(i),
+				"the provider takes the security group %q by name, but its document asks for a UUID", group).
 				WithHint("use the group's UUID"))
 		}
 	}
@@ -147,10 +152,12 @@ func (s *ProviderSpec) checkMails(path *field.Path) finding.List {
 			findings = append(findings, ruleMailDisputed.At(path.Index(i), "%q is a valid address, but the provider refuses it", address).
 				WithHint("%s", formats.Get("stackit-provider-mail").Hint))
 		case taken && !documented:
-			findings = append(findings, ruleMailDisputed.At(path.Index(i), "the provider takes %q, but it is not a valid address", address).
+			findings = append(findings, ruleMailDisputed.At(path.Index(i), "the provider takes %q, but it is not a valid address",
+				address).
 				WithHint("%s", formats.Get("mail").Hint))
 		case taken && (address != strings.ToLower(address) || len(address) > 255):
-			findings = append(findings, ruleAPILimit.At(path.Index(i), "STACKIT's API schema wants %q in lower case, and at most 255 characters long", address))
+			findings = append(findings, ruleAPILimit.At(path.Index(i),
+				"STACKIT's API schema wants %q in lower case, and at most 255 characters long", address))
 		}
 	}
 	return findings

@@ -57,7 +57,10 @@ func (in *input) bootFrom(source machineclass.SourceType, size int) {
 func (in *input) addCredentials(values map[string]string) {
 	in.class.CredentialsSecretRef = &machineclass.SecretReference{Name: "account", Namespace: "lab"}
 	if values != nil {
-		in.related.Secrets = append(in.related.Secrets, machineclass.Secret{ObjectMeta: metav1.ObjectMeta{Name: "account", Namespace: "lab"}, StringData: values})
+		in.related.Secrets = append(
+			in.related.Secrets,
+			machineclass.Secret{ObjectMeta: metav1.ObjectMeta{Name: "account", Namespace: "lab"}, StringData: values},
+		)
 	}
 }
 
@@ -84,34 +87,86 @@ var envelopeCases = []ruleCase{
 	{"name too long for a label", func(in *input) { in.class.Name = strings.Repeat("a", 64) }, "api-limit metadata.name"},
 	{"no reference", func(in *input) { in.class.SecretRef = nil }, "no-secret secretRef"},
 	{"no namespace in a reference", func(in *input) { in.class.SecretRef.Namespace = "" }, "field/required secretRef.namespace"},
-	{"credentials alone", func(in *input) { in.class.SecretRef, in.class.CredentialsSecretRef = nil, in.class.SecretRef }, "credentials-only secretRef"},
-	{"capacity with no gpu", func(in *input) { in.class.NodeTemplate = template("eu01", "cpu", "memory") }, "node-template-capacity nodeTemplate.capacity[gpu]"},
-	{"template elsewhere", func(in *input) { in.class.NodeTemplate = template("eu02", "cpu", "gpu", "memory") }, "node-template-mismatch nodeTemplate.region"},
+	{
+		"credentials alone",
+		func(in *input) { in.class.SecretRef, in.class.CredentialsSecretRef = nil, in.class.SecretRef },
+		"credentials-only secretRef",
+	},
+	{
+		"capacity with no gpu",
+		func(in *input) { in.class.NodeTemplate = template("eu01", "cpu", "memory") },
+		"node-template-capacity nodeTemplate.capacity[gpu]",
+	},
+	{
+		"template elsewhere",
+		func(in *input) { in.class.NodeTemplate = template("eu02", "cpu", "gpu", "memory") },
+		"node-template-mismatch nodeTemplate.region",
+	},
 }
 
 var specCases = []ruleCase{
 	{"digits that are not ASCII", func(in *input) { in.spec.MachineType = "c٢i.8" }, "field/format machineType"},
 	{"nothing to boot", func(in *input) { in.spec.ImageID = "" }, "no-boot-source imageId"},
 	{"image and source", func(in *input) { in.bootFrom("image", 0); in.spec.ImageID = imageID }, "two-boot-sources imageId"},
-	{"volume with no source", func(in *input) { in.spec.BootVolume = &machineclass.BootVolume{} }, "boot-volume-without-source bootVolume.source"},
-	{"volume as large as its image", func(in *input) { in.bootFrom("image", 20); in.related.ImageSizes = map[string]int{imageID: 20} }, ""},
-	{"volume smaller", func(in *input) { in.bootFrom("image", 19); in.related.ImageSizes = map[string]int{imageID: 20} }, "boot-volume-too-small bootVolume.size"},
+	{
+		"volume with no source",
+		func(in *input) { in.spec.BootVolume = &machineclass.BootVolume{} },
+		"boot-volume-without-source bootVolume.source",
+	},
+	{
+		"volume as large as its image",
+		func(in *input) { in.bootFrom("image", 20); in.related.ImageSizes = map[string]int{imageID: 20} },
+		"",
+	},
+	{
+		"volume smaller",
+		func(in *input) { in.bootFrom("image", 19); in.related.ImageSizes = map[string]int{imageID: 20} },
+		"boot-volume-too-small bootVolume.size",
+	},
 	{"negative size", func(in *input) { in.bootFrom("image", -1) }, "field/range bootVolume.size"},
 	{"snapshot", func(in *input) { in.bootFrom("snapshot", 0) }, "snapshot-source bootVolume.source.type"},
 	{"existing boot volume", func(in *input) { in.bootFrom("volume", 0) }, "single-resource bootVolume.source"},
-	{"made-up class", func(in *input) { in.bootFrom("image", 0); in.spec.BootVolume.PerformanceClass = "premium" }, "performance-class bootVolume.performanceClass"},
+	{
+		"made-up class",
+		func(in *input) { in.bootFrom("image", 0); in.spec.BootVolume.PerformanceClass = "premium" },
+		"performance-class bootVolume.performanceClass",
+	},
 	{"no network", func(in *input) { in.spec.Networking.NetworkID = "" }, "networking-one-of networking"},
-	{"network and NICs", func(in *input) { in.spec.Networking.NICIDs = []string{imageID} }, "networking-one-of networking, single-resource networking.nicIds"},
-	{"capitals in a UUID", func(in *input) { in.spec.Networking.NetworkID = strings.ToUpper(networkID) }, "uuid-case networking.networkId"},
+	{
+		"network and NICs",
+		func(in *input) { in.spec.Networking.NICIDs = []string{imageID} },
+		"networking-one-of networking, single-resource networking.nicIds",
+	},
+	{
+		"capitals in a UUID",
+		func(in *input) { in.spec.Networking.NetworkID = strings.ToUpper(networkID) },
+		"uuid-case networking.networkId",
+	},
 	{"metro zone", func(in *input) { in.spec.AvailabilityZone = "eu01-m" }, "metro-zone availabilityZone"},
 	{"foreign zone", func(in *input) { in.spec.AvailabilityZone = "eu02-1" }, "zone-outside-region availabilityZone"},
-	{"groups", func(in *input) { in.spec.SecurityGroups = []string{imageID, "web", ""} }, "field/required securityGroups[2], security-group-name securityGroups[1]"},
+	{
+		"groups",
+		func(in *input) { in.spec.SecurityGroups = []string{imageID, "web", ""} },
+		"field/required securityGroups[2], security-group-name securityGroups[1]",
+	},
 	{"odd label key", func(in *input) { in.spec.Labels = map[string]string{"a/b/c": ""} }, "label-key-syntax labels[a/b/c]"},
-	{"provider's label", func(in *input) { in.spec.Labels = map[string]string{machineclass.LabelMachine: "x"} }, "label-overwritten labels[kubernetes.io/machine]"},
-	{"reserved labels", func(in *input) { in.spec.Labels = map[string]string{"stackit-a": "", "a.io/b": ""} }, "api-limit labels[stackit-a]"},
+	{
+		"provider's label",
+		func(in *input) { in.spec.Labels = map[string]string{machineclass.LabelMachine: "x"} },
+		"label-overwritten labels[kubernetes.io/machine]",
+	},
+	{
+		"reserved labels",
+		func(in *input) { in.spec.Labels = map[string]string{"stackit-a": "", "a.io/b": ""} },
+		"api-limit labels[stackit-a]",
+	},
 	{"Gardener's label", func(in *input) { in.spec.Labels = map[string]string{"kubernetes.io/cluster": "shoot--lab--a"} }, ""},
 	{"no zone", func(in *input) { in.spec.AvailabilityZone = "" }, "zone-omitted availabilityZone"},
-	{"the boot volume's zone", func(in *input) { in.bootFrom("volume", 0); in.spec.AvailabilityZone = "" }, "single-resource bootVolume.source"},
+	{
+		"the boot volume's zone",
+		func(in *input) { in.bootFrom("volume", 0); in.spec.AvailabilityZone = "" },
+		"single-resource bootVolume.source",
+	},
 	{
 		"a space after the class", func(in *input) {
 			in.bootFrom("image", 0)
@@ -123,32 +178,76 @@ var specCases = []ruleCase{
 		"a group that the API cannot name", func(in *input) { in.spec.SecurityGroups = []string{"web:443"} },
 		"security-group-name securityGroups[0], api-limit securityGroups[0]",
 	},
-	{"mail that only the document takes", func(in *input) { in.spec.ServiceAccountMails = []string{"a@localhost"} }, "mail-disputed serviceAccountMails[0]"},
-	{"mail that only the provider takes", func(in *input) { in.spec.ServiceAccountMails = []string{".a@b.de"} }, "mail-disputed serviceAccountMails[0]"},
-	{"two mails, one bad", func(in *input) { in.spec.ServiceAccountMails = []string{"a@b.de", "A <a@b.de>"} }, "field/length serviceAccountMails, field/format serviceAccountMails[1]"},
-	{"own user data", func(in *input) { in.spec.UserData = "# cloud-config\r\n" }, "user-data-override userData, cloud-config-header userData"},
-	{"metadata of two lines", func(in *input) { in.spec.Metadata = map[string]json.RawMessage{"a": []byte(`"x\ny"`)} }, "api-limit metadata[a]"},
-	{"metadata that is no JSON", func(in *input) { in.spec.Metadata = map[string]json.RawMessage{"a": []byte(`x`)} }, "field/type metadata[a]"},
+	{
+		"mail that only the document takes",
+		func(in *input) { in.spec.ServiceAccountMails = []string{"a@localhost"} },
+		"mail-disputed serviceAccountMails[0]",
+	},
+	{
+		"mail that only the provider takes",
+		func(in *input) { in.spec.ServiceAccountMails = []string{".a@b.de"} },
+		"mail-disputed serviceAccountMails[0]",
+	},
+	{
+		"two mails, one bad",
+		func(in *input) { in.spec.ServiceAccountMails = []string{"a@b.de", "A <a@b.de>"} },
+		"field/length serviceAccountMails, field/format serviceAccountMails[1]",
+	},
+	{
+		"own user data",
+		func(in *input) { in.spec.UserData = "# cloud-config\r\n" },
+		"user-data-override userData, cloud-config-header userData",
+	},
+	{
+		"metadata of two lines",
+		func(in *input) { in.spec.Metadata = map[string]json.RawMessage{"a": []byte(`"x\ny"`)} },
+		"api-limit metadata[a]",
+	},
+	{
+		"metadata that is no JSON",
+		func(in *input) { in.spec.Metadata = map[string]json.RawMessage{"a": []byte(`x`)} },
+		"field/type metadata[a]",
+	},
 }
 
 var secretCases = []ruleCase{
 	{"Secret not given", func(in *input) { in.related.Secrets = nil }, ""},
 	{"Secret of another namespace", func(in *input) { clear(in.values); in.related.Secrets[0].Namespace = "other" }, ""},
-	{"Secret with no namespace", func(in *input) { in.values["project-id"], in.related.Secrets[0].Namespace = "x", "" }, "project-id stringData[project-id]"},
+	{
+		"Secret with no namespace",
+		func(in *input) { in.values["project-id"], in.related.Secrets[0].Namespace = "x", "" },
+		"project-id stringData[project-id]",
+	},
 	{"encrypted", func(in *input) { in.values["project-id"], in.related.Secrets[0].SOPS = "ENC[x]", []byte("{}") }, ""},
 	{"no project", func(in *input) { delete(in.values, "project-id") }, "secret-key-missing stringData[project-id]"},
 	{"no project, other Secret unseen", func(in *input) { delete(in.values, "project-id"); in.addCredentials(nil) }, ""},
-	{"emptied by the second", func(in *input) { in.addCredentials(map[string]string{"project-id": ""}) }, "secret-key-missing stringData[project-id]"},
+	{
+		"emptied by the second",
+		func(in *input) { in.addCredentials(map[string]string{"project-id": ""}) },
+		"secret-key-missing stringData[project-id]",
+	},
 	{"mended by the second", func(in *input) {
 		in.values["project-id"] = "x"
 		in.addCredentials(map[string]string{"project-id": projectID})
 	}, ""},
 	{"newline after the project", func(in *input) { in.values["project-id"] += "\n" }, "project-id stringData[project-id]"},
 	{"no user data", func(in *input) { delete(in.values, "userData") }, "secret-no-user-data stringData[userData]"},
-	{"key that is no JSON", func(in *input) { in.values["serviceaccount.json"] = "e30=" }, "service-account-json stringData[serviceaccount.json]"},
-	{"key that is no object", func(in *input) { in.values["serviceaccount.json"] = "42" }, "service-account-shape stringData[serviceaccount.json]"},
+	{
+		"key that is no JSON",
+		func(in *input) { in.values["serviceaccount.json"] = "e30=" },
+		"service-account-json stringData[serviceaccount.json]",
+	},
+	{
+		"key that is no object",
+		func(in *input) { in.values["serviceaccount.json"] = "42" },
+		"service-account-shape stringData[serviceaccount.json]",
+	},
 	{"stringData wins", func(in *input) { in.related.Secrets[0].Data = map[string]string{"project-id": "eA=="} }, ""},
-	{"plain text under data", func(in *input) { in.related.Secrets[0].Data = map[string]string{"extra": "plain text"} }, "secret-base64 data[extra]"},
+	{
+		"plain text under data",
+		func(in *input) { in.related.Secrets[0].Data = map[string]string{"extra": "plain text"} },
+		"secret-base64 data[extra]",
+	},
 }
 
 func short(findings finding.List) string {
