@@ -113,7 +113,8 @@ func (r *run) earlier(ctx context.Context, paths []string) (before version, done
 
 // in returns an earlier version's own project file or, if it has no good one, today's settings for its files.
 func (p *project) in(system *files.System, name string) *project {
-	if own := (&project{system: system, suite: p.suite, name: name, baseline: p.baseline}); name != "" && own.read() == nil {
+	own := &project{system: system, suite: p.suite, patterns: new(patternIndex), name: name, baseline: p.baseline}
+	if name != "" && own.read() == nil {
 		return own
 	}
 	moved := *p

@@ -32,7 +32,7 @@ type patternIndex struct {
 }
 
 func (p *project) indexed() *patternIndex {
-	x := &p.patterns
+	x := p.patterns
 	x.once.Do(func() {
 		add := func(index *files.GlobIndex[pathPattern], globs []string, entry int) {
 			for _, glob := range globs {
