@@ -87,13 +87,19 @@ func addOpenKeys(n, written *source.Node, t *decode.Type, open bool) {
 	if t.Opaque || n == nil || n.Kind != written.Kind {
 		return
 	}
+	entries := map[string]*source.Node{}
+	if t.Kind == reflect.Map {
+		for i := range n.Items {
+			entries[n.Items[i].Key] = &n.Items[i]
+		}
+	}
 	for i := range written.Items {
 		item := &written.Items[i]
 		switch f := t.Field(item.Key); {
 		case t.Kind == reflect.Slice && i < len(n.Items):
 			addOpenKeys(&n.Items[i], item, t.Elem, open)
 		case t.Kind == reflect.Map:
-			addOpenKeys(n.Get(item.Key), item, t.Elem, open)
+			addOpenKeys(entries[item.Key], item, t.Elem, open)
 		case f != nil:
 			isOpen := f.Open || open && !f.Strict && !f.Lenient
 			if isOpen && f.Type.Kind == reflect.Struct && n.Get(f.Name) == nil { // Go leaves it out if it has no other keys.
@@ -101,7 +107,7 @@ func addOpenKeys(n, written *source.Node, t *decode.Type, open bool) {
 			}
 			addOpenKeys(n.Get(f.Name), item, f.Type, isOpen)
 		case open && t.Kind == reflect.Struct:
-			n.Set(item.Key, *item.Clone())
+			n.Items = append(n.Items, *item.Clone())
 		}
 	}
 }
