@@ -27,7 +27,8 @@ const hostsSource = "hosts"
 
 // ParseNetworks returns the ranges and VLANs of a file, with its findings for [Locate]. The file is
 // an address plan, an installer draft, the JSON or YAML of a [kmetal.AddressMap], or manifests with
-// a KMetal. What is returned is whole only if no finding is an error.
+// a KMetal. What is returned is whole only if no finding is an error. A draft's other answers, such
+// as its disks, are not judged.
 func ParseNetworks(data []byte) ([]addressplan.Use, finding.List) {
 	if uses, findings, found := parseKMetalNetworks(data); found {
 		return uses, findings
@@ -40,10 +41,18 @@ func ParseNetworks(data []byte) ([]addressplan.Use, finding.List) {
 		return parseAddressMap(data)
 	case slices.ContainsFunc(decode.TypeOf(reflect.TypeFor[installer.Draft]()).Fields, isDraftKey):
 		draft, findings := installer.ForAnyHost().Parse(data, nil)
-		return draftNetworks(cmp.Or(draft, &installer.Draft{})), findings
+		return draftNetworks(cmp.Or(draft, &installer.Draft{})), slices.DeleteFunc(findings, leavesNetworksIntact)
 	}
 	plan, findings := addressplan.Parse(data)
 	return addressplan.Uses(plan), findings
+}
+
+// leavesNetworksIntact reports whether a draft's finding is about another answer, such as a missing
+// join token. Text that was misread counts wherever it is, as it may have held a network.
+func leavesNetworksIntact(f finding.Finding) bool {
+	misread := strings.HasPrefix(f.Rule, "input/") ||
+		slices.Contains([]string{rules.UnknownKey.ID, rules.Type.ID, "installer/colon-without-space"}, f.Rule)
+	return !misread && f.Path != "mode" && !strings.HasPrefix(f.Path, "network")
 }
 
 // HostNetworks returns each network that some hosts are on or have a route to, once.
@@ -127,7 +136,8 @@ func parseKMetalNetworks(data []byte) (uses []addressplan.Use, findings finding.
 			platform, own := kmetal.Parse(n.AppendJSON(nil))
 			findings, found = append(findings, own.Under(at).In(object)...), true
 			for _, use := range kmetalNetworks(platform) {
-				if use.Object = object; at != nil {
+				use.Object = object
+				if at != nil {
 					use.Path = at.String() + "." + use.Path
 				}
 				uses = append(uses, use)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"net/netip"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,6 +36,24 @@ func ExampleParseNetworks() {
 	overlaps, _ := addressplan.Overlaps(append(host, draft...)...)
 	fmt.Println(overlaps[0].Path, overlaps[0].Message)
 	// Output: network.floatingIpCidrs[0] a floating IP range (192.168.8.0/26) lies inside a route (192.168.8.0/24)
+}
+
+func TestADraftIsJudgedOnlyByItsNetworks(t *testing.T) {
+	const floating = "network: {floatingIpCidrs: [10.200.0.0/24]}\n"
+	for text, want := range map[string]string{
+		floating + "services: {fromOurCatalog: true}":    "",
+		"mode: hyperconverged-join":                      "",
+		"network: {floatingIpCidrs: [10.200.0.7/24]}":    "network.floatingIpCidrs[0]",
+		floating + "storage: {networks: {overlay: tbd}}": "storage.networks",
+		floating + "mode: ha-init":                       "mode",
+	} {
+		_, findings := machinespec.ParseNetworks([]byte(text))
+		paths := []string{}
+		for _, f := range findings {
+			paths = append(paths, f.Path)
+		}
+		assert.Equal(t, strings.Fields(want), paths, text)
+	}
 }
 
 func TestAllocateFileChangesNoOtherByte(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net/netip"
 	"os"
 	"slices"
 	"testing"
@@ -34,6 +35,16 @@ func ExampleAllocate() {
 	// office 10.0.0.0/24 2
 	// cameras 10.0.1.0/26 3
 	// guests 10.0.2.0/23 4
+}
+
+func ExampleSetOf() {
+	plan, _ := addressplan.Parse([]byte(`networks: [{name: office, range: 10.0.0.0/24}]`))
+	next, err := addressplan.SetOf(addressplan.Uses(plan)...).NextPrefix(netip.MustParsePrefix("10.0.0.0/16"), 24)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(next.Value)
+	// Output: 10.0.1.0/24
 }
 
 func ExampleOverlaps() {

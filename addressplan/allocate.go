@@ -24,7 +24,11 @@ func Allocate(plan *Plan, avoid ...Use) (*Plan, error) {
 	}
 	taken, filled := append(Uses(plan), avoid...), &Plan{Networks: slices.Clone(plan.Networks)}
 	findings, err := filled.fillRanges(SetOf(taken...).Allocator())
-	if err = cmp.Or(err, append(findings, filled.fillVLANs(taken)...).Err()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, filled.fillVLANs(taken)...)
+	if err := findings.Err(); err != nil {
 		return nil, err
 	}
 	return filled, nil
@@ -40,7 +44,8 @@ func (p *Plan) fillRanges(free *netplan.Allocator) (findings finding.List, err e
 	slices.SortFunc(waiting, func(a, b int) int { return cmp.Or(*p.Networks[a].Size-*p.Networks[b].Size, a-b) })
 	for _, i := range waiting {
 		network, path := &p.Networks[i], networkPath(i)
-		switch err := network.fillRange(free); {
+		err := network.fillRange(free)
+		switch {
 		case errors.Is(err, netplan.ErrNothingFree):
 			findings = append(findings, ruleNoRoom.At(path.Child("size"), "there is no free /%d for %s in %s",
 				*network.Size, network.Name, cmp.Or(network.Within, "the private IPv4 blocks")).
@@ -58,7 +63,8 @@ func (n *Network) fillRange(free *netplan.Allocator) error {
 		return err
 	}
 	for _, parent := range parents {
-		switch prefix, err := free.Next(parent, *n.Size); {
+		prefix, err := free.Next(parent, *n.Size)
+		switch {
 		case err == nil:
 			n.Range, n.Size, n.Within = prefix.String(), nil, ""
 			return nil

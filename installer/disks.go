@@ -51,6 +51,9 @@ func (d *Disk) stablePath() string {
 
 func (d *Disk) unpluggable() bool { return d.Removable || strings.EqualFold(d.Transport, "usb") }
 
+// isBusyWithWWN reports whether the disk is in use, and another machine could tell it by its WWN.
+func (d *Disk) isBusyWithWWN() bool { return (d.OS || d.InUse) && d.uniqueWWN() != "" }
+
 // identity is the same for all paths to one disk.
 func (d *Disk) identity() string { return cmp.Or(d.uniqueWWN(), d.path()) }
 
@@ -85,7 +88,8 @@ func (h *host) signaturesOf(disk *Disk) []string {
 // whyUnfit finishes a sentence about a disk that cannot hold data, or returns "".
 func (in *Installer) whyUnfit(disk *Disk) string {
 	twin := cmp.Or(in.host.busiestPath[disk.identity()], disk)
-	switch floor := in.catalog.MinDataDiskBytes; {
+	floor := in.catalog.MinDataDiskBytes
+	switch {
 	case disk.IsVirtual():
 		return "is a virtual device, not a disk of this machine"
 	case disk.OS:
@@ -96,6 +100,8 @@ func (in *Installer) whyUnfit(disk *Disk) string {
 		return "is in use: mounted, or held by RAID, LVM, ZFS or encryption"
 	case twin.InUse:
 		return "is another path to " + twin.path() + ", which is in use"
+	case in.host.usedByNeighbour[disk.uniqueWWN()] != "":
+		return "is the disk that " + in.host.usedByNeighbour[disk.uniqueWWN()]
 	case disk.ReadOnly:
 		return "is read-only"
 	case 0 < disk.SizeBytes && disk.SizeBytes < floor:
@@ -121,10 +127,14 @@ func (in *Installer) freeDisks(wanted func(*Disk) bool) []*Disk {
 	var free []*Disk
 	index := map[string]int{}
 	for _, disk := range in.host.diskList {
-		switch i, seen := index[disk.identity()]; {
-		case !wanted(disk) || in.whyUnfit(disk) != "" || len(in.host.signaturesOf(disk)) > 0:
+		if !wanted(disk) || in.whyUnfit(disk) != "" || len(in.host.signaturesOf(disk)) > 0 {
+			continue
+		}
+		i, seen := index[disk.identity()]
+		switch {
 		case !seen:
-			index[disk.identity()], free = len(free), append(free, disk)
+			index[disk.identity()] = len(free)
+			free = append(free, disk)
 		case len(free[i].ByID) == 0 && len(disk.ByID) > 0:
 			free[i] = disk
 		}

@@ -57,6 +57,15 @@ var safetyCases = []draftCase{
 	{name: "a NIC beneath another VLAN", base: joiner, facts: withChain("eno1", "ethernet", fast1, "{name: fast1.20, kind: vlan}")},
 	{name: "parents in a circle", base: joiner, facts: withChain("a", "vlan, parent: b", "{name: b, kind: vlan, parent: a}", fast1)},
 	{name: "a VLAN of unknown parent", base: joiner, facts: withChain("vlan20", "vlan", fast1), want: "unchecked links"},
+	{name: "a VLAN whose name gives no interface", base: joiner, facts: withChain("mgmt.20", "vlan", fast1), want: "unchecked links"},
+	{
+		name: "a NIC in Open vSwitch", base: joiner, want: secondTaken,
+		facts: withChain("br-ex", "other, parent: ovs-system", "{name: fast1, kind: ethernet, master: ovs-system}"),
+	},
+	{
+		name: "an empty list of disks", base: single, facts: "disks: []", patch: `storage: {dataDisks: [/dev/sda]}`,
+		want: "no-such-device storage.dataDisks[0]",
+	},
 	{
 		name: "two paths in a mirror", base: single, facts: twins, patch: array("1", "/dev/a, /dev/b"),
 		want: "same-disk storage.mdArrays[0].members[1]",
@@ -136,6 +145,8 @@ func TestWhatAMatchPicks(t *testing.T) {
 		matching("match: {minSize: 2T}"):                           "n2",
 		matching("match: {rotational: false, maxSize: 1T}"):        "n1",
 		matching("match: {model: 'Q*2'}", "match: {serial: 'Q?'}"): "n2 n1",
+		matching("match: {serial: 'Q[!1]'}"):                       "n2",
+		matching("match: {serial: 'Q[[!1]'}"):                      "n1",
 		matching("match: {wwn: a1}"):                               "h1",
 		matching("match: {transport: sas}", "device: /dev/h1b"):    "h2 h1b",
 		strings.Replace(matchingArray("level: 1, match: {transport: sas}"), "[", "[{match: {minSize: 1G}, count: all, use: compute}, ",
@@ -178,6 +189,16 @@ func TestOptionsSayWhyADiskCannotBeUsed(t *testing.T) {
 		"/dev/a true ", "/dev/b true It is another path to /dev/a; use only one of them.",
 	}, got)
 	assert.Nil(t, lab(t, "disks: null", "").Options(nil).Disks)
+}
+
+func TestADiskThatAnotherMachineUsesIsNotOffered(t *testing.T) {
+	other := installer.Facts{Hostname: "b1", Disks: []installer.Disk{{Name: "sdx", WWN: "0xA1", OS: true}, {Name: "sdy", InUse: true}}}
+	inst, err := lab(t, withDisks("shared, wwn: a1", "own"), "").Avoiding(other)
+	require.NoError(t, err)
+	storage, reasons := inst.ProposeStorage(installer.SingleNode)
+	assert.Equal(t, []installer.DataDisk{{Device: "/dev/disk/by-id/own", Use: installer.UseCompute, Class: "compute-own"}}, storage.Disks)
+	assert.Contains(t, reasons, "/dev/shared is left alone. It is the disk that b1 uses as /dev/sdx.")
+	assert.False(t, inst.Options(nil).Disks[0].Usable)
 }
 
 func TestProposedLayouts(t *testing.T) {

@@ -268,3 +268,29 @@ func ExamplePlanSite() {
 	fmt.Println(len(site.Nodes), "nodes leave VMs", site.Capacity.CPUThreads, "threads")
 	// Output: 2 nodes leave VMs 28 threads
 }
+
+func ExampleForAnyHost() {
+	_, findings := installer.ForAnyHost().Parse([]byte("network: {floatingIpCidrs: [10.200.0.7/24]}"), nil)
+	for _, f := range findings {
+		fmt.Println(f.Severity, f.Rule)
+	}
+	// Output:
+	// note installer/unchecked
+	// error installer/range-host-bits
+}
+
+func ExampleInstaller_Convert() {
+	form := map[string]map[string][]string{"network": {"floatingIpCidrs": {"10.201.0.0/24"}}}
+	draft, findings := exampleInstaller().Convert(form, nil)
+	if err := findings.Err(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(draft.Network.FloatingIPCIDRs)
+	// Output: [10.201.0.0/24]
+}
+
+func ExampleNodeConfig_Masked() {
+	node := installer.NodeConfig{Cluster: installer.NodeCluster{JoinToken: "open-sesame"}}
+	fmt.Println(node.Masked().Cluster.JoinToken == node.Cluster.JoinToken)
+	// Output: false
+}

@@ -22,7 +22,7 @@ type Facts struct {
 	Interfaces []Interface `json:"interfaces" validate:"dive"`
 	// Routes are the routes of all tables. No range is suggested that one of them covers.
 	Routes []Route `json:"routes" validate:"dive"`
-	// Disks are the whole disks, without partitions.
+	// Disks are the whole disks, without partitions. If the list is left out, named disks are not checked; if it is empty, they are refused.
 	Disks []Disk `json:"disks" validate:"omitempty,max=8000,dive"`
 	// Notes say what could not be read, and why. No rule depends on them.
 	Notes []string `json:"notes,omitempty"`

@@ -45,6 +45,8 @@ type host struct {
 	networks []usedRange
 	// neighbours are other machines, whose networks and addresses are avoided too.
 	neighbours []*host
+	// usedByNeighbour says, by WWN, who has a shared disk in use: "a2 uses as /dev/sda".
+	usedByNeighbour map[string]string
 	// taken are the addresses and gateways of the node and its neighbours.
 	taken netplan.Set[string]
 	own   map[netip.Addr]bool
@@ -94,7 +96,8 @@ func newHost(facts Facts) *host {
 		h.size = Resources{CPUThreads: facts.CPUThreads, MemoryMiB: int(facts.MemoryBytes / mebibyte)}
 	}
 	h.setInterfaces(facts.Interfaces)
-	if h.oob, _ = h.nic(facts.OOBInterface); len(h.oob.Addresses) > 0 {
+	h.oob, _ = h.nic(facts.OOBInterface)
+	if len(h.oob.Addresses) > 0 {
 		h.address = h.oob.Addresses[0]
 	}
 	h.setDisks(facts.Disks)
@@ -179,6 +182,14 @@ func (h host) avoiding(neighbours []*host) *host {
 		}
 	}
 	h.neighbours, h.taken = slices.Concat(h.neighbours, neighbours), h.taken.With(taken...)
+	h.usedByNeighbour = map[string]string{}
+	for _, other := range h.neighbours {
+		for _, disk := range other.diskList {
+			if disk.isBusyWithWWN() {
+				h.usedByNeighbour[disk.uniqueWWN()] = other.label() + " uses as " + disk.path()
+			}
+		}
+	}
 	return &h
 }
 

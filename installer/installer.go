@@ -33,8 +33,8 @@ func ForAnyHost() *Installer {
 }
 
 // Avoiding returns an Installer for the same machine, whose suggestions and rules also keep
-// clear of the addresses and routes of others. If their facts have errors, the error wraps
-// a [*finding.InvalidError].
+// clear of the addresses and routes of others, and of shared disks that they have in use.
+// If their facts have errors, the error wraps a [*finding.InvalidError].
 func (in *Installer) Avoiding(others ...Facts) (*Installer, error) {
 	for i := range others {
 		if err := ValidateFacts(&others[i]).Err(); err != nil {

@@ -15,6 +15,11 @@ var countAll = intstr.FromString("all")
 
 func (m DiskMatch) given() bool { return m != DiskMatch{} }
 
+// wants reports whether the disk fits. A USB or removable one also needs a transport.
+func (m DiskMatch) wants(disk *Disk) bool {
+	return m.fits(disk) && (m.Transport != "" || !disk.unpluggable())
+}
+
 // fits looks at the disk's properties alone. A size that is not known fits no bound.
 func (m DiskMatch) fits(disk *Disk) bool {
 	return (m.Transport == "" || strings.EqualFold(m.Transport, disk.Transport)) &&
@@ -25,10 +30,30 @@ func (m DiskMatch) fits(disk *Disk) bool {
 		(m.WWN == "" || disk.WWN != "" && canonicalWWN(m.WWN) == canonicalWWN(disk.WWN))
 }
 
-// fitsGlob takes a slash for an ordinary character, and no pattern for any text.
+// fitsGlob reports whether text fits a pattern. An empty pattern fits any text.
 func fitsGlob(pattern, text string) bool {
-	fits, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
+	fits, _ := matchGlob(pattern, text)
 	return pattern == "" || fits
+}
+
+// matchGlob differs from [path.Match] in two ways: a slash is an ordinary character, and
+// [!a] means "not a", as in a shell. path.Match would pick the very disk that it excludes.
+func matchGlob(pattern, text string) (bool, error) {
+	spelled, inClass := []byte(strings.ReplaceAll(pattern, "/", "\x00")), false
+	for i := 0; i < len(spelled); i++ {
+		switch {
+		case spelled[i] == '\\':
+			i++
+		case spelled[i] == ']':
+			inClass = false
+		case spelled[i] == '[' && !inClass:
+			inClass = true
+			if i+1 < len(spelled) && spelled[i+1] == '!' {
+				spelled[i+1] = '^'
+			}
+		}
+	}
+	return path.Match(string(spelled), strings.ReplaceAll(text, "/", "\x00"))
 }
 
 // selector is an array or an entry of disks that has a match.
@@ -89,7 +114,7 @@ func (s selector) mistakes() finding.List {
 }
 
 func checkGlob(at *field.Path, pattern string) finding.List {
-	if _, err := path.Match(pattern, ""); err != nil {
+	if _, err := matchGlob(pattern, ""); err != nil {
 		return finding.List{ruleMatch.At(at, "%q is not a glob", pattern).WithHint(`close each [, or write \[ for the character itself`)}
 	}
 	return nil
@@ -123,12 +148,13 @@ func (in *Installer) pickDisks(storage *Storage) picks {
 		}
 	}
 	for _, s := range storage.selectors() {
-		p, sound := pick{selector: s}, len(s.mistakes()) == 0
-		p.candidates = in.freeDisks(func(disk *Disk) bool {
-			return !taken[disk.identity()] && (!sound || s.match.fits(disk) && (s.match.Transport != "" || !disk.unpluggable()))
-		})
-		switch found := len(p.candidates); {
-		case !sound || slices.ContainsFunc(p.candidates, func(disk *Disk) bool { return contested[disk.identity()] }):
+		p, hasMistakes := pick{selector: s}, len(s.mistakes()) > 0
+		// A selector with mistakes may have meant any free disk.
+		p.candidates = in.freeDisks(func(disk *Disk) bool { return !taken[disk.identity()] && (hasMistakes || s.match.wants(disk)) })
+		found := len(p.candidates)
+		switch {
+		case hasMistakes || slices.ContainsFunc(p.candidates, func(disk *Disk) bool { return contested[disk.identity()] }):
+			p.outcome = undecided
 		case found > 0 && (s.count == countAll || int(s.count.IntVal) == found):
 			p.outcome = picked
 		default:

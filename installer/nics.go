@@ -49,9 +49,19 @@ func (h *host) parentOf(name string) string {
 
 func (h *host) managementVLANWithoutParent() (name string, ok bool) {
 	vlan, ok := find(h.interfaces, func(nic Interface) bool {
-		return nic.Kind == InterfaceVLAN && h.underManagement[nic.Name] && h.parentOf(nic.Name) == ""
+		return nic.Kind == InterfaceVLAN && h.underManagement[nic.Name] && !h.knowsParentOf(nic.Name)
 	})
 	return vlan.Name, ok
+}
+
+// knowsParentOf is false for a name such as mgmt.20, unless there is an interface called mgmt.
+func (h *host) knowsParentOf(name string) bool {
+	for parent := h.parentOf(name); parent != ""; parent = h.parentOf(parent) {
+		if _, listed := h.nic(parent); listed {
+			return true
+		}
+	}
+	return false
 }
 
 // tightestNIC returns, of the named interfaces, the one with the lowest known maximum MTU.

@@ -127,12 +127,12 @@ func newPrefixIndex() prefixIndex {
 
 // add records p under index i, unless it overlaps an earlier prefix, whose index it returns.
 func (x prefixIndex) add(p netip.Prefix, i int) (earlier int, overlaps bool) {
-	if earlier, overlaps = x.holding[p]; overlaps {
-		return earlier, true
+	if inner, found := x.holding[p]; found {
+		return inner, true
 	}
 	for bits := range p.Bits() + 1 {
-		if earlier, overlaps = x.exact[netip.PrefixFrom(p.Addr(), bits).Masked()]; overlaps {
-			return earlier, true
+		if outer, found := x.exact[netip.PrefixFrom(p.Addr(), bits).Masked()]; found {
+			return outer, true
 		}
 	}
 	x.exact[p] = i

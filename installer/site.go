@@ -84,7 +84,7 @@ func PlanSite(catalog Catalog, nodes []SiteNode) (*SitePlan, finding.List) {
 	if len(nodes) == 0 {
 		return nil, finding.List{check.Required(nodesPath)}
 	}
-	s := &siteChecker{}
+	s := &siteChecker{busyWWNs: busyWWNs(nodes)}
 	for i := range nodes {
 		s.checkNode(catalog, i, &nodes[i])
 	}
@@ -134,6 +134,19 @@ type siteChecker struct {
 	nodes    []*siteNode
 	partial  bool
 	findings finding.List
+	busyWWNs map[string]bool
+}
+
+func busyWWNs(nodes []SiteNode) map[string]bool {
+	busy := map[string]bool{}
+	for i := range nodes {
+		for _, disk := range nodes[i].Facts.Disks {
+			if disk.isBusyWithWWN() {
+				busy[disk.uniqueWWN()] = true
+			}
+		}
+	}
+	return busy
 }
 
 // siteNode is a node whose own rules have run, so its checker knows which values have errors.
@@ -155,6 +168,7 @@ func (s *siteChecker) checkNode(catalog Catalog, index int, given *SiteNode) {
 		return
 	}
 	node.checker = (&Installer{catalog: catalog, host: newHost(given.Facts)}).newChecker(given.Draft, given.Probes)
+	node.busyInSite = s.busyWWNs
 	for _, f := range node.run() {
 		if f.Path == "" {
 			s.inFacts(node, f)

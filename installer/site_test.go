@@ -165,6 +165,18 @@ func TestSiteRules(t *testing.T) {
 	}
 }
 
+func TestAHintOffersNoDiskThatAnotherNodeHasInUse(t *testing.T) {
+	hint := func(wwn string) string {
+		_, findings := siteCase{change: func(s siteNodes) {
+			s[3].Draft.Storage.DataDisks, s[3].Facts.Disks[1].WWN = []string{"/dev/missing"}, wwn
+		}}.plan(t)
+		require.Len(t, findings, 1)
+		return findings[0].Hint
+	}
+	assert.Contains(t, hint("b3"), "/dev/sdb")
+	assert.NotContains(t, hint("a4"), "/dev/sdb")
+}
+
 func TestASitePlansEachNodeAsItsOwnInstallerDoes(t *testing.T) {
 	var nodes siteNodes
 	site, _ := siteCase{change: func(s siteNodes) { nodes, s[4].Facts.CPUThreads = s, 0 }}.plan(t)

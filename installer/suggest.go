@@ -40,7 +40,8 @@ func (in *Installer) suggest(draft *Draft) suggestions {
 		overlay := in.suggestNetwork(in.catalog.OverlayNetwork, in.closedToPurpose(vpc, s.ranges, storage.CIDR, nil))
 		s.networks = &SuggestedNetworks{Storage: storage, Overlay: overlay}
 	}
-	if s.vips, s.vipsReason = in.host.suggestVIPs(); s.vips != nil {
+	s.vips, s.vipsReason = in.host.suggestVIPs()
+	if s.vips != nil {
 		s.providerGW = cmp.Or(s.providerGW, parseAddress(s.vips.ProviderGW))
 	}
 	return s
@@ -117,7 +118,8 @@ func (h *host) suggestVIPs() (vips *VIPs, reason string) {
 	left := vipCount
 	for addr := range h.taken.FreeAddrsBackward(within) {
 		left--
-		if *vips.slots()[left] = addr.String(); left == 0 {
+		*vips.slots()[left] = addr.String()
+		if left == 0 {
 			break
 		}
 	}

@@ -112,7 +112,10 @@ func decodeAnswers[T, Other Draft | NodeConfig](data []byte, otherHint string) (
 	if result.Unreadable {
 		return nil, result
 	}
-	if i := firstOf(rules.UnknownKey, result.Findings); i >= 0 && firstOf(rules.UnknownKey, decode.Document(doc.Document, new(Other), decode.Options{}).Findings) < 0 {
+	hasKeysOfOther := func() bool {
+		return firstOf(rules.UnknownKey, decode.Document(doc.Document, new(Other), decode.Options{}).Findings) < 0
+	}
+	if i := firstOf(rules.UnknownKey, result.Findings); i >= 0 && hasKeysOfOther() {
 		result.Findings[i].Hint = strings.TrimPrefix(result.Findings[i].Hint+" ("+otherHint+")", " ")
 	}
 	return answers, result

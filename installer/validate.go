@@ -50,6 +50,8 @@ type checker struct {
 	decoded decode.Result
 	// node is what the draft was made from, if that was node.yaml.
 	node *NodeConfig
+	// busyInSite has the WWNs of the disks that any node of a site has in use. No hint offers one.
+	busyInSite map[string]bool
 
 	check.Findings
 	// tagged holds what the struct tags found, by path. Findings come in the order of the

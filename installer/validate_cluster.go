@@ -73,7 +73,7 @@ func (c *checker) checkLinks() {
 
 	if vlan, ok := c.host.managementVLANWithoutParent(); ok && len(c.draft.Links) > 0 {
 		c.report(ruleUnchecked.At(linksPath,
-			"the host facts give no parent for the VLAN %s, so a member may be the NIC that carries management", vlan).
+			"the host facts do not say which interface the VLAN %s runs on, so a member may be the NIC that carries management", vlan).
 			WithHint("save the facts again, with machinespec installer facts"))
 	}
 	shared := slices.DeleteFunc([]Purpose{PurposeStorage, PurposeOverlay}, func(p Purpose) bool { return c.carrier(p) != onOOBNIC })
@@ -172,7 +172,9 @@ func (c *checker) checkCluster() {
 		}
 		return c.passesTags(path)
 	}
-	if path := pathOf("cluster.joinAddress"); require(path, cluster.JoinAddress, "give the founder's api VIP") && c.isOwnHost(cluster.JoinAddress) {
+	path := pathOf("cluster.joinAddress")
+	addressValid := require(path, cluster.JoinAddress, "give the founder's api VIP")
+	if addressValid && c.isOwnHost(cluster.JoinAddress) {
 		c.report(ruleJoinSelf.At(path, "%s is this node, which cannot join itself", cluster.JoinAddress).WithHint("give the founder's api VIP"))
 	}
 	require(pathOf("cluster.joinToken"), string(cluster.JoinToken), "copy a join token from the cluster")

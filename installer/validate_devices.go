@@ -134,8 +134,12 @@ func (c *checker) checkRisks(path *field.Path, disk *Disk) {
 }
 
 func (c *checker) reportNoDevice(ref deviceRef, spare []string) {
+	isArray := strings.HasPrefix(ref.text, "/dev/md/")
 	switch {
-	case !strings.HasPrefix(ref.text, "/dev/md/"):
+	case !isArray && len(c.host.diskList) == 0 && !c.host.disksUnknown:
+		c.report(ruleNoDevice.At(ref.path, "the host facts list no disk, so %q cannot be checked", ref.text).
+			WithHint("machinespec installer facts, run on the node, says what could not be read"))
+	case !isArray:
 		// No near name is offered: a guess at which disk to erase could be wrong.
 		c.report(check.Offer(ruleNoDevice.At(ref.path, "this machine has no whole disk %q", ref.text), spare))
 	case strings.HasPrefix(ref.path.String(), arraysPath.String()):
@@ -154,7 +158,8 @@ func (c *checker) spareDisks() []string {
 		}
 	}
 	paths := mapped(c.freeDisks(func(disk *Disk) bool {
-		return !taken[disk.identity()] && !disk.unpluggable() && len(disk.ByID) > 0 && check.Is("dns-label", device{disk: disk}.defaultClass())
+		return !taken[disk.identity()] && !c.busyInSite[disk.uniqueWWN()] && !disk.unpluggable() &&
+			len(disk.ByID) > 0 && check.Is("dns-label", device{disk: disk}.defaultClass())
 	}), (*Disk).path)
 	slices.Sort(paths)
 	return paths

@@ -38,7 +38,8 @@ func (c *checker) readRange(path *field.Path, text string, kind rangeKind) netip
 	if !c.passesTags(path) || err != nil {
 		return netip.Prefix{}
 	}
-	if c.report(c.catalog.checkRange(path, p, kind)...); !c.isValid(path) {
+	c.report(c.catalog.checkRange(path, p, kind)...)
+	if !c.isValid(path) {
 		return netip.Prefix{}
 	}
 	return p
@@ -95,7 +96,10 @@ func (c *checker) checkFloating() {
 		}
 		if user, inUse := closed.user(p); inUse {
 			c.report(withFree(overlapAt(floatingPath.Index(i), p, user), free))
-		} else if j, overlaps := earlier.add(p, i); overlaps {
+			continue
+		}
+		j, overlaps := earlier.add(p, i)
+		if overlaps {
 			f := overlapAt(floatingPath.Index(i), p, rangeUser{name: "an earlier floating IP range", prefix: c.wellFormed[j]})
 			c.report(withFree(f, free).WithRelated(floatingPath.Index(j)))
 		} else {

@@ -78,7 +78,8 @@ func (s *siteChecker) checkAddresses() siteAddresses {
 					local = append(local, netplan.AddrEntry(address.addr, address))
 				case address.isLocal():
 				case !seen:
-					first[address.addr], public = address, append(public, netplan.AddrEntry(address.addr, address))
+					first[address.addr] = address
+					public = append(public, netplan.AddrEntry(address.addr, address))
 				case other.node != node:
 					s.inFacts(node, ruleSiteAddress.At(addressesPath(i), "%v, on %s, is also the address of %s on %s",
 						address.addr, nic.Name, other.node.name, other.nic).
@@ -195,7 +196,7 @@ func (s *siteChecker) checkSharedDisks() {
 	users := map[string]user{}
 	for _, node := range s.nodes {
 		for _, disk := range node.host.diskList {
-			if disk.OS || disk.InUse {
+			if disk.isBusyWithWWN() {
 				users[disk.uniqueWWN()] = user{node, disk}
 			}
 		}

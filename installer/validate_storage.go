@@ -25,7 +25,7 @@ func (c *checker) checkStorage() {
 	c.checkArrays()
 	entries := c.diskEntries()
 	if len(entries) > 0 && c.host.disksUnknown && !c.host.isAny {
-		c.report(ruleUnchecked.At(disksPath, "the host facts list no disks, so these devices were not checked").
+		c.report(ruleUnchecked.At(disksPath, "the host facts leave out the disks, so these devices were not checked").
 			WithHint("make sure that they exist and hold nothing of value, as they will be erased"))
 	}
 	c.checkDevices()

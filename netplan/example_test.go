@@ -189,3 +189,8 @@ func ExampleSet_LowestBlock() {
 	fmt.Println(block.Value)
 	// Output: 10.0.0.5-10.0.0.14
 }
+
+func ExamplePrivateBlocks() {
+	fmt.Println(netplan.PrivateBlocks())
+	// Output: [10.0.0.0/8 172.16.0.0/12 192.168.0.0/16]
+}

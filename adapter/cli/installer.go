@@ -186,7 +186,8 @@ func (a *app) newInstallerOptionsCommand() *cobra.Command {
 		}
 		var draft *installer.Draft
 		if cmd.Flags().Changed("draft") {
-			if draft, err = readUnfinishedDraft(cmd, out, *file, nil); err != nil {
+			draft, err = readUnfinishedDraft(cmd, out, *file, nil)
+			if err != nil {
 				return err
 			}
 		}

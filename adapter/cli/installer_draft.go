@@ -114,7 +114,8 @@ func readUnfinishedDraft(cmd *cobra.Command, out *output, name string, derive dr
 		return nil, err
 	}
 	draft, findings := parseUnfinishedDraft(data)
-	if err = findings.Err(); err == nil && derive != nil {
+	err = findings.Err()
+	if err == nil && derive != nil {
 		draft, err = derive(draft)
 	}
 	if invalid, ok := errors.AsType[*finding.InvalidError](err); ok {

@@ -137,7 +137,8 @@ func (s *installerServer) code(cmd *cobra.Command) (code string, madeUp bool, er
 		return strings.TrimSpace(string(data)), false, err
 	}
 	if code, given := os.LookupEnv(installCodeVariable); given {
-		if code = strings.TrimSpace(code); code == "" {
+		code = strings.TrimSpace(code)
+		if code == "" {
 			return "", false, errors.New("$" + installCodeVariable + " is set, but empty")
 		}
 		return code, false, nil

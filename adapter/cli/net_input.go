@@ -46,7 +46,8 @@ func (a *addressesInUse) read(cmd *cobra.Command, out *output, otherFiles ...str
 	}
 	given := make([]addressplan.Use, len(a.used))
 	for i, text := range a.used {
-		if given[i], err = parseNetArgument(text); err != nil {
+		given[i], err = parseNetArgument(text)
+		if err != nil {
 			return nil, fmt.Errorf("--used: %w", err)
 		}
 	}

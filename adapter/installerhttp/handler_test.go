@@ -136,6 +136,16 @@ func TestAFreshDraftCanBeSentBack(t *testing.T) {
 	assert.Len(t, got.Warnings, 2)
 }
 
+func TestADiskIsRefusedWhenNoneCouldBeRead(t *testing.T) {
+	config := rackConfig(t)
+	facts, _ := config.Facts(t.Context())
+	facts.Disks = []installer.Disk{}
+	config.Facts = func(context.Context) (installer.Facts, error) { return facts, nil }
+	got := serve(t, config).call(t, "POST validate", exampleJSON(t, "joiner.yaml"))
+	assertProblem(t, got, http.StatusUnprocessableEntity, "INVALID_CONFIG")
+	assert.Contains(t, got.body, "the host facts list no disk")
+}
+
 func TestValidateReturnsANodeYAMLThatValidates(t *testing.T) {
 	a := serve(t, rackConfig(t))
 	got := a.call(t, "POST validate", exampleJSON(t, "joiner.yaml"))

@@ -46,7 +46,8 @@ func (h *handler) draft(w http.ResponseWriter, r *http.Request) *problem {
 	// A mistyped query must not quietly give another mode's draft.
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	modes := query["mode"]
-	if delete(query, "mode"); err != nil || len(query) > 0 || len(modes) > 1 {
+	delete(query, "mode")
+	if err != nil || len(query) > 0 || len(modes) > 1 {
 		return newProblem(http.StatusBadRequest, "BAD_REQUEST", "The query takes one mode, and nothing else.")
 	}
 	m, p := h.readMachine(r.Context())

@@ -30,7 +30,8 @@ func parseDhclient(text string, nic link) (got lease) {
 	for _, token := range dhclientToken.FindAllString(text, -1) {
 		switch token {
 		case "{":
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				block = dhclientBlock{isLease: slices.Equal(statement, []string{"lease"})}
 			}
 		case "}":

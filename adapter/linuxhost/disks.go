@@ -14,7 +14,8 @@ import (
 
 var systemMounts = []string{"/", "/boot", "/boot/efi"}
 
-// disks returns nil if they could not be read, which is not the same as a machine with none.
+// disks returns an empty list if they could not be read. With nil, the installer would
+// skip its checks and accept any device, the system disk too.
 func (r *reader) disks(ctx context.Context) []installer.Disk {
 	devices, err := r.lsblk(ctx)
 	if err != nil {
@@ -23,7 +24,7 @@ func (r *reader) disks(ctx context.Context) []installer.Disk {
 	}
 	if err != nil {
 		r.note("disks", err)
-		return nil
+		return []installer.Disk{}
 	}
 	r.shareBtrfsMounts(devices)
 	r.shareZFSMounts(ctx, devices)

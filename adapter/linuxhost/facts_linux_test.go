@@ -81,7 +81,8 @@ func TestZeroOptionsReadTheRunningSystem(t *testing.T) {
 func TestAnInterruptedDumpIsRepeated(t *testing.T) {
 	calls := 0
 	items, err := wholeDump(func() ([]int, error) {
-		if calls++; calls < 3 {
+		calls++
+		if calls < 3 {
 			return nil, netlink.ErrDumpInterrupted
 		}
 		return []int{calls}, nil

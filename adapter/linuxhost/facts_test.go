@@ -104,7 +104,7 @@ func TestWhatCannotBeReadIsAbsentAndNoted(t *testing.T) {
 		"install record", "interfaces", "routes", "management interface",
 	}, subjectsOf(facts.Notes))
 	facts.Notes = nil
-	assert.Equal(t, installer.Facts{Interfaces: []installer.Interface{}, Routes: []installer.Route{}}, facts)
+	assert.Equal(t, installer.Facts{Interfaces: []installer.Interface{}, Routes: []installer.Route{}, Disks: []installer.Disk{}}, facts)
 }
 
 func TestFactsStopWithTheContext(t *testing.T) {
@@ -217,12 +217,31 @@ func TestDisks(t *testing.T) {
 	}
 }
 
-func TestDisksAreUnknownWhenMountsAre(t *testing.T) {
-	m := loadMachine(t, "no-lsblk")
-	m["proc/self/mountinfo"].Data = []byte("garbled")
-	assert.Nil(t, m.reader().disks(t.Context()))
-	delete(m, "proc/self/mountinfo")
-	assert.Nil(t, m.reader().disks(t.Context()))
+func TestNoDiskIsAcceptedWhenTheMountsAreUnknown(t *testing.T) {
+	garbled, missing := loadMachine(t, "no-lsblk"), loadMachine(t, "no-lsblk")
+	garbled["proc/self/mountinfo"].Data = []byte("garbled")
+	delete(missing, "proc/self/mountinfo")
+	for _, m := range []machine{garbled, missing} {
+		facts := serverFacts(t, Options{})
+		facts.Disks = m.reader().disks(t.Context())
+		inst, err := installer.New(installer.DefaultCatalog(), facts)
+		require.NoError(t, err)
+		_, findings := inst.Parse([]byte("{network: {floatingIpCidrs: [192.168.200.0/24]}, storage: {dataDisks: [/dev/sda]}}"), nil)
+		require.ErrorContains(t, findings.Err(), `the host facts list no disk, so "/dev/sda" cannot be checked`)
+	}
+}
+
+func TestOpenVSwitchBridgesRunOnTheDatapath(t *testing.T) {
+	got := machine{}.reader().interfaces(t.Context(), []link{
+		{index: 2, name: "eno1", master: 3},
+		{index: 3, name: "ovs-system", driver: "openvswitch"},
+		{index: 4, name: "br-ex", driver: "openvswitch"},
+	})
+	assert.Equal(t, []installer.Interface{
+		{Name: "eno1", Kind: "other", Master: "ovs-system"},
+		{Name: "ovs-system", Kind: "other"},
+		{Name: "br-ex", Kind: "other", Parent: "ovs-system"},
+	}, got)
 }
 
 func TestMalformedLsblkOutputIsRefused(t *testing.T) {

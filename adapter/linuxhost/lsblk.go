@@ -51,7 +51,8 @@ func (r *reader) lsblk(ctx context.Context) (devices []blockDevice, err error) {
 	const common = "NAME,KNAME,TYPE,SIZE,ROTA,RM,RO,TRAN,MODEL,SERIAL,WWN,LABEL,UUID,FSTYPE,"
 	for _, columns := range []string{"PTTYPE,MOUNTPOINTS", "PTTYPE,MOUNTPOINT", "MOUNTPOINT"} {
 		var out []byte
-		if out, err = r.run(ctx, "lsblk", "-J", "-b", "-o", common+columns); err == nil {
+		out, err = r.run(ctx, "lsblk", "-J", "-b", "-o", common+columns)
+		if err == nil {
 			if !strings.Contains(columns, "PTTYPE") {
 				r.note("partition tables", errors.New("this lsblk is too old to report them"))
 			}

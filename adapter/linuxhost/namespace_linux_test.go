@@ -35,7 +35,8 @@ func newNamespace(t *testing.T) namespace {
 	t.Helper()
 	ns := namespace{t: t}
 	err := onSpareThread(func() (err error) {
-		if ns.fd, err = netns.New(); err == nil {
+		ns.fd, err = netns.New()
+		if err == nil {
 			ns.Handle, err = netlink.NewHandle()
 		}
 		return err

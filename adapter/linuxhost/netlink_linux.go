@@ -32,7 +32,8 @@ func kernelLinks() ([]link, error) {
 	addresses := addressesByLink(addrs)
 	links := make([]link, len(messages))
 	for i, message := range messages {
-		if links[i], err = decodeLink(message); err != nil {
+		links[i], err = decodeLink(message)
+		if err != nil {
 			return nil, fmt.Errorf("decoding a link: %w", err)
 		}
 		links[i].addresses = addresses[links[i].index]
@@ -136,7 +137,8 @@ func prefixOf(network *net.IPNet) (netip.Prefix, bool) {
 func wholeDump[T any](dump func() ([]T, error)) (items []T, err error) {
 	const attempts = 5
 	for range attempts {
-		if items, err = dump(); !errors.Is(err, netlink.ErrDumpInterrupted) {
+		items, err = dump()
+		if !errors.Is(err, netlink.ErrDumpInterrupted) {
 			break
 		}
 	}

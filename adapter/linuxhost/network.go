@@ -39,6 +39,10 @@ type route struct {
 	metric      int
 }
 
+// ovsDatapath is the master of every NIC that Open vSwitch has. Netlink does not say
+// which bridge a NIC is in, so each bridge is taken to run on all of them.
+const ovsDatapath = "ovs-system"
+
 var tunnelDrivers = []string{
 	"bareudp", "erspan", "geneve", "gre", "gretap", "gtp", "ip6erspan", "ip6gre", "ip6gretap", "ip6tnl", "ipip",
 	"ovpn", "ovpn-dco", "sit", "tuntap", "vti", "vti6", "vxlan", "wireguard", "xfrm",
@@ -69,6 +73,9 @@ func (r *reader) interfaces(ctx context.Context, links []link) []installer.Inter
 			Master:    indexed[nic.master].name,
 			Parent:    indexed[nic.parent].name,
 			Addresses: nic.addresses,
+		}
+		if nic.driver == "openvswitch" && nic.name != ovsDatapath {
+			facts.Parent = ovsDatapath
 		}
 		if nic.hardware == "ether" {
 			facts.MAC = nic.mac.String()

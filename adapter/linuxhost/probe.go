@@ -50,7 +50,8 @@ func probeWith(ctx context.Context, iface string, addrs []netip.Addr, pauses []t
 		return p.results
 	}
 	silence := installer.ProbeResult{State: installer.ProbeFree}
-	if err := p.runOn(ctx, iface, pauses); ctx.Err() != nil {
+	err := p.runOn(ctx, iface, pauses)
+	if ctx.Err() != nil {
 		silence = failed(fmt.Errorf("the probe was cut short: %w", ctx.Err()))
 	} else if err != nil {
 		silence = failed(err)
