@@ -77,15 +77,19 @@ func (c *checker) imageVolumes(path *field.Path) (findings finding.List) {
 		problem, hint string
 	}{
 		{ruleNoImageVolumes, kubeletIn("0.0", "1.31"), "a kubelet before 1.31 cannot mount", "upgrade to 1.35, or remove console"},
-		{ruleNoImageVolumes, runtimeIn("containerd", "0.0", "2.0"),
-			"containerd before 2.0 cannot mount", "upgrade to containerd 2.1, or remove console"},
+		{
+			ruleNoImageVolumes, runtimeIn("containerd", "0.0", "2.0"),
+			"containerd before 2.0 cannot mount", "upgrade to containerd 2.1, or remove console",
+		},
 		{ruleNoImageVolumes, runtimeIn("cri-o", "0.0", "1.31"), "CRI-O before 1.31 cannot mount", "upgrade CRI-O, or remove console"},
 		{
 			ruleImageVolumesUncertain, kubeletIn("1.31", "1.35"), "a kubelet before 1.35 mounts only with a feature gate",
 			"turn ImageVolume on for the API server and every kubelet",
 		},
-		{ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"),
-			"containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1"},
+		{
+			ruleImageVolumesUncertain, runtimeIn("containerd", "2.0", "2.1"),
+			"containerd gained in 2.1, after 2.0", "upgrade to containerd 2.1",
+		},
 	} {
 		if nodes := c.nodes.where(check.applies); len(nodes) > 0 {
 			findings = append(findings, check.rule.At(path, "the console needs image volumes, which %s; see %s",
