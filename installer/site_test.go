@@ -76,6 +76,10 @@ func setAddress(node, nic int, address string) func(siteNodes) {
 	return func(s siteNodes) { s[node].Facts.Interfaces[nic].Addresses = addresses(address) }
 }
 
+func bridge(founder *installer.Draft) {
+	founder.Network.Topology, founder.Networks.VIPs.ProviderGW = installer.Bridged, ""
+}
+
 var siteCases = []siteCase{
 	{"clean", func(siteNodes) {}, ""},
 	{"a node's own error", func(s siteNodes) { s[2].Draft.Cluster.JoinToken = "" }, "field/required nodes[2].draft.cluster.joinToken"},
@@ -122,6 +126,17 @@ var siteCases = []siteCase{
 			s[1].Draft.Links[0].Purposes = []installer.Purpose{installer.PurposeOverlay}
 		},
 		"shared-management-nic nodes[1].draft.links; mtu-above-nic nodes[1].draft.links; vlan-taken nodes[1].draft.links",
+	},
+	{"a provider VLAN needs no link", func(s siteNodes) { bridge(s[0].Draft); s[0].Draft.Networks.ProviderVLAN = new(40) }, ""},
+	{
+		"an untagged provider network needs a link on every node",
+		func(s siteNodes) {
+			bridge(s[0].Draft)
+			for _, node := range s[:2] {
+				node.Draft.Links[0].Purposes = append(node.Draft.Links[0].Purposes, installer.PurposeProvider)
+			}
+		},
+		"vlan-taken nodes[2].draft.links",
 	},
 	{"a joiner elsewhere", setAddress(1, eno1, "172.20.0.2/24"), "site-joiner-network nodes[1].facts.interfaces[0].addresses"},
 	{"a joiner's narrow mask", setAddress(1, eno1, "192.168.8.2/24"), "site-joiner-network nodes[1].facts.interfaces[0].addresses"},

@@ -1,8 +1,11 @@
 package installer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/machinespec/machinespec/internal/spelling"
 )
@@ -85,10 +88,7 @@ func (s *siteChecker) checkJoinerNICs(founder, joiner *siteNode) {
 	}
 	taken := map[vlanOnLink]Purpose{{link: onOOBNIC, vlan: untagged}: PurposeManagement}
 	for _, network := range founder.clusterNetworks() {
-		link, path := joiner.carrier(network.purpose), linksPath
-		if link != onOOBNIC {
-			path = linksPath.Index(link)
-		}
+		path := joiner.carrierPath(network.purpose)
 		if nic, ok := joiner.tightestCarrier(network.purpose); ok && *network.MTU > nic.MaxMTU && founder.isValid(network.path.Child("mtu")) {
 			s.inDraft(joiner, ruleMTUAboveNIC.At(path, "the cluster's %s MTU is %d, but %s takes at most %d",
 				network.purpose, *network.MTU, nic.Name, nic.MaxMTU).
@@ -98,6 +98,18 @@ func (s *siteChecker) checkJoinerNICs(founder, joiner *siteNode) {
 			s.inDraft(joiner, joiner.claimVLAN(taken, path, network.purpose, *network.VLAN)...)
 		}
 	}
+	if founder.topologyIs(Bridged) && founder.isValid(providerVLANPath) {
+		vlan := *cmp.Or(founder.draft.Networks.ProviderVLAN, new(untagged))
+		s.inDraft(joiner, joiner.claimVLAN(taken, joiner.carrierPath(PurposeProvider), PurposeProvider, vlan)...)
+	}
+}
+
+// carrierPath returns the path of the link that carries purpose, or of the whole list if none does.
+func (n *siteNode) carrierPath(purpose Purpose) *field.Path {
+	if link := n.carrier(purpose); link != onOOBNIC {
+		return linksPath.Index(link)
+	}
+	return linksPath
 }
 
 func (s *siteChecker) checkJoinAddress(founder, joiner *siteNode) {
