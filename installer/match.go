@@ -32,9 +32,20 @@ func (m DiskMatch) fits(disk *Disk) bool {
 
 // fitsGlob reports whether text fits a pattern. An empty pattern fits any text.
 func fitsGlob(pattern, text string) bool {
+	if pattern == "" {
+		return true
+	}
+	// Every entry is tried on every disk, and most disks differ before the first wildcard.
+	for i := 0; i < len(pattern) && !isWildcard(pattern[i]); i++ {
+		if i == len(text) || pattern[i] != text[i] {
+			return false
+		}
+	}
 	fits, _ := matchGlob(pattern, text)
-	return pattern == "" || fits
+	return fits
 }
+
+func isWildcard(c byte) bool { return c == '*' || c == '?' || c == '[' || c == '\\' }
 
 // matchGlob differs from [path.Match] in two ways: a slash is an ordinary character, and
 // [!a] means "not a", as in a shell. path.Match would pick the very disk that it excludes.
@@ -150,7 +161,7 @@ func (in *Installer) pickDisks(storage *Storage) picks {
 	for _, s := range storage.selectors() {
 		p, hasMistakes := pick{selector: s}, len(s.mistakes()) > 0
 		// A selector with mistakes may have meant any free disk.
-		p.candidates = in.freeDisks(func(disk *Disk) bool { return !taken[disk.identity()] && (hasMistakes || s.match.wants(disk)) })
+		p.candidates = in.freeDisks(func(disk *Disk) bool { return (hasMistakes || s.match.wants(disk)) && !taken[disk.identity()] })
 		found := len(p.candidates)
 		switch {
 		case hasMistakes || slices.ContainsFunc(p.candidates, func(disk *Disk) bool { return contested[disk.identity()] }):

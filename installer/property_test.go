@@ -138,12 +138,20 @@ func requireSoundSuggestions(t require.TestingT, inst *installer.Installer) {
 	for _, mode := range allModes().AvailableModes {
 		draft, err := inst.NewDraft(mode)
 		require.NoError(t, err)
+		requireSoundLayout(t, inst, *draft)
 		for _, f := range inst.Validate(draft, nil).Only(finding.Error) {
 			unanswered := strings.HasSuffix(f.Rule, "required") || f.Rule == "installer/provider-gateway" && cluster.SuggestedVIPs == nil
 			// A NIC that takes less than any network needs is the machine's fault.
 			tinyNIC := strings.HasSuffix(f.Path, ".mtu") && *draft.Networks.Storage.MTU < 1280
 			require.True(t, unanswered || tinyNIC || f.Path == "" || f.Rule == "installer/mode-fixed", "%v", f)
 		}
+	}
+}
+
+func requireSoundLayout(t require.TestingT, inst *installer.Installer, draft installer.Draft) {
+	draft.Storage, _ = inst.ProposeStorage(draft.Mode)
+	for _, f := range inst.Validate(&draft, nil).Only(finding.Error) {
+		require.True(t, !strings.HasPrefix(f.Path, "storage") || strings.HasSuffix(f.Rule, "required"), "%v", f)
 	}
 }
 

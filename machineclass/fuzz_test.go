@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/testkit"
 	"github.com/machinespec/machinespec/machineclass"
 	"github.com/machinespec/machinespec/spectest"
@@ -38,8 +39,34 @@ func FuzzValidate(f *testing.F) {
 			}
 			assertStable(t, sample.Value)
 		}
+		deploymentsHold(t, valid.Value, retyped.Value)
 		assert.Empty(t, machineclass.PlanChange(valid.Value, valid.Value, valid.Related, valid.Related).Effects)
 	}))
+}
+
+// deploymentsHold plans a MachineDeployment that moves from one class to another, or stays.
+func deploymentsHold(t *rapid.T, class, other *machineclass.MachineClass) {
+	other = other.DeepCopy()
+	other.Name = "other"
+	draw := func() *machineclass.Deployment {
+		d := &machineclass.Deployment{}
+		d.Spec.Replicas, d.Spec.Paused = rapid.Ptr(rapid.Int32Range(0, 3), true).Draw(t, "replicas"), rapid.Bool().Draw(t, "paused")
+		d.Spec.Strategy.Type = rapid.SampledFrom([]string{"", "InPlaceUpdate"}).Draw(t, "strategy")
+		d.Spec.Template.Metadata.Labels = map[string]string{"pool": rapid.SampledFrom([]string{"a", "b"}).Draw(t, "label")}
+		d.Spec.Template.Spec.Class.Name = rapid.SampledFrom([]string{class.Name, other.Name, "absent"}).Draw(t, "class")
+		return d
+	}
+	old, next := draw(), draw()
+	related := machineclass.Related{Classes: []machineclass.MachineClass{*class, *other}, Deployments: []machineclass.Deployment{*next}}
+	impact := machineclass.PlanDeploymentChange(old, next, related, related)
+	assert.NotContains(t, fmt.Sprint(impact), marker)
+	if next.Spec.Paused || next.Spec.Strategy.Type != "" {
+		assert.Zero(t, impact.MachinesReplaced)
+	}
+	assert.Empty(t, machineclass.PlanDeploymentChange(old, old, related, related).Effects)
+	assert.Equal(t, finding.Dangerous, machineclass.PlanDeploymentChange(old, nil, related, related).Risk())
+	isNamed := next.Spec.Template.Spec.Class.Name == other.Name
+	assert.Equal(t, isNamed, machineclass.PlanChange(other, nil, related, related).Risk() == finding.Disruptive)
 }
 
 // retype puts any text in one field, with the marker if that field is secret.
@@ -62,11 +89,8 @@ func retype(t *rapid.T, spec *machineclass.ProviderSpec, secret *machineclass.Se
 // FuzzParse reads any bytes.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(manifest))
-	f.Add(
-		[]byte(
-			manifest + "  bootVolume: {size: 0x10, source: {type: image}}\n  metadata: {a: [1, {b: ~}]}\nnodeTemplate: {capacity: {cpu: 500m}}",
-		),
-	)
+	f.Add([]byte(manifest + "  bootVolume: {size: 0x10, source: {type: image}}\n  metadata: {a: [1, {b: ~}]}\n" +
+		"nodeTemplate: {capacity: {cpu: 500m}}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		class, findings := machineclass.Parse(data)
 		if class == nil {
@@ -97,10 +121,8 @@ func assertStable(t require.TestingT, class *machineclass.MachineClass) {
 	assert.JSONEq(t, string(asJSON), string(again))
 
 	// The converter refuses some control characters, and writes the key "<<" unquoted.
-	if asYAML, err := yaml.JSONToYAML(
-		asJSON,
-	); err == nil && !strings.ContainsAny(string(asYAML), "<") &&
-		!strings.Contains(string(asJSON), "\u0085") {
+	asYAML, err := yaml.JSONToYAML(asJSON)
+	if err == nil && !strings.Contains(string(asYAML), "<") && !strings.Contains(string(asJSON), "\u0085") {
 		_, findings = machineclass.Parse(asYAML)
 		assert.Equal(t, want, testkit.Places(findings), "%s", asYAML)
 	}
