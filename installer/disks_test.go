@@ -123,6 +123,7 @@ var matchCases = func() (cases []draftCase) {
 			"bad sizes", matching("match: {minSize: 2T, maxSize: 1T}", "match: {minSize: -1}"),
 			"match" + first + "match.maxSize; match storage.disks[1].match.minSize",
 		},
+		{"a size without its unit", matching("match: {minSize: 500}"), "match" + first + "match.minSize"},
 		{"an unreadable size", matching("match: {transport: nvme, minSize: 2TB}"), "field/type" + first + "match.minSize"},
 		{"a bad glob", matching("match: {model: '[a'}"), "match" + first + "match.model"},
 		{"one class for two pools", matching("match: {transport: nvme}, count: 2, class: a"), "storage-class" + first + "class"},

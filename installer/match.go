@@ -16,12 +16,12 @@ var countAll = intstr.FromString("all")
 func (m DiskMatch) given() bool { return m != DiskMatch{} }
 
 // wants reports whether the disk fits. A USB or removable one also needs a transport.
-func (m DiskMatch) wants(disk *Disk) bool {
+func (m *DiskMatch) wants(disk *Disk) bool {
 	return m.fits(disk) && (m.Transport != "" || !disk.unpluggable())
 }
 
 // fits looks at the disk's properties alone. A size that is not known fits no bound.
-func (m DiskMatch) fits(disk *Disk) bool {
+func (m *DiskMatch) fits(disk *Disk) bool {
 	return (m.Transport == "" || strings.EqualFold(m.Transport, disk.Transport)) &&
 		(m.Rotational == nil || *m.Rotational == disk.Rotational) &&
 		(m.MinSize == nil || disk.SizeBytes > 0 && m.MinSize.CmpInt64(disk.SizeBytes) <= 0) &&
@@ -115,6 +115,9 @@ func (s selector) mistakes() finding.List {
 	switch {
 	case least != nil && least.Sign() < 0:
 		findings = append(findings, ruleMatch.At(at.Child("minSize"), "minSize is %v, but cannot be negative", least))
+	case least != nil && least.Sign() > 0 && least.CmpInt64(1e6) < 0:
+		findings = append(findings, ruleMatch.At(at.Child("minSize"), "minSize is %v, which counts bytes, so every disk is large enough", least).
+			WithHint("add a unit, as in 500G; a small m stands for thousandths"))
 	case most != nil && most.Sign() <= 0:
 		findings = append(findings, ruleMatch.At(at.Child("maxSize"), "maxSize is %v, but must be more than 0", most))
 	case least != nil && most != nil && most.Cmp(*least) < 0:
