@@ -10,8 +10,9 @@ import (
 )
 
 // MarshalYAML writes objects as a YAML stream for people and kubectl. It fills in a missing
-// apiVersion and kind of a built-in kind, and leaves out what Go's encoding adds: null
-// fields, and a status or metadata that holds nothing. Secrets are written as they are.
+// apiVersion and kind of a built-in kind or a related one, such as a cpms.Node. It leaves out what Go's
+// encoding adds: null fields, and a status or metadata that holds nothing. Secrets are written as they are.
+// A related type holds only the fields that rules read, so its YAML can be checked, but must not be applied.
 func MarshalYAML(objects ...any) ([]byte, error) {
 	var out bytes.Buffer
 	for i, object := range objects {
@@ -66,11 +67,11 @@ func dropUnsetFields(n *source.Node, v reflect.Value, t *decode.Type) {
 }
 
 func addTypeMeta(root *source.Node, goType reflect.Type) {
-	for _, k := range Kinds() {
-		if k.Type != goType || k.APIVersion == "" {
+	for _, r := range builtIn().rows {
+		if r.goType != goType || r.apiVersion == "" {
 			continue
 		}
-		for _, field := range [][2]string{{"apiVersion", k.APIVersion}, {"kind", k.Name}} {
+		for _, field := range [][2]string{{"apiVersion", r.apiVersion}, {"kind", r.name()}} {
 			if root.Get(field[0]) == nil {
 				root.Items = append(root.Items, source.Node{Key: field[0], Kind: source.String, Text: field[1]})
 			}

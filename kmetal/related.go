@@ -1,6 +1,7 @@
 package kmetal
 
 import (
+	"encoding/json"
 	"log/slog"
 	"maps"
 	"net/netip"
@@ -9,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/machinespec/machinespec/finding"
+	"github.com/machinespec/machinespec/internal/secrets"
 )
 
 // Related is what a spec is checked against. A rule that needs a kind is skipped
@@ -119,6 +121,9 @@ func (s Secret) LogValue() slog.Value { return slog.StringValue(s.String()) }
 
 // Withheld stands for a value of a Secret. No rule needs one, so none is kept.
 type Withheld struct{}
+
+// MarshalJSON writes "(masked)", as a Secret's values are strings.
+func (Withheld) MarshalJSON() ([]byte, error) { return json.Marshal(secrets.Mask) }
 
 // UnmarshalJSON discards the value.
 func (*Withheld) UnmarshalJSON([]byte) error { return nil }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/machinespec/machinespec"
 	"github.com/machinespec/machinespec/cpms"
 	"github.com/machinespec/machinespec/installer"
 	"github.com/machinespec/machinespec/kmetal"
@@ -46,4 +47,24 @@ func ExampleDraft() {
 	}
 	fmt.Println(plan.Config.Mode, plan.Config.Network.FloatingIPCIDRs)
 	// Output: single-node [10.200.0.0/16]
+}
+
+// A sample reaches an analyzer as a file, with the related objects that it needs.
+func ExampleSample() {
+	sample := spectest.MachineClass().Valid(nil)
+	objects := []any{sample.Value}
+	for _, secret := range sample.Related.Secrets {
+		objects = append(objects, secret)
+	}
+	text, err := machinespec.MarshalYAML(objects...)
+	if err != nil {
+		panic(err)
+	}
+	set, err := machinespec.Parse("sample.yaml", text, machinespec.LoadOptions{}) // Set Suite to add your analyzers.
+	if err != nil {
+		panic(err)
+	}
+	summary := set.Check(machinespec.CheckOptions{}).Summary
+	fmt.Println(summary.Documents, "documents,", summary.Errors, "errors")
+	// Output: 2 documents, 0 errors
 }

@@ -13,6 +13,7 @@ import (
 type kmetalSample = Sample[kmetal.KMetal, kmetal.Related]
 
 // KMetal generates platforms. Most come with the Nodes, storage classes, Tenants and Secrets of a cluster that fits them.
+// For one without Nodes, [kmetal.Render] needs the addresses of the central nodes in its options.
 func KMetal() Generator[kmetal.KMetal, kmetal.Related] {
 	return newGenerator(newPlatform, (*platform).sample, validatePlatform, append(specTables(newPlatform, "spec."),
 		table[*platform]{newPlatform, "metadata.", []mistake[*platform]{
