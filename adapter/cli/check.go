@@ -124,7 +124,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 func (c *checkCommand) newWriter(cmd *cobra.Command) *report.Writer {
 	opts := c.out.reportOptions(cmd)
 	opts.Strict, opts.Fixing = c.strict, c.fixes || c.diff
-	return report.New(cmd.OutOrStdout(), c.out.format, opts)
+	return report.NewWriter(cmd.OutOrStdout(), c.out.format, opts)
 }
 
 func (c *checkCommand) checkEach(cmd *cobra.Command, paths []string, opts machinespec.CheckOptions) (err error) {

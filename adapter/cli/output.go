@@ -109,7 +109,7 @@ func (o *output) reportOptions(cmd *cobra.Command) report.Options {
 
 // printFindings prints findings for people, with no summary.
 func printFindings(out io.Writer, findings []machinespec.Finding) error {
-	return report.New(out, "text", report.Options{Color: bool(palette(out))}).Add(machinespec.Report{Findings: findings})
+	return report.NewWriter(out, "text", report.Options{Color: bool(palette(out))}).Add(machinespec.Report{Findings: findings})
 }
 
 // plannerFailed ends a command whose planner returned err for subject, the object

@@ -77,9 +77,9 @@ func warnOfMissingInput(cmd *cobra.Command, repository *gitops.Repository, plan 
 func printPlan(cmd *cobra.Command, out *output, plan machinespec.Plan) error {
 	switch w := cmd.OutOrStdout(); out.format {
 	case "text":
-		return report.PlanText(w, plan, report.Options{Color: bool(palette(w))})
+		return report.WritePlanText(w, plan, report.Options{Color: bool(palette(w))})
 	case "markdown":
-		return report.PlanMarkdown(w, plan)
+		return report.WritePlanMarkdown(w, plan)
 	}
 	return out.print(cmd, plan, nil)
 }

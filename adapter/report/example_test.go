@@ -32,8 +32,8 @@ func ExampleWrite() {
 	// 1 document in 1 file: 1 error, 0 warnings
 }
 
-func ExampleNew() {
-	w := report.New(os.Stdout, "text", report.Options{})
+func ExampleNewWriter() {
+	w := report.NewWriter(os.Stdout, "text", report.Options{})
 	for _, set := range []*machinespec.Set{budget("1"), budget("2")} {
 		if err := w.Add(set.Check(machinespec.CheckOptions{})); err != nil {
 			log.Fatal(err)
@@ -45,8 +45,8 @@ func ExampleNew() {
 	// Output: 2 documents in 2 files: 0 errors, 0 warnings
 }
 
-func ExamplePlanText() {
-	if err := report.PlanText(os.Stdout, machinespec.PlanChange(budget("1"), budget("2")), report.Options{}); err != nil {
+func ExampleWritePlanText() {
+	if err := report.WritePlanText(os.Stdout, machinespec.PlanChange(budget("1"), budget("2")), report.Options{}); err != nil {
 		log.Fatal(err)
 	}
 	// Output:
@@ -57,8 +57,8 @@ func ExamplePlanText() {
 	// Plan: 0 to create, 1 to update, 0 to delete; 0 machines replaced. Risk: safe.
 }
 
-func ExamplePlanMarkdown() {
-	if err := report.PlanMarkdown(os.Stdout, machinespec.PlanChange(budget("1"), budget("1 # As before."))); err != nil {
+func ExampleWritePlanMarkdown() {
+	if err := report.WritePlanMarkdown(os.Stdout, machinespec.PlanChange(budget("1"), budget("1 # As before."))); err != nil {
 		log.Fatal(err)
 	}
 	// Output: **No changes.**

@@ -20,8 +20,8 @@ var (
 	}
 )
 
-// PlanText writes a plan for a terminal.
-func PlanText(w io.Writer, plan machinespec.Plan, opts Options) error {
+// WritePlanText writes a plan for a terminal.
+func WritePlanText(w io.Writer, plan machinespec.Plan, opts Options) error {
 	out, p, cluster := bufio.NewWriter(w), terminal.Palette(opts.Color), ""
 	for _, c := range plan.Changes {
 		if c.Cluster != cluster {

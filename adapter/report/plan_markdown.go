@@ -20,10 +20,10 @@ const (
 	nameBytes    = 400
 )
 
-// PlanMarkdown writes a plan as a pull-request comment: the verdict, and then the findings and
+// WritePlanMarkdown writes a plan as a pull-request comment: the verdict, and then the findings and
 // the changes, folded, with the worst first. Users' text stands only in code, where GitHub
 // makes no markup, links or mentions.
-func PlanMarkdown(w io.Writer, plan machinespec.Plan) error {
+func WritePlanMarkdown(w io.Writer, plan machinespec.Plan) error {
 	var sections []string
 	if len(plan.Findings) > 0 {
 		findings := slices.Clone(plan.Findings)

@@ -14,7 +14,7 @@ import (
 	"github.com/machinespec/machinespec/internal/terminal"
 )
 
-// Formats returns the names that New takes.
+// Formats returns the names that [Write] and [NewWriter] take.
 func Formats() []string { return []string{"text", "json", "yaml", "sarif", "github", "junit"} }
 
 // Options are what some formats need to know of the run.
@@ -47,7 +47,7 @@ type Writer struct {
 
 // Write writes one report in one of the [Formats].
 func Write(w io.Writer, format string, r machinespec.Report, opts Options) error {
-	writer := New(w, format, opts)
+	writer := NewWriter(w, format, opts)
 	if err := writer.Add(r); err != nil {
 		return err
 	}
@@ -55,12 +55,12 @@ func Write(w io.Writer, format string, r machinespec.Report, opts Options) error
 	return err
 }
 
-// New returns a writer for one of the [Formats]. For any other name, its methods fail.
-func New(w io.Writer, name string, opts Options) *Writer {
+// NewWriter returns a writer for one of the [Formats]. For any other name, its methods fail.
+func NewWriter(w io.Writer, format string, opts Options) *Writer {
 	out := bufio.NewWriter(w)
 	writer := &Writer{out: out}
 	opts.Name = cmp.Or(opts.Name, "machinespec")
-	switch name {
+	switch format {
 	case "json":
 		writer.format = &jsonFormat{jsonList{out: out, opening: "{\n  \"findings\": [", indent: "    "}}
 	case "yaml":
@@ -74,7 +74,7 @@ func New(w io.Writer, name string, opts Options) *Writer {
 	case "text":
 		writer.format = &textFormat{out: out, Palette: terminal.Palette(opts.Color), fixing: opts.Fixing}
 	default:
-		writer.err = fmt.Errorf("there is no format %q; use %s", name, spelling.Or(Formats()))
+		writer.err = fmt.Errorf("there is no format %q; use %s", format, spelling.Or(Formats()))
 	}
 	return writer
 }

@@ -45,7 +45,7 @@ func sample(text string) machinespec.Report {
 func write(t *testing.T, format string, opts report.Options, reports ...machinespec.Report) string {
 	t.Helper()
 	var out strings.Builder
-	w := report.New(&out, format, opts)
+	w := report.NewWriter(&out, format, opts)
 	for _, r := range reports {
 		require.NoError(t, w.Add(r))
 	}
@@ -143,7 +143,7 @@ func TestAPlansCommentFitsAndStaysText(t *testing.T) {
 	}
 	plan.Changes[499].Risk = finding.Dangerous
 	var out strings.Builder
-	require.NoError(t, report.PlanMarkdown(&out, plan))
+	require.NoError(t, report.WritePlanMarkdown(&out, plan))
 	assert.LessOrEqual(t, out.Len(), 65_536)
 	assert.Regexp(t, `(?s)^\*\*Plan: .*<b>dangerous</b>.*<b>safe</b>.*no room for \d+ more changes`, out.String())
 
@@ -161,6 +161,6 @@ func TestFindingsThatReadAlikeNameTheirObjects(t *testing.T) {
 func TestAPlanWithOnlyErrorsDoesNotSayNoChanges(t *testing.T) {
 	var out strings.Builder
 	plan := machinespec.Plan{Findings: []machinespec.Finding{{Finding: finding.Finding{Severity: finding.Error}}}}
-	require.NoError(t, report.PlanText(&out, plan, report.Options{}))
+	require.NoError(t, report.WritePlanText(&out, plan, report.Options{}))
 	assert.True(t, strings.HasSuffix(out.String(), "\nThe change brings 1 error, so what it does is not known.\n"), out.String())
 }
