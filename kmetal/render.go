@@ -157,7 +157,7 @@ func centralAddresses(names []string, nodes []Node, given map[string]netip.Addr,
 		switch {
 		case !addresses[i].IsValid():
 			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "the address of central node %q is not known", name).
-				WithHint("supply its Node, or its address as %s=ADDRESS", name))
+				WithHint("supply its Node, or its address, as with --node %s=ADDRESS", name))
 		case holders[addresses[i]] != "":
 			findings = append(findings, ruleCentralNodeAddress.At(path.Index(i), "central nodes %q and %q both have the address %s",
 				holders[addresses[i]], name, addresses[i]).

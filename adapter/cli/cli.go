@@ -184,6 +184,16 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// atMostOne is [cobra.MaximumNArgs] with an error that says what the argument is.
+func atMostOne(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return fmt.Errorf("give one %s, not %d", what, len(args))
+		}
+		return nil
+	}
+}
+
 func (a *app) newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/machinespec/machinespec/finding"
 	"github.com/machinespec/machinespec/internal/check/rules"
+	"github.com/machinespec/machinespec/internal/spelling"
 )
 
 func (a *app) newExplainCommand() *cobra.Command {
@@ -18,7 +20,7 @@ func (a *app) newExplainCommand() *cobra.Command {
 		Example: `  machinespec explain machineclass/project-id
   machinespec explain MachineClass.providerSpec.bootVolume
   machinespec explain cpms.spec --recursive`,
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeTopic,
+		Args: atMostOne("rule or field"), ValidArgsFunction: a.completeTopic,
 	}
 	out := a.addOutput(cmd, "text", "json", "yaml")
 	recursive := cmd.Flags().Bool("recursive", false, "print the names and types of all fields below, with no descriptions")
@@ -31,7 +33,7 @@ func (a *app) newExplainCommand() *cobra.Command {
 		}
 		described, err := a.findField(args[0])
 		if err != nil {
-			return err
+			return cmp.Or(a.ruleWithoutGroup(args[0]), err)
 		}
 		return out.print(cmd, described, func(p *printer) {
 			if *recursive {
@@ -48,6 +50,15 @@ func (a *app) newExplainCommand() *cobra.Command {
 func (a *app) isRuleID(topic string) bool {
 	group, _, found := strings.Cut(topic, "/")
 	return found && (!strings.Contains(group, ".") || slices.Contains(rules.IDs(a.Suite.Rules()), topic))
+}
+
+// ruleWithoutGroup returns an error if topic is only the second half of some rules' IDs.
+func (a *app) ruleWithoutGroup(topic string) error {
+	ids := slices.DeleteFunc(rules.IDs(a.Suite.Rules()), func(id string) bool { return !strings.HasSuffix(id, "/"+topic) })
+	if len(ids) == 0 {
+		return nil
+	}
+	return fmt.Errorf("there is no rule %q; did you mean %s?", topic, spelling.Or(ids))
 }
 
 func (a *app) listRules(cmd *cobra.Command, out *output) error {
@@ -110,9 +121,11 @@ func (a *app) kindNames() []string {
 
 func (a *app) newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "schema [KIND]",
-		Short:             "Print the JSON Schema of a kind, or the one for files of mixed kinds",
-		Args:              cobra.MaximumNArgs(1),
+		Use:   "schema [KIND]",
+		Short: "Print the JSON Schema of a kind, or the one for files of mixed kinds",
+		Example: `  machinespec schema > .schemas/machinespec.json
+  machinespec schema kmetal-values`,
+		Args:              atMostOne("KIND"),
 		ValidArgsFunction: a.completeKind,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			schema, err := a.Suite.Schema(strings.Join(args, ""))

@@ -34,6 +34,7 @@ func (a *app) newMachineClassRequestCommand() *cobra.Command {
 	flags.StringVar(&machine.Name, "machine", "", "the `NAME` of the machine (required)")
 	flags.StringVar(&name, "class", "", "the class to use, as `NAME` or NAMESPACE/NAME, if the input has several")
 	flags.StringToIntVar(&imageSizes, "image-size", nil, "check the boot volume against an image's size, given as `UUID=GB`")
+	flags.Lookup("image-size").DefValue = "" // The help would say "(default [])".
 	showSecrets := addShowSecrets(cmd)
 	_ = cmd.MarkFlagRequired("machine") // Fails only for an unknown flag.
 

@@ -23,7 +23,7 @@ func (r *run) openRevision(ctx context.Context, paths []string) (_ *files.System
 	top := r.workTree()
 	switch {
 	case r.system.FS != nil || top == "":
-		return nil, nil, fmt.Errorf("cannot read the revision %q: this is no git work tree", r.From)
+		return nil, nil, fmt.Errorf("cannot read the revision %q: the working folder is not in a git work tree", r.From)
 	case slices.Contains(paths, files.Stdin):
 		return nil, nil, errors.New("standard input has no revision; give it as live objects")
 	}

@@ -122,7 +122,7 @@ func TestARevisionThatCannotBeRead(t *testing.T) {
 	t.Chdir(shallow)
 	require.ErrorContains(t, refused("HEAD~1", "."), "this shallow clone has no revision")
 	t.Chdir(t.TempDir())
-	require.ErrorContains(t, refused("HEAD", "."), "no git work tree")
+	require.ErrorContains(t, refused("HEAD", "."), "not in a git work tree")
 }
 
 func TestARevisionsProjectFileMayNameOwnRules(t *testing.T) {
