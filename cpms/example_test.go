@@ -202,3 +202,28 @@ func ExampleProviderSpec_Masked() {
 	fmt.Printf("%s\n", spec.Masked().Value.Raw)
 	// Output: {"kind":"LabSpec","apiToken":"(masked)"}
 }
+
+func ExampleNew() {
+	set := cpms.New("harbor-7xk2p", &cpms.GCPProviderSpec{MachineType: "n2-standard-4"}, cpms.Domain{Zone: "europe-north1-a"})
+	fmt.Println(set.Namespace, set.Name, *set.Spec.Template.Machine.FailureDomains.Platform)
+	// Output: openshift-machine-api cluster GCP
+}
+
+func ExampleParseTypedSpec() {
+	spec, _ := cpms.ParseTypedSpec([]byte("{kind: AWSMachineProviderConfig, instanceType: m6i.xlarge}"))
+	if aws, ok := spec.(*cpms.AWSProviderSpec); ok {
+		fmt.Println(aws.Platform(), aws.InstanceType)
+	}
+	// Output: AWS m6i.xlarge
+}
+
+func ExamplePlanChange() {
+	old, machines := exampleCluster()
+	next := old.DeepCopy()
+	domains := next.Spec.Template.Machine.FailureDomains
+	domains.OpenStack = domains.OpenStack[:2]
+	related := cpms.Related{Machines: machines}
+	impact := cpms.PlanChange(old, next, related, related)
+	fmt.Println(impact.Risk(), impact.MachinesReplaced)
+	// Output: dangerous 1
+}

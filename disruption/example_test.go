@@ -227,3 +227,9 @@ func ExampleMachine_BootID() {
 	// Output:
 	// hash: bb7a00e74f57
 }
+
+func ExampleNewBudget() {
+	budget := disruption.NewBudget("database", 1, map[string]string{"pool": "database"})
+	fmt.Println(budget.Kind, metav1.FormatLabelSelector(budget.Spec.Selector), disruption.Validate(budget).Err())
+	// Output: MachineDisruptionBudget pool=database <nil>
+}

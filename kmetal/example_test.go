@@ -161,3 +161,11 @@ func ExampleClusterClass_Settings() {
 	fmt.Println(settings.VolumeSnapshotClass, settings.ContainerDiskTag)
 	// Output: platform-snapshots v1.35.2
 }
+
+func ExamplePlanChange() {
+	old := examplePlatform()
+	next := kmetal.New(old.Spec)
+	next.Spec.Networking.KubeOVN.TunnelInterface = "bond0.111"
+	fmt.Println(kmetal.PlanChange(old, next, kmetal.Related{}, kmetal.Related{}).Risk())
+	// Output: disruptive
+}

@@ -73,3 +73,11 @@ func ExampleRequest_NICUpdates() {
 	}))
 	// Output: [{lacks-one pods [10.9.0.0/16 10.2.0.0/16 10.1.0.0/16]}]
 }
+
+func ExamplePlanChange() {
+	old := machineclass.New("lab", "batch", "keys", machineclass.ProviderSpec{Region: "eu01", MachineType: "c2i.8"})
+	next := old.DeepCopy()
+	next.ProviderSpec.Region = "eu02"
+	fmt.Println(machineclass.PlanChange(old, next, machineclass.Related{}, machineclass.Related{}).Risk())
+	// Output: dangerous
+}
