@@ -105,7 +105,7 @@ func TestSchemasAcceptOddButValidValues(t *testing.T) {
 		{"kmetal-values", "", "kmetal.spec", `{networking: null}`},
 		{draftKind, "single-node", "networks", `{storage: {vlan: "", cidr: []}, providerVlan: {}, vips: ""}`},
 		{nodeKind, "join", "services", `{dns: ""}`},
-		{draftKind, "single-node", "storage", `{disks: [{match: {transport: sata, minSize: 1000, maxSize: 1T}, count: 1, use: compute}]}`},
+		{draftKind, "single-node", "storage", `{disks: [{match: {transport: sata, minSize: 500000000000, maxSize: 1T}, count: 1, use: compute}]}`},
 		{draftKind, "single-node", "storage", `{disks: [{match: {rotational: false}, count: all, use: compute}]}`},
 	} {
 		document := c.apply(t)
