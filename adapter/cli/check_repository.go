@@ -31,7 +31,9 @@ func listFiles(cmd *cobra.Command, out *output, all []gitops.File) error {
 }
 
 func (c *checkCommand) record(cmd *cobra.Command, repository *gitops.Repository, opts machinespec.CheckOptions) error {
-	baseline, err := repository.Baseline(cmd.Context(), opts)
+	var baseline gitops.Baseline
+	var err error
+	c.progress.during(cmd.Context(), "checking", func() { baseline, err = repository.Baseline(cmd.Context(), opts) })
 	if err != nil {
 		return err
 	}
@@ -52,9 +54,15 @@ func (c *checkCommand) record(cmd *cobra.Command, repository *gitops.Repository,
 // checkOrFix returns the report that decides the exit status.
 func (c *checkCommand) checkOrFix(cmd *cobra.Command, r *gitops.Repository, opts machinespec.CheckOptions) (machinespec.Report, error) {
 	if !c.fixes && !c.diff {
-		return r.Check(opts), nil
+		var checked machinespec.Report
+		c.progress.during(cmd.Context(), "checking", func() { checked = r.Check(opts) })
+		return checked, nil
 	}
-	fixes, err := r.Fix(cmd.Context(), gitops.FixOptions{CheckOptions: opts, Unsafe: c.unsafe})
+	var fixes *gitops.Fixes
+	var err error
+	c.progress.during(cmd.Context(), "fixing", func() {
+		fixes, err = r.Fix(cmd.Context(), gitops.FixOptions{CheckOptions: opts, Unsafe: c.unsafe})
+	})
 	if err != nil {
 		return machinespec.Report{}, err
 	}

@@ -80,7 +80,7 @@ func (f *fleetFlags) run(plan func(*cobra.Command, fleetInput) error) func(*cobr
 		if err != nil {
 			return err
 		}
-		set, err := validSet(cmd, f.out, repository)
+		set, err := f.in.validSet(cmd, f.out, repository)
 		if err != nil {
 			return err
 		}

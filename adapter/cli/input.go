@@ -16,6 +16,8 @@ import (
 // input holds the flags of a command that reads PATH arguments.
 type input struct {
 	gitops.Options
+	// progress is that of the last call of open.
+	progress *progress
 }
 
 // addInput gives cmd its PATH arguments, and the flags that say how to read them.
@@ -51,9 +53,9 @@ func (in *input) options(cmd *cobra.Command, p *progress) gitops.Options {
 
 // open reads the paths, without checking them.
 func (in *input) open(cmd *cobra.Command, paths []string, out *output) (*gitops.Repository, error) {
-	p := startProgress(cmd.Context(), cmd.ErrOrStderr())
-	repository, err := gitops.Open(cmd.Context(), paths, in.options(cmd, p))
-	p.stop()
+	in.progress = startProgress(cmd.Context(), cmd.ErrOrStderr())
+	repository, err := gitops.Open(cmd.Context(), paths, in.options(cmd, in.progress))
+	in.progress.stop()
 	return repository, explainOpening(cmd, out, err)
 }
 
@@ -77,15 +79,19 @@ func (in *input) loadValid(cmd *cobra.Command, paths []string, out *output, igno
 	if err != nil {
 		return nil, err
 	}
-	return validSet(cmd, out, repository, ignore...)
+	return in.validSet(cmd, out, repository, ignore...)
 }
 
-func validSet(cmd *cobra.Command, out *output, repository *gitops.Repository, ignore ...string) (*machinespec.Set, error) {
+func (in *input) validSet(cmd *cobra.Command, out *output, repository *gitops.Repository, ignore ...string) (*machinespec.Set, error) {
 	set, err := repository.Set()
 	if err != nil {
 		return nil, explainOpening(cmd, out, err)
 	}
-	return set, judgeInput(cmd, out, repository.Check(machinespec.CheckOptions{Ignore: ignore, ForPlanning: true}))
+	var checked machinespec.Report
+	in.progress.during(cmd.Context(), "checking", func() {
+		checked = repository.Check(machinespec.CheckOptions{Ignore: ignore, ForPlanning: true})
+	})
+	return set, judgeInput(cmd, out, checked)
 }
 
 // judgeInput prints errors as check prints them, and returns errReported for them.

@@ -49,7 +49,8 @@ The exit status is 1 if the change brings an error, or has the risk that --fail-
 		if err != nil {
 			return err
 		}
-		plan := repository.Plan(machinespec.CheckOptions{})
+		var plan machinespec.Plan
+		in.progress.during(cmd.Context(), "planning", func() { plan = repository.Plan(machinespec.CheckOptions{}) })
 		if err := printPlan(cmd, out, plan); err != nil {
 			return err
 		}

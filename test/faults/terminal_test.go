@@ -82,6 +82,28 @@ func TestALongRunShowsProgressAndClearsIt(t *testing.T) {
 	}
 }
 
+func TestProgressGoesOnAfterReading(t *testing.T) {
+	for line, step := range map[string]string{
+		"check -":                            "checking",
+		"plan - --previous " + valid:         "planning",
+		"machineclass request - --machine a": "checking",
+	} {
+		t.Run(line, func(t *testing.T) {
+			t.Parallel()
+			p := command(t, strings.Fields(line)...)
+			term := onTerminal(t, p)
+			stdin := startReading(t, p)
+			_, err := io.WriteString(stdin, read(t, valid))
+			require.NoError(t, err)
+			term.await(t, clearLine+"documents read")
+			require.NoError(t, stdin.Close())
+			assert.Equal(t, 0, p.finish(t))
+			assert.Contains(t, term.printed(), clearLine+step+": ")
+			assert.NotContains(t, afterProgress(term.printed()), "so far")
+		})
+	}
+}
+
 func TestCtrlCClearsProgress(t *testing.T) {
 	t.Parallel()
 	p := command(t, "check", "-")
