@@ -40,6 +40,7 @@ func (a *app) newInstallerServeCommand() *cobra.Command {
 		Use: "serve", Short: "Serve the installer's API over TLS", Args: cobra.NoArgs,
 		Long: "Serve the installer's API over TLS, until interrupted.\n\n" +
 			"The install code comes from --code-file, else from $" + installCodeVariable + ". Without either, one is made up and printed.",
+		Example: "  machinespec installer serve --code-file install-code.txt",
 	}
 	s := &installerServer{in: addInstallerInput(cmd, oneHost)}
 	s.in.addProbe(cmd)

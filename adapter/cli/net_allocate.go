@@ -33,7 +33,13 @@ Ranges are placed largest first, each as low as it fits. A value that is given
 never moves. If anything does not fit, the exit status is 1 and nothing is written.`,
 		Example: `  machinespec net allocate networks.yaml
   machinespec net allocate networks.yaml --plan kmetal.yaml --write`,
-		Args: cobra.ExactArgs(1), RunE: c.run,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("give one PLAN, or - for standard input")
+			}
+			return nil
+		},
+		RunE: c.run,
 	}
 	c.out, c.taken = a.addOutput(cmd, "text", "json", "yaml"), addAddressesInUse(cmd)
 	cmd.Flags().BoolVar(&c.write, "write", false, "put the values into PLAN, and change nothing else in it")

@@ -69,8 +69,11 @@ func (w *walker) value(v reflect.Value, t *decode.Type, tag *decode.Rules, keys 
 
 // firstFailed returns the first check of tag that v fails, or nil.
 func firstFailed(v reflect.Value, tag *decode.Rules) *decode.Check {
+	if tag.Joined == "" || v.Kind() == reflect.String && slices.Contains(tag.Allowed, v.String()) {
+		return nil
+	}
 	// One call judges a good value, as most are.
-	if tag.Joined == "" || engine().Var(v.Interface(), tag.Joined) == nil {
+	if engine().Var(v.Interface(), tag.Joined) == nil {
 		return nil
 	}
 	for i := range tag.Checks {

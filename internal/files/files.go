@@ -8,11 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -42,8 +40,7 @@ func (f File) Open() (io.ReadCloser, error) {
 		return io.NopCloser(bytes.NewReader(data)), nil
 	}
 	if f.regular && f.system.FS == nil {
-		// This means nothing to a regular file, and saves package os four system calls.
-		return os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		return openRegular(f.Path)
 	}
 	return f.system.Open(f.Path)
 }
