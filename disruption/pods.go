@@ -119,9 +119,11 @@ func validatePods(pods []Pod, budgets []PodDisruptionBudget) finding.List {
 		return nil
 	}
 	var findings finding.List
-	names := make(uniqueNames, len(pods))
+	names, podNames := uniqueNames{}, map[string]uniqueNames{} // Small maps stay in the CPU's cache.
 	for i := range pods {
-		findings = append(findings, names.check(namespacedObjectOf("Pod", &pods[i].ObjectMeta), &pods[i].ObjectMeta)...)
+		pod := namespacedObjectOf("Pod", &pods[i].ObjectMeta)
+		seen := remember(podNames, pod.Namespace, func() uniqueNames { return uniqueNames{} })
+		findings = append(findings, seen.check(pod, &pods[i].ObjectMeta)...)
 	}
 	for i := range budgets {
 		budget := &budgets[i]

@@ -88,7 +88,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	opts := machinespec.CheckOptions{Ignore: c.ignore}
 	if c.each {
-		c.app.tuneCollector(12 << 20) // Nothing is kept. More room would only leave the CPU's cache.
+		c.app.tuneCollector(24 << 20) // Nothing is kept. More room would only leave the CPU's cache.
 		return c.checkEach(cmd, paths, opts)
 	}
 	c.app.tuneCollector(8 << 20)

@@ -86,8 +86,12 @@ func firstFailed(v reflect.Value, tag *decode.Rules) *decode.Check {
 
 func (w *walker) object(v reflect.Value, t *decode.Type, outer decode.Keys) {
 	for _, f := range t.Ruled {
+		value := v.FieldByIndex(f.Index)
+		if f.Type.Kind == reflect.Pointer && !f.Rules.Required && value.IsNil() {
+			continue // Most optional fields are left out.
+		}
 		w.trail.Field(f.Name)
-		w.value(v.FieldByIndex(f.Index), f.Type, &f.Rules, decode.Keys{Secret: outer.Secret || f.Secret, Dotted: f.Dotted})
+		w.value(value, f.Type, &f.Rules, decode.Keys{Secret: outer.Secret || f.Secret, Dotted: f.Dotted})
 		w.trail.Pop()
 	}
 }
