@@ -59,6 +59,8 @@ type differ struct {
 // compare takes nil for a value that is absent.
 func (d *differ) compare(old, next *Node, secret bool) {
 	switch {
+	case old == nil && next == nil:
+		return
 	case old == nil || next == nil || old.Kind != next.Kind:
 	case old.Kind == Map:
 		d.compareMaps(old, next, secret)

@@ -48,8 +48,12 @@ var styles = []struct {
 		return strings.Replace(set, "  name: cluster\n", "  # The only name that OpenShift takes.\n  name: cluster\n  finalizers: [example.com/a, example.com/b]\n", 1)
 	}},
 	{"CRLF", func(_ testing.TB, set string) string { return strings.ReplaceAll(set, "\n", "\r\n") }},
-	{"JSON", func(tb testing.TB, set string) string { return indentedJSON(tb, object(tb, set)) }},
+	{"JSON", func(tb testing.TB, set string) string {
+		tb.Helper()
+		return indentedJSON(tb, object(tb, set))
+	}},
 	{"ManagedFields", func(tb testing.TB, set string) string {
+		tb.Helper()
 		exported := object(tb, set)
 		exported["metadata"].(map[string]any)["managedFields"] = managedFields("machine.openshift.io/v1", map[string]any{"spec": exported["spec"]})
 		return asYAML(tb, exported)
