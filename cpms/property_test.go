@@ -2,6 +2,7 @@ package cpms_test
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -97,6 +98,10 @@ func troubledSetsConvergeOrSayWhy(t *rapid.T, data []byte) {
 		require.Equal(t, "cpms/machine-index", findingsOf(t, err).Only("error")[0].Rule)
 		return
 	}
+	if len(machines) == 0 {
+		require.Empty(t, p.Steps, "without Machines, nothing is known of a rollout")
+		return
+	}
 	said := slices.ContainsFunc(places(p.Findings),
 		func(place string) bool { return place == "cpms/rollout-stalled spec" || place == "cpms/index-gap D" })
 	require.Equal(t, !p.Converges, said)
@@ -156,8 +161,13 @@ func generatedSetsMoveNothing(t *rapid.T, data []byte) {
 		return
 	}
 	require.NoError(t, err)
+	// A Nutanix template may name a failure domain and disagree with it. The generated set takes the domain's values.
+	namesOwnDomain := strings.Contains(string(toJSON(t, s.set.Spec.Template.Machine.Spec.ProviderSpec)), `"failureDomain"`)
 	for _, index := range mustPlan(t, set, s.with(machines)).Indexes {
 		for _, change := range index.Machines[0].Changes {
+			if namesOwnDomain && (strings.HasPrefix(change.Path, "cluster.") || strings.HasPrefix(change.Path, "subnets")) {
+				continue
+			}
 			// The operator's set loses a vSphere device's name servers, and so does ours.
 			require.Equal(t, "network.devices[0].nameservers", change.Path)
 		}
