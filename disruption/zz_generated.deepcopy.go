@@ -357,6 +357,7 @@ func (in *MachineList) DeepCopyObject() runtime.Object {
 func (in *MachineStatus) DeepCopyInto(out *MachineStatus) {
 	*out = *in
 	in.Boot.DeepCopyInto(&out.Boot)
+	out.Version = in.Version
 	if in.Conditions != nil {
 		in, out := &in.Conditions, &out.Conditions
 		*out = make([]v1.Condition, len(*in))
