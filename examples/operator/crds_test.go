@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"reflect"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -53,7 +53,7 @@ func assertTyped(t *testing.T, path string, goType reflect.Type, s *schema) {
 	case kind == reflect.Pointer:
 		assertTyped(t, path, goType.Elem(), s)
 		return
-	case kind == reflect.String, goType.Implements(reflect.TypeFor[json.Marshaler]()): // A time.
+	case kind == reflect.String, goType == reflect.TypeFor[metav1.Time]():
 		want = "string"
 	case kind == reflect.Int64:
 		want = "integer"

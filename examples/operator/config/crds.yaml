@@ -112,6 +112,11 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     time: {type: string, format: date-time}
+                version:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    liken: {type: string}
                 conditions:
                   type: array
                   items:
@@ -152,6 +157,7 @@ spec:
               x-kubernetes-preserve-unknown-fields: true
               properties:
                 leaders: {type: array, items: {type: string}}
+                version: {type: string}
             status:
               type: object
               x-kubernetes-preserve-unknown-fields: true
